@@ -1,0 +1,93 @@
+package io.jdbcstat.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the agent and its libraries from {@code inst/} in our jar, where no other loader looks. */
+final class AgentLoader extends ClassLoader {
+    static {
+        registerAsParallelCapable();
+    }
+
+    private static final String FOLDER = "inst/";
+
+    private final File file;
+    private final JarFile jar;
+    private final ProtectionDomain domain;
+
+    AgentLoader(File file, ProtectionDomain domain) throws IOException {
+        super("jdbcstat", getPlatformClassLoader());
+        this.file = file;
+        this.jar = new JarFile(file, false);
+        this.domain = domain;
+        String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+        for (String name : List.of("io.jdbcstat.agent", "io.jdbcstat.cli")) {
+            definePackage(name, null, null, null, "jdbcstat", version, null, null);
+        }
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        // Ours first: asking the parent costs an exception for each class, and would find a library on the boot path.
+        ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/') + ".class");
+        if (entry == null) {
+            return super.loadClass(name, resolve);
+        }
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            try (InputStream in = jar.getInputStream(entry)) {
+                byte[] bytes = in.readNBytes((int) entry.getSize());
+                return defineClass(name, bytes, 0, bytes.length, domain);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+    }
+
+    /** Reads through the open jar, which still works after the file was moved or replaced. */
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+        ZipEntry entry = entry(name);
+        try {
+            return entry == null ? super.getResourceAsStream(name) : jar.getInputStream(entry);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    @Override
+    protected @Nullable URL findResource(String name) {
+        ZipEntry entry = entry(name);
+        try {
+            return entry == null
+                    ? null
+                    : URI.create("jar:" + file.toURI() + "!/" + entry.getName()).toURL();
+        } catch (MalformedURLException e) {
+            return null;
+        }
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        URL url = findResource(name);
+        return Collections.enumeration(url == null ? List.of() : List.of(url));
+    }
+
+    private @Nullable ZipEntry entry(String resource) {
+        return jar.getEntry(resource.endsWith(".class") ? FOLDER + resource + "data" : FOLDER + resource);
+    }
+}

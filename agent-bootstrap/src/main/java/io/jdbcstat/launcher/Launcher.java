@@ -1,0 +1,52 @@
+package io.jdbcstat.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.InvocationTargetException;
+import java.net.JarURLConnection;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The jar's entry points. Each starts the real thing by name, in a class loader of its own. */
+public final class Launcher {
+    private Launcher() {}
+
+    public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
+        startAgent(arguments, instrumentation, false);
+    }
+
+    public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
+        startAgent(arguments, instrumentation, true);
+    }
+
+    public static void main(String[] arguments) throws ReflectiveOperationException, IOException, URISyntaxException {
+        ClassLoader loader = newLoader();
+        Thread.currentThread().setContextClassLoader(loader);
+        loader.loadClass("io.jdbcstat.cli.Main")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    private static void startAgent(@Nullable String arguments, Instrumentation instrumentation, boolean attached) {
+        try {
+            newLoader()
+                    .loadClass("io.jdbcstat.agent.AgentMain")
+                    .getMethod("start", String.class, Instrumentation.class, boolean.class)
+                    .invoke(null, arguments == null ? "" : arguments, instrumentation, attached);
+        } catch (Throwable failure) {
+            // Anything thrown from premain would abort the JVM.
+            Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
+            System.err.println("[jdbcstat] could not start, so nothing is recorded: " + cause);
+        }
+    }
+
+    private static ClassLoader newLoader() throws IOException, URISyntaxException {
+        URL self = Objects.requireNonNull(Launcher.class.getResource("Launcher.class"));
+        File jar = new File(
+                ((JarURLConnection) self.openConnection()).getJarFileURL().toURI());
+        return new AgentLoader(jar, Launcher.class.getProtectionDomain());
+    }
+}

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Leaves only the launcher where the application's class loader looks; the rest goes under inst/. -->
+<project default="package">
+  <target name="package">
+    <property name="flat" value="${project.build.directory}/flat/classes.jar"/>
+    <property name="jar" value="${project.build.directory}/jdbcstat.jar"/>
+    <delete file="${jar}"/>
+    <jar destfile="${jar}" filesonly="true" modificationtime="${project.build.outputTimestamp}">
+      <manifest>
+        <attribute name="Premain-Class" value="io.jdbcstat.launcher.Launcher"/>
+        <attribute name="Agent-Class" value="io.jdbcstat.launcher.Launcher"/>
+        <attribute name="Main-Class" value="io.jdbcstat.launcher.Launcher"/>
+        <attribute name="Can-Retransform-Classes" value="true"/>
+        <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
+        <attribute name="Implementation-Title" value="jdbcstat"/>
+        <attribute name="Implementation-Version" value="${project.version}"/>
+      </manifest>
+      <zipfileset src="${flat}" includes="io/jdbcstat/launcher/*.class"/>
+      <mappedresources>
+        <zipfileset src="${flat}" excludes="io/jdbcstat/launcher/**,META-INF/MANIFEST.MF"/>
+        <firstmatchmapper>
+          <globmapper from="*.class" to="inst/*.classdata"/>
+          <globmapper from="*" to="inst/*"/>
+        </firstmatchmapper>
+      </mappedresources>
+      <zipfileset dir="${project.build.directory}/notices" prefix="META-INF/notices"/>
+      <zipfileset dir="${project.basedir}/src/build/notices" prefix="META-INF/notices" erroronmissingdir="false"/>
+    </jar>
+  </target>
+</project>

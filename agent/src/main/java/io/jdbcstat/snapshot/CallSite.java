@@ -1,0 +1,12 @@
+package io.jdbcstat.snapshot;
+
+import java.util.List;
+
+/**
+ * A line of the application that sends a statement, with its estimated share.
+ *
+ * @param frame reads like a stack trace line
+ * @param stacks the main paths to that line; they may add up to less than the site
+ */
+public record CallSite(
+        String frame, double calls, double totalExecTime, double idleInTransactionTime, List<CallPath> stacks) {}

@@ -1,0 +1,29 @@
+package io.jdbcstat.snapshot;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a snapshot comes from, and what the agent lost or spent.
+ *
+ * @param observedMs time watched since {@code statsReset}, without downtime
+ * @param dealloc rows folded into {@code <other>}
+ * @param dropped executions whose weight a full queue kept from the table for good
+ */
+public record Info(
+        Instant takenAt,
+        long observedMs,
+        String host,
+        long pid,
+        @Nullable String label,
+        String agentVersion,
+        int normaliserVersion,
+        String sampleRate,
+        String track,
+        Instant statsReset,
+        long dealloc,
+        long dropped,
+        long agentErrors,
+        long memoryBytes,
+        List<DriverStatus> drivers) {}
