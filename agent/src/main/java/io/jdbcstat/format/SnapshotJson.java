@@ -1,0 +1,54 @@
+package io.jdbcstat.format;
+
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The snapshot format, which docs/snapshots.md describes. What is written reads back equal. */
+public final class SnapshotJson {
+    /** Raised only by a change that an older release would misread; added fields are ignored. */
+    static final int FORMAT = 1;
+
+    private SnapshotJson() {}
+
+    /** Writes one line with its line break, flushes, and leaves {@code out} open. */
+    public static void write(Snapshot snapshot, Writer out) throws IOException {
+        try (JsonOutput json = new JsonOutput(out)) {
+            json.object(snapshot, new SnapshotWriter(json)::snapshot);
+        }
+        out.write('\n');
+        out.flush();
+    }
+
+    public static String toJson(Snapshot snapshot) {
+        StringWriter out = new StringWriter();
+        try {
+            write(snapshot, out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
+
+    /**
+     * Reads to the end of {@code in}, and leaves it open.
+     *
+     * @throws BadSnapshotException if the content is at fault; any other IOException is the stream's
+     */
+    public static Snapshot read(InputStream in) throws IOException {
+        return SnapshotReader.read(in);
+    }
+
+    /** Like {@link #read(InputStream)}; a file past the size limit is refused unread. */
+    public static Snapshot read(Path file) throws IOException {
+        SnapshotReader.checkSize(Files.size(file));
+        try (InputStream in = Files.newInputStream(file)) {
+            return read(in);
+        }
+    }
+}

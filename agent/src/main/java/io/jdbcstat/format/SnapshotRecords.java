@@ -1,0 +1,279 @@
+package io.jdbcstat.format;
+
+import com.datadoghq.sketch.ddsketch.store.Store;
+import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
+import io.jdbcstat.snapshot.Activity;
+import io.jdbcstat.snapshot.BorrowSite;
+import io.jdbcstat.snapshot.BorrowTimeout;
+import io.jdbcstat.snapshot.CallPath;
+import io.jdbcstat.snapshot.CallSite;
+import io.jdbcstat.snapshot.Distribution;
+import io.jdbcstat.snapshot.DriverStatus;
+import io.jdbcstat.snapshot.Finding;
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.Info;
+import io.jdbcstat.snapshot.PoolStats;
+import io.jdbcstat.snapshot.SlowExample;
+import io.jdbcstat.snapshot.SourceTotals;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.Timing;
+import io.jdbcstat.snapshot.TransactionStats;
+import io.jdbcstat.snapshot.WaitProfile;
+import io.jdbcstat.snapshot.Window;
+import io.jdbcstat.snapshot.WindowRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Turns the parsed objects of one snapshot into its records: the inverse of {@link SnapshotWriter}. */
+final class SnapshotRecords {
+    /** The bins run from far below a nanosecond to beyond what a long holds. */
+    private static final int MIN_BIN = -500;
+
+    private static final int MAX_BIN = 2000;
+
+    private final Set<StatementKey> statementKeys = new HashSet<>();
+    private final Map<StatementKey, StatementKey> sharedKeys = new HashMap<>();
+
+    /** The list of frames may come after the call paths that refer to it. */
+    private final List<String[]> unnamedPaths = new ArrayList<>();
+
+    private final List<int[]> frameNumbers = new ArrayList<>();
+
+    Info info(JsonObject info) throws BadSnapshotException {
+        return new Info(
+                info.instant("taken_at"),
+                info.count("observed_ms"),
+                info.text("host"),
+                info.count("pid"),
+                info.optionalText("label"),
+                info.text("agent_version"),
+                info.smallCount("normaliser_version"),
+                info.text("sample_rate"),
+                info.text("track", "top"),
+                info.instant("stats_reset"),
+                info.count("dealloc"),
+                info.count("dropped"),
+                info.count("agent_errors"),
+                info.count("memory_bytes"),
+                info.objects("drivers", SnapshotRecords::driver));
+    }
+
+    private static DriverStatus driver(JsonObject driver) throws BadSnapshotException {
+        return new DriverStatus(
+                driver.text("name"), driver.flag("instrumented"), driver.smallCount("classes"), driver.text("reason"));
+    }
+
+    StatementStats statement(JsonObject row) throws BadSnapshotException {
+        row.require("calls", "total_exec_time");
+        StatementKey key = key(row);
+        if (!statementKeys.add(key)) {
+            throw row.impossible("queryid", "unique for its db, user and toplevel");
+        }
+        JsonObject states = row.object("errors_by_sqlstate");
+        Map<String, Long> errors = new TreeMap<>();
+        for (Object state : states.names()) {
+            errors.put(state.toString(), states.count(state.toString()));
+        }
+        JsonObject waits = row.object("wait_profile");
+        return new StatementStats(
+                key,
+                row.text("query"),
+                row.count("samples"),
+                row.flag("exact"),
+                row.number("calls_variance"),
+                row.count("errors"),
+                Collections.unmodifiableMap(errors),
+                row.estimate("rows"),
+                row.estimate("batch_entries"),
+                timing(row, "calls", "exec"),
+                histogram(row.object("exec_histogram")),
+                row.number("total_fetch_time"),
+                row.optionalNumber("total_cpu_time"),
+                timing(row, "plans", "plan"),
+                row.number("idle_in_transaction_time"),
+                new WaitProfile(
+                        waits.number("executing"),
+                        waits.number("blocked_in_jvm"),
+                        waits.number("fetching"),
+                        waits.number("idle_in_transaction")),
+                row.instant("stats_since"),
+                row.instant("minmax_stats_since"),
+                row.instant("last_seen"),
+                row.objects("call_sites", this::callSite),
+                row.objects("slow_examples", SnapshotRecords::slowExample));
+    }
+
+    private CallSite callSite(JsonObject site) throws BadSnapshotException {
+        return new CallSite(
+                site.text("frame"),
+                site.estimate("calls"),
+                site.number("total_exec_time"),
+                site.number("idle_in_transaction_time"),
+                site.objects("stacks", this::callPath));
+    }
+
+    private CallPath callPath(JsonObject path) throws BadSnapshotException {
+        int[] numbers = path.integers("frames", 0, Integer.MAX_VALUE);
+        String[] frames = new String[numbers.length];
+        frameNumbers.add(numbers);
+        unnamedPaths.add(frames);
+        return new CallPath(
+                Collections.unmodifiableList(Arrays.asList(frames)),
+                path.estimate("calls"),
+                path.number("total_exec_time"));
+    }
+
+    /** Completes the call paths. Call it last. */
+    void nameFrames(List<String> frames) throws BadSnapshotException {
+        for (int path = 0; path < unnamedPaths.size(); path++) {
+            int[] numbers = frameNumbers.get(path);
+            for (int depth = 0; depth < numbers.length; depth++) {
+                if (numbers[depth] >= frames.size()) {
+                    throw BadSnapshotException.damaged(
+                            "a stack refers to frame " + numbers[depth] + ", which is missing");
+                }
+                unnamedPaths.get(path)[depth] = frames.get(numbers[depth]);
+            }
+        }
+    }
+
+    private static SlowExample slowExample(JsonObject example) throws BadSnapshotException {
+        return new SlowExample(
+                example.instant("at"),
+                example.number("exec_time"),
+                example.text("thread"),
+                example.texts("stack"),
+                example.optionalText("sqlstate"));
+    }
+
+    Activity activity(JsonObject activity) throws BadSnapshotException {
+        return new Activity(
+                activity.text("state"),
+                activity.number("age"),
+                activity.optionalText("db"),
+                activity.optionalText("user"),
+                activity.optionalId("queryid"),
+                activity.optionalText("query"),
+                activity.optionalText("thread"),
+                activity.optionalNumber("transaction_age"),
+                activity.optionalText("pool"),
+                activity.optionalNumber("held_for"),
+                activity.optionalText("borrow_site"),
+                activity.texts("stack"));
+    }
+
+    Finding finding(JsonObject finding) throws BadSnapshotException {
+        JsonObject figures = finding.object("evidence");
+        Map<String, Double> evidence = new TreeMap<>();
+        for (Object name : figures.names()) {
+            evidence.put(name.toString(), figures.number(name.toString()));
+        }
+        return new Finding(
+                finding.text("kind"),
+                key(finding),
+                finding.text("query"),
+                finding.optionalText("call_site"),
+                finding.text("message"),
+                finding.text("cure"),
+                finding.optionalId("preceding_queryid"),
+                Collections.unmodifiableMap(evidence));
+    }
+
+    TransactionStats transactions(JsonObject stats) throws BadSnapshotException {
+        return new TransactionStats(
+                stats.text("db"),
+                stats.optionalText("user"),
+                distribution(stats, "commit"),
+                distribution(stats, "rollback"),
+                stats.count("failures"),
+                distribution(stats, "transaction"),
+                stats.estimate("statements"),
+                stats.flag("exact"));
+    }
+
+    PoolStats pool(JsonObject pool) throws BadSnapshotException {
+        return new PoolStats(
+                pool.text("name"),
+                distribution(pool, "wait"),
+                pool.count("failures"),
+                pool.count("timeouts"),
+                distribution(pool, "hold"),
+                pool.objects("borrow_sites", SnapshotRecords::borrowSite),
+                pool.flag("exact"));
+    }
+
+    private static BorrowSite borrowSite(JsonObject site) throws BadSnapshotException {
+        return new BorrowSite(site.text("frame"), site.estimate("borrows"), site.number("total_hold_time"));
+    }
+
+    Window window(JsonObject window) throws BadSnapshotException {
+        return new Window(
+                window.instant("start"), window.count("observed_ms"), window.objects("statements", this::windowRow));
+    }
+
+    private WindowRow windowRow(JsonObject row) throws BadSnapshotException {
+        return new WindowRow(
+                key(row),
+                row.estimate("calls"),
+                row.count("samples"),
+                row.count("errors"),
+                row.estimate("rows"),
+                row.number("total_exec_time"),
+                row.number("total_fetch_time"),
+                row.has("exec_histogram") ? histogram(row.object("exec_histogram")) : null);
+    }
+
+    BorrowTimeout borrowTimeout(JsonObject timeout) throws BadSnapshotException {
+        return new BorrowTimeout(
+                timeout.instant("at"), timeout.text("pool"), timeout.objects("activity", this::activity));
+    }
+
+    SourceTotals source(JsonObject source) throws BadSnapshotException {
+        return new SourceTotals(
+                info(source.object("info")),
+                source.estimate("calls"),
+                source.count("errors"),
+                source.estimate("rows"),
+                source.number("total_exec_time"),
+                source.number("p99_exec_time"));
+    }
+
+    private StatementKey key(JsonObject row) throws BadSnapshotException {
+        var key = new StatementKey(row.id("queryid"), row.text("db"), row.optionalText("user"), row.flag("toplevel"));
+        return sharedKeys.computeIfAbsent(key, first -> first);
+    }
+
+    private static Distribution distribution(JsonObject row, String of) throws BadSnapshotException {
+        return new Distribution(timing(row, of + "s", of), histogram(row.object(of + "_histogram")));
+    }
+
+    private static Timing timing(JsonObject row, String count, String of) throws BadSnapshotException {
+        return new Timing(
+                row.estimate(count),
+                row.number("total_" + of + "_time"),
+                row.number("min_" + of + "_time"),
+                row.number("max_" + of + "_time"),
+                row.number(of + "_squared_deviations"));
+    }
+
+    private static Histogram histogram(JsonObject histogram) throws BadSnapshotException {
+        int[] indexes = histogram.integers("indexes", MIN_BIN, MAX_BIN);
+        double[] counts = histogram.numbers("counts");
+        if (counts.length != indexes.length) {
+            throw histogram.impossible("counts", "as long as indexes");
+        }
+        Store store = new UnboundedSizeDenseStore();
+        for (int bin = 0; bin < indexes.length; bin++) {
+            store.add(indexes[bin], counts[bin]);
+        }
+        return Histogram.of(store);
+    }
+}

@@ -1,0 +1,202 @@
+package io.jdbcstat.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jdbcstat.snapshot.Activity;
+import io.jdbcstat.snapshot.BorrowSite;
+import io.jdbcstat.snapshot.BorrowTimeout;
+import io.jdbcstat.snapshot.CallPath;
+import io.jdbcstat.snapshot.CallSite;
+import io.jdbcstat.snapshot.Distribution;
+import io.jdbcstat.snapshot.Finding;
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.Info;
+import io.jdbcstat.snapshot.PoolStats;
+import io.jdbcstat.snapshot.SlowExample;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.SourceTotals;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.TransactionStats;
+import io.jdbcstat.snapshot.Window;
+import io.jdbcstat.snapshot.WindowRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Writes one snapshot: the columns that people read, and beside them what it takes to get the same records back. */
+final class SnapshotWriter {
+    private final JsonOutput out;
+
+    /** Call paths repeat the same few frames, and would be most of the file, so they refer to one list. */
+    private final Map<String, Integer> frameNumbers = new LinkedHashMap<>();
+
+    SnapshotWriter(JsonOutput out) {
+        this.out = out;
+    }
+
+    void snapshot(Snapshot snapshot) throws IOException {
+        out.field("format", SnapshotJson.FORMAT);
+        out.object("info", snapshot.info(), this::info);
+        out.objects("statements", snapshot.statements(), this::statement);
+        out.objects("activity", snapshot.activity(), this::activity);
+        out.objects("findings", snapshot.findings(), this::finding);
+        out.objects("transactions", snapshot.transactions(), this::transactions);
+        out.objects("pools", snapshot.pools(), this::pool);
+        out.objects("windows", snapshot.windows(), this::window);
+        BorrowTimeout timeout = snapshot.lastBorrowTimeout();
+        if (timeout == null) {
+            out.field("last_borrow_timeout", null);
+        } else {
+            out.object("last_borrow_timeout", timeout, this::borrowTimeout);
+        }
+        out.objects("sources", snapshot.sources(), this::source);
+        out.values("frames", frameNumbers.keySet());
+    }
+
+    private void info(Info info) throws IOException {
+        out.columns(Columns.INFO, info);
+        out.objects("drivers", info.drivers(), driver -> out.columns(Columns.DRIVER, driver));
+    }
+
+    private void statement(StatementStats row) throws IOException {
+        out.columns(Columns.STATEMENT, row);
+        out.object("errors_by_sqlstate", row.errorsBySqlstate(), this::entries);
+        out.objects("call_sites", row.callSites(), this::callSite);
+        out.objects("slow_examples", row.slowExamples(), this::slowExample);
+        out.object("wait_profile", row.waitProfile(), profile -> out.columns(Columns.WAIT_PROFILE, profile));
+        out.object("exec_histogram", row.execHistogram(), this::histogram);
+        fraction("calls", row.exec().count());
+        fraction("rows", row.rows());
+        fraction("batch_entries", row.batchEntries());
+        fraction("plans", row.plan().count());
+        unlessZero("calls_variance", row.callsVariance());
+        unlessZero("exec_squared_deviations", row.exec().squaredDeviations());
+        unlessZero("plan_squared_deviations", row.plan().squaredDeviations());
+    }
+
+    private void callSite(CallSite site) throws IOException {
+        out.columns(Columns.CALL_SITE, site);
+        fraction("calls", site.calls());
+        out.objects("stacks", site.stacks(), this::callPath);
+    }
+
+    private void callPath(CallPath path) throws IOException {
+        List<Integer> numbers = new ArrayList<>(path.frames().size());
+        for (String frame : path.frames()) {
+            numbers.add(frameNumbers.computeIfAbsent(frame, unseen -> frameNumbers.size()));
+        }
+        out.values("frames", numbers);
+        estimate("calls", path.calls());
+        out.field("total_exec_time", path.totalExecTime());
+    }
+
+    void slowExample(SlowExample example) throws IOException {
+        out.columns(Columns.SLOW_EXAMPLE, example);
+        out.values("stack", example.stack());
+    }
+
+    private void activity(Activity activity) throws IOException {
+        out.columns(Columns.ACTIVITY, activity);
+        out.values("stack", activity.stack());
+    }
+
+    private void finding(Finding finding) throws IOException {
+        out.columns(Columns.FINDING, finding);
+        out.object("evidence", finding.evidence(), this::entries);
+    }
+
+    private void transactions(TransactionStats stats) throws IOException {
+        out.columns(Columns.TRANSACTION, stats);
+        fraction("statements", stats.statements());
+        distribution("transaction", stats.length());
+        distribution("commit", stats.commits());
+        distribution("rollback", stats.rollbacks());
+    }
+
+    private void pool(PoolStats pool) throws IOException {
+        out.columns(Columns.POOL, pool);
+        out.objects("borrow_sites", pool.borrowSites(), this::borrowSite);
+        distribution("wait", pool.waits());
+        distribution("hold", pool.holds());
+    }
+
+    private void borrowSite(BorrowSite site) throws IOException {
+        out.columns(Columns.BORROW_SITE, site);
+        fraction("borrows", site.borrows());
+    }
+
+    private void window(Window window) throws IOException {
+        out.field("start", window.start().toString());
+        out.field("observed_ms", Math.max(0, window.observedMs()));
+        out.objects("statements", window.statements(), this::windowRow);
+    }
+
+    private void windowRow(WindowRow row) throws IOException {
+        out.columns(Columns.KEY, row.key());
+        estimate("calls", row.calls());
+        out.field("samples", row.samples());
+        out.field("errors", row.errors());
+        estimate("rows", row.rows());
+        out.field("total_exec_time", row.totalExecTime());
+        out.field("total_fetch_time", row.totalFetchTime());
+        if (row.execHistogram() != null) {
+            out.object("exec_histogram", row.execHistogram(), this::histogram);
+        }
+    }
+
+    private void borrowTimeout(BorrowTimeout timeout) throws IOException {
+        out.field("at", timeout.at().toString());
+        out.field("pool", timeout.pool());
+        out.objects("activity", timeout.activity(), this::activity);
+    }
+
+    private void source(SourceTotals source) throws IOException {
+        out.object("info", source.info(), this::info);
+        estimate("calls", source.calls());
+        out.field("errors", source.errors());
+        estimate("rows", source.rows());
+        out.field("total_exec_time", source.totalExecTime());
+        out.field("p99_exec_time", source.p99ExecTime());
+    }
+
+    private void distribution(String of, Distribution times) throws IOException {
+        fraction(of + "s", times.timing().count());
+        unlessZero(of + "_squared_deviations", times.timing().squaredDeviations());
+        out.object(of + "_histogram", times.histogram(), this::histogram);
+    }
+
+    private void histogram(Histogram histogram) throws IOException {
+        int bins = histogram.size();
+        out.values(
+                "indexes", IntStream.range(0, bins).mapToObj(histogram::index).toList());
+        out.values("counts", IntStream.range(0, bins).mapToObj(histogram::count).toList());
+    }
+
+    private void entries(Map<String, ? extends Number> map) throws IOException {
+        for (Map.Entry<String, Number> entry : new TreeMap<String, Number>(map).entrySet()) {
+            // Jackson would not read back a name with half a surrogate pair.
+            out.field(new String(entry.getKey().getBytes(UTF_8), UTF_8), entry.getValue());
+        }
+    }
+
+    private void estimate(String name, double count) throws IOException {
+        out.field(name, Math.max(0, Math.round(count)));
+        fraction(name, count);
+    }
+
+    private void fraction(String name, double count) throws IOException {
+        if (count != Math.rint(count)) {
+            out.field(name + JsonObject.UNROUNDED, count);
+        }
+    }
+
+    private void unlessZero(String name, double value) throws IOException {
+        if (value != 0) {
+            out.field(name, value);
+        }
+    }
+}
