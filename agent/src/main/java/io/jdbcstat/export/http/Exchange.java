@@ -1,0 +1,105 @@
+package io.jdbcstat.export.http;
+
+import io.jdbcstat.log.Log;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.util.concurrent.TimeUnit;
+
+/** One connection, which carries one request. It runs on its own thread; the listener's thread watches its clock. */
+final class Exchange implements Runnable {
+    /** How long a client may take: {@code fairMs} while others wait for its place, and {@code limitMs} at most. */
+    private enum Phase {
+        READING(250, 10_000),
+        RENDERING(Long.MAX_VALUE, Long.MAX_VALUE),
+        SENDING(2_000, 60_000),
+        CLOSING(250, 2_000),
+        FINISHED(Long.MAX_VALUE, Long.MAX_VALUE);
+
+        final long fairMs;
+        final long limitMs;
+
+        Phase(long fairMs, long limitMs) {
+            this.fairMs = fairMs;
+            this.limitMs = limitMs;
+        }
+    }
+
+    private record Progress(Phase phase, long sinceNanos) {
+        long elapsedMs() {
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sinceNanos);
+        }
+    }
+
+    private static final int MAX_UNREAD_BYTES = 1 << 20;
+
+    private final Socket socket;
+    private final Pages pages;
+    private final Log log;
+    private volatile Progress progress = new Progress(Phase.RENDERING, 0);
+
+    Exchange(Socket socket, Pages pages, Log log) {
+        this.socket = socket;
+        this.pages = pages;
+        this.log = log;
+    }
+
+    @Override
+    public void run() {
+        try (socket) {
+            enter(Phase.READING);
+            InputStream in = new BufferedInputStream(socket.getInputStream());
+            answer(in);
+            // Closing over unread bytes resets the connection, which can cost the client its answer.
+            enter(Phase.CLOSING);
+            socket.shutdownOutput();
+            in.skipNBytes(MAX_UNREAD_BYTES);
+        } catch (IOException e) {
+            // The client has left, or was dropped: no fault of the agent.
+        } catch (RuntimeException | Error e) {
+            log.error("http", e);
+        } finally {
+            enter(Phase.FINISHED);
+        }
+    }
+
+    private void answer(InputStream in) throws IOException {
+        try {
+            Request request = Request.read(in);
+            enter(Phase.RENDERING);
+            Response response = pages.answer(request);
+            enter(Phase.SENDING);
+            response.send(socket.getOutputStream(), request.acceptsGzip(), !request.method().equals("HEAD"));
+        } catch (Request.Malformed e) {
+            Response.text(e.status, String.valueOf(e.getMessage())).send(socket.getOutputStream(), false, true);
+        }
+    }
+
+    private void enter(Phase phase) {
+        progress = new Progress(phase, System.nanoTime());
+    }
+
+    boolean finished() {
+        return progress.phase() == Phase.FINISHED;
+    }
+
+    boolean keepsOthersWaiting() {
+        Progress now = progress;
+        return now.elapsedMs() > now.phase().fairMs;
+    }
+
+    boolean overdue() {
+        Progress now = progress;
+        return now.elapsedMs() > now.phase().limitMs;
+    }
+
+    /** Wakes the thread from any read or write. */
+    void abort() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            log.error("http", e);
+        }
+    }
+}

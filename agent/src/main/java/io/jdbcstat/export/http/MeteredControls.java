@@ -1,0 +1,92 @@
+package io.jdbcstat.export.http;
+
+import io.jdbcstat.config.Settings;
+import io.jdbcstat.control.Controls;
+import io.jdbcstat.format.prometheus.Metrics;
+import io.jdbcstat.log.Log;
+import io.jdbcstat.snapshot.Activity;
+import io.jdbcstat.snapshot.SlowExecution;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps {@link Metrics} in step with the table: snapshots alone do not show what ran just before a reset, or which
+ * counts were restored. The lock puts scrapes, resets and restores in one order.
+ */
+final class MeteredControls implements Controls {
+    private final Controls controls;
+    private final Log log;
+    private @Nullable Metrics metrics;
+
+    MeteredControls(Controls controls, Log log) {
+        this.controls = controls;
+        this.log = log;
+    }
+
+    /** @param out must not block */
+    synchronized void scrape(OutputStream out) throws IOException {
+        metrics().scrape(controls.snapshot(), log.errors(), out);
+    }
+
+    @Override
+    public synchronized void reset() {
+        metrics().count(controls.snapshot());
+        controls.reset();
+        metrics().afterReset();
+    }
+
+    @Override
+    public synchronized void resetStatement(long queryId) {
+        metrics().count(controls.snapshot());
+        controls.resetStatement(queryId);
+        metrics().afterResetStatement(queryId);
+    }
+
+    @Override
+    public synchronized void restore(Snapshot saved) {
+        controls.restore(saved);
+        metrics().afterRestore(saved);
+        metrics().count(controls.snapshot());
+    }
+
+    /** Made at first use, to keep its classes out of the application's start-up. */
+    private Metrics metrics() {
+        if (metrics == null) {
+            metrics = new Metrics(100);
+        }
+        return metrics;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return controls.snapshot();
+    }
+
+    @Override
+    public List<Activity> activity(boolean withStacks) {
+        return controls.activity(withStacks);
+    }
+
+    @Override
+    public void resetMinMax() {
+        controls.resetMinMax();
+    }
+
+    @Override
+    public Settings settings() {
+        return controls.settings();
+    }
+
+    @Override
+    public void apply(Settings changed) {
+        controls.apply(changed);
+    }
+
+    @Override
+    public List<SlowExecution> takeSlowExecutions() {
+        return controls.takeSlowExecutions();
+    }
+}

@@ -1,0 +1,19 @@
+package io.jdbcstat.export.http;
+
+/** The answers that the listener gives. */
+enum Status {
+    OK("200 OK"),
+    BAD_REQUEST("400 Bad Request"),
+    FORBIDDEN("403 Forbidden"),
+    NOT_FOUND("404 Not Found"),
+    METHOD_NOT_ALLOWED("405 Method Not Allowed"),
+    HEAD_TOO_LARGE("431 Request Header Fields Too Large"),
+    INTERNAL_ERROR("500 Internal Server Error"),
+    UNAVAILABLE("503 Service Unavailable");
+
+    final String line;
+
+    Status(String codeAndReason) {
+        line = "HTTP/1.1 " + codeAndReason;
+    }
+}

@@ -1,0 +1,75 @@
+package io.jdbcstat.format.prometheus;
+
+import io.jdbcstat.format.prometheus.Tally.Figure;
+import io.prometheus.metrics.config.EscapingScheme;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot.InfoDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Set;
+
+/** The metric families of one scrape, by the names that they are exposed under. */
+final class Families {
+    private final MetricSnapshots.Builder all = MetricSnapshots.builder();
+
+    void histogram(String name, String help, Map<Labels, Tally> series) {
+        HistogramSnapshot.Builder family = HistogramSnapshot.builder().name(name).help(help);
+        series.forEach((labels, tally) -> family.dataPoint(HistogramDataPointSnapshot.builder()
+                .labels(labels)
+                .classicHistogramBuckets(tally.buckets())
+                .sum(tally.get(Figure.SECONDS))
+                .build()));
+        all.metricSnapshot(family.build());
+    }
+
+    void counter(String name, String help, Map<Labels, Tally> series, Figure figure) {
+        CounterSnapshot.Builder family =
+                CounterSnapshot.builder().name(stem(name)).help(help);
+        series.forEach((labels, tally) -> family.dataPoint(CounterDataPointSnapshot.builder()
+                .labels(labels)
+                .value(tally.get(figure))
+                .build()));
+        all.metricSnapshot(family.build());
+    }
+
+    void counter(String name, String help, double value) {
+        counter(name, help, Map.of(Labels.EMPTY, Tally.ofCount(value)), Figure.COUNT);
+    }
+
+    void gauge(String name, String help, Map<Labels, Double> series) {
+        GaugeSnapshot.Builder family = GaugeSnapshot.builder().name(name).help(help);
+        series.forEach((labels, value) -> family.dataPoint(
+                GaugeDataPointSnapshot.builder().labels(labels).value(value).build()));
+        all.metricSnapshot(family.build());
+    }
+
+    void gauge(String name, String help, double value) {
+        gauge(name, help, Map.of(Labels.EMPTY, value));
+    }
+
+    void info(String name, String help, Set<Labels> series) {
+        InfoSnapshot.Builder family = InfoSnapshot.builder().name(stem(name)).help(help);
+        series.forEach(labels -> family.dataPoint(new InfoDataPointSnapshot(labels)));
+        all.metricSnapshot(family.build());
+    }
+
+    /** The library adds {@code _total} and {@code _info} itself. */
+    private static String stem(String name) {
+        return name.substring(0, name.lastIndexOf('_'));
+    }
+
+    void write(OutputStream out) throws IOException {
+        // The builder, unlike ExpositionFormats, never reads the application's prometheus.properties.
+        PrometheusTextFormatWriter.builder().build().write(out, all.build(), EscapingScheme.UNDERSCORE_ESCAPING);
+    }
+}

@@ -1,0 +1,128 @@
+package io.jdbcstat.format.prometheus;
+
+import io.jdbcstat.format.prometheus.Tally.Figure;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that have series of their own, and the one series of all the rest.
+ *
+ * <p>Every gain goes to exactly one series and is never moved, so rates add up to the truth. Free places go to whoever
+ * comes first. After that a statement takes the place of the lightest member when its recent time is twice as large.
+ * It then starts at zero, because Prometheus makes no rate of a series' first value.
+ */
+final class TopSeries {
+    private static final double HALF_LIFE_MS = 5 * 60_000;
+    private static final double LEAD_NEEDED = 2;
+
+    /** A row's key without its user. */
+    record Key(long queryId, String db, boolean toplevel) {
+        static final Key OTHER = of(StatementKey.OTHER);
+
+        static Key of(StatementKey row) {
+            return new Key(row.queryId(), row.db(), row.toplevel());
+        }
+    }
+
+    record Member(String query, Tally tally) {}
+
+    private final int places;
+    private final Map<Key, Member> members = new HashMap<>();
+    private Map<Key, Double> recentSeconds = new HashMap<>();
+    private @Nullable Instant lastLook;
+    private Tally other = Tally.ZERO;
+    private long replaced;
+
+    TopSeries(int places) {
+        this.places = places;
+    }
+
+    /** @param mayReplace only when the result is scraped: a member must not leave with gains that nobody saw */
+    void add(Snapshot snapshot, Map<StatementKey, Tally> rowGains, boolean mayReplace) {
+        Map<Key, Tally> gains = new HashMap<>();
+        rowGains.forEach((row, gain) -> gains.merge(Key.of(row), gain.withoutSqlstates(), Tally::plus));
+        Map<Key, String> queries = new HashMap<>();
+        for (StatementStats row : snapshot.statements()) {
+            queries.put(Key.of(row.key()), row.query());
+        }
+        Map<Key, Double> earlier = recentSeconds;
+        age(snapshot.info().takenAt(), gains);
+
+        List<Key> outsiders = gains.keySet().stream()
+                .filter(key -> !key.equals(Key.OTHER) && !members.containsKey(key))
+                .filter(key -> gains.getOrDefault(key, Tally.ZERO).get(Figure.COUNT) > 0)
+                .sorted(byRecentTime().reversed())
+                .toList();
+        int admitted = Math.min(outsiders.size(), places - members.size());
+        for (Key key : outsiders.subList(0, admitted)) {
+            members.put(key, new Member(queries.getOrDefault(key, ""), Tally.ZERO));
+        }
+        Map<Key, Member> challengers = new HashMap<>();
+        if (mayReplace) {
+            List<Key> lightestFirst =
+                    members.keySet().stream().sorted(byRecentTime()).toList();
+            for (Key key : outsiders.subList(admitted, outsiders.size())) {
+                // A text that runs once and never again would only churn the series.
+                if (challengers.size() < lightestFirst.size() && earlier.containsKey(key)) {
+                    Key lightest = lightestFirst.get(challengers.size());
+                    if (recent(key) > LEAD_NEEDED * recent(lightest)) {
+                        members.remove(lightest);
+                        challengers.put(key, new Member(queries.getOrDefault(key, ""), Tally.ZERO));
+                    }
+                }
+            }
+        }
+        gains.forEach(this::credit);
+        members.putAll(challengers);
+        replaced += challengers.size();
+    }
+
+    private void credit(Key key, Tally gain) {
+        Member member = members.get(key);
+        if (member == null) {
+            other = other.plus(gain);
+        } else {
+            members.put(key, new Member(member.query(), member.tally().plus(gain)));
+        }
+    }
+
+    /** Keeps a score for the members and for what is in the table, so the table's bound is ours too. */
+    private void age(Instant now, Map<Key, Tally> gains) {
+        long elapsedMs = lastLook == null ? 0 : Duration.between(lastLook, now).toMillis();
+        double kept = Math.pow(0.5, (double) Math.max(0, elapsedMs) / HALF_LIFE_MS);
+        Map<Key, Double> aged = new HashMap<>();
+        members.keySet().forEach(key -> aged.put(key, recent(key) * kept));
+        gains.forEach((key, gain) ->
+                aged.put(key, recent(key) * kept + gain.get(Figure.SECONDS) + gain.get(Figure.FETCH_SECONDS)));
+        recentSeconds = aged;
+        lastLook = now;
+    }
+
+    private double recent(Key key) {
+        return recentSeconds.getOrDefault(key, 0.0);
+    }
+
+    private Comparator<Key> byRecentTime() {
+        return Comparator.comparingDouble(this::recent).thenComparingLong(Key::queryId);
+    }
+
+    Map<Key, Member> members() {
+        return members;
+    }
+
+    Tally other() {
+        return other;
+    }
+
+    long replaced() {
+        return replaced;
+    }
+}
