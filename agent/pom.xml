@@ -106,6 +106,7 @@
           <execution>
             <goals><goal>shade</goal></goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/flat/classes.jar</outputFile>
               <relocations>
                 <!-- Every class loader that can see JDBC can see this package. -->
