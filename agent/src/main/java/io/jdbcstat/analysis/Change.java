@@ -1,0 +1,29 @@
+package io.jdbcstat.analysis;
+
+/**
+ * One figure, before and after.
+ *
+ * @param significant whether the two are further apart than chance would put them
+ */
+public record Change(double before, double after, boolean significant) {
+    /** With enough calls every difference is significant, also that between two runs of the same code. */
+    private static final double LEAST_NOTABLE = 0.05;
+
+    public double added() {
+        return after - before;
+    }
+
+    /** The growth as a share of {@code before}; infinite when that was 0. */
+    public double relative() {
+        return added() == 0 ? 0 : added() / before;
+    }
+
+    public boolean noise() {
+        return !significant || Math.abs(relative()) < LEAST_NOTABLE;
+    }
+
+    /** Whether it rose by more than the given share, and not by chance. */
+    public boolean roseBy(double share) {
+        return significant && relative() > share;
+    }
+}

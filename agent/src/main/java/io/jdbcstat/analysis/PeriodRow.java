@@ -1,0 +1,62 @@
+package io.jdbcstat.analysis;
+
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.WindowRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one statement did in a {@link Period}.
+ *
+ * @param statement its totals at the end of the period, with its text and call sites
+ * @param callsVariance of the estimate of the period's calls
+ * @param spread the standard deviation of one execution's time, or the best guess at it; it judges noise and is never
+ *     shown
+ */
+public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact, double callsVariance, double spread) {
+    private static final double Z_95 = 1.96;
+
+    public StatementKey key() {
+        return statement.key();
+    }
+
+    public double calls() {
+        return gain.calls();
+    }
+
+    /** Half-width of the 95% interval around {@link #calls()}. */
+    public double callsError() {
+        return Z_95 * Math.sqrt(callsVariance);
+    }
+
+    public double total() {
+        return gain.totalExecTime();
+    }
+
+    public double mean() {
+        return perCall(total());
+    }
+
+    public double rowsPerCall() {
+        return perCall(gain.rows());
+    }
+
+    /** Null when the period's durations were not kept. */
+    public @Nullable Double percentile(double share) {
+        Histogram histogram = gain.execHistogram();
+        if (histogram == null || histogram.size() == 0) {
+            return null;
+        }
+        return histogram.percentile(share);
+    }
+
+    /** How many equally weighted samples would tell as much as this row's do (Kish's effective size). */
+    double effectiveSamples() {
+        return calls() == 0 ? 0 : Math.min((double) gain.samples(), calls() * calls() / (callsVariance + calls()));
+    }
+
+    private double perCall(double amount) {
+        return calls() == 0 ? 0 : amount / calls();
+    }
+}

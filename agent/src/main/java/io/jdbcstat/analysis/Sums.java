@@ -1,0 +1,200 @@
+package io.jdbcstat.analysis;
+
+import static java.util.Comparator.comparingDouble;
+
+import io.jdbcstat.snapshot.BorrowSite;
+import io.jdbcstat.snapshot.CallPath;
+import io.jdbcstat.snapshot.CallSite;
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.PoolStats;
+import io.jdbcstat.snapshot.SlowExample;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.TransactionStats;
+import io.jdbcstat.snapshot.WindowRow;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds two parts of snapshots. The sum is named as the first is, and its lists keep only their heaviest entries. */
+final class Sums {
+    private static final int MAX_SITES = 16;
+    private static final int MAX_PATHS = 8;
+    private static final int MAX_EXAMPLES = 5;
+
+    private Sums() {}
+
+    static StatementStats of(StatementStats a, StatementStats b) {
+        Map<String, Long> errors = new TreeMap<>(a.errorsBySqlstate());
+        b.errorsBySqlstate().forEach((sqlstate, count) -> errors.merge(sqlstate, count, Long::sum));
+        Double cpuA = a.totalCpuTime();
+        Double cpuB = b.totalCpuTime();
+        return new StatementStats(
+                a.key(),
+                a.query(),
+                a.samples() + b.samples(),
+                a.exact() && b.exact(),
+                a.callsVariance() + b.callsVariance(),
+                a.errors() + b.errors(),
+                errors,
+                a.rows() + b.rows(),
+                a.batchEntries() + b.batchEntries(),
+                a.exec().plus(b.exec()),
+                a.execHistogram().plus(b.execHistogram()),
+                a.totalFetchTime() + b.totalFetchTime(),
+                cpuA == null || cpuB == null ? null : cpuA + cpuB,
+                a.plan().plus(b.plan()),
+                a.idleInTransactionTime() + b.idleInTransactionTime(),
+                a.waitProfile().plus(b.waitProfile()),
+                earlier(a.statsSince(), b.statsSince()),
+                earlier(a.minmaxStatsSince(), b.minmaxStatsSince()),
+                later(a.lastSeen(), b.lastSeen()),
+                heaviest(
+                        byName(a.callSites(), b.callSites(), CallSite::frame, Sums::of),
+                        CallSite::totalExecTime,
+                        MAX_SITES),
+                heaviest(
+                        Stream.concat(a.slowExamples().stream(), b.slowExamples().stream())
+                                .toList(),
+                        SlowExample::execTime,
+                        MAX_EXAMPLES));
+    }
+
+    /** The row as a part of {@code <other>}, which names no statement and no code. */
+    static StatementStats asOther(StatementStats row) {
+        return renamed(row, StatementKey.OTHER, StatementKey.OTHER_QUERY, row.exact(), List.of(), List.of());
+    }
+
+    static StatementStats asInexact(StatementStats row) {
+        return renamed(row, row.key(), row.query(), false, row.callSites(), row.slowExamples());
+    }
+
+    static WindowRow of(WindowRow a, WindowRow b) {
+        return new WindowRow(
+                a.key(),
+                a.calls() + b.calls(),
+                a.samples() + b.samples(),
+                a.errors() + b.errors(),
+                a.rows() + b.rows(),
+                a.totalExecTime() + b.totalExecTime(),
+                a.totalFetchTime() + b.totalFetchTime(),
+                histogramOf(a, b));
+    }
+
+    static WindowRow nothing(StatementKey key) {
+        return new WindowRow(key, 0, 0, 0, 0, 0, 0, null);
+    }
+
+    static TransactionStats of(TransactionStats a, TransactionStats b) {
+        return new TransactionStats(
+                a.db(),
+                a.user(),
+                a.commits().plus(b.commits()),
+                a.rollbacks().plus(b.rollbacks()),
+                a.failures() + b.failures(),
+                a.length().plus(b.length()),
+                a.statements() + b.statements(),
+                a.exact() && b.exact());
+    }
+
+    static PoolStats of(PoolStats a, PoolStats b) {
+        return new PoolStats(
+                a.name(),
+                a.waits().plus(b.waits()),
+                a.failures() + b.failures(),
+                a.timeouts() + b.timeouts(),
+                a.holds().plus(b.holds()),
+                heaviest(
+                        byName(a.borrowSites(), b.borrowSites(), BorrowSite::frame, Sums::of),
+                        BorrowSite::totalHoldTime,
+                        MAX_SITES),
+                a.exact() && b.exact());
+    }
+
+    static Instant earlier(Instant a, Instant b) {
+        return a.isBefore(b) ? a : b;
+    }
+
+    static Instant later(Instant a, Instant b) {
+        return a.isAfter(b) ? a : b;
+    }
+
+    static <T> List<T> heaviest(Collection<T> items, ToDoubleFunction<T> weight, int most) {
+        return items.stream()
+                .sorted(comparingDouble(weight).reversed())
+                .limit(most)
+                .toList();
+    }
+
+    /** Null unless it would cover every call: the percentiles of a part say nothing about the whole. */
+    private static @Nullable Histogram histogramOf(WindowRow a, WindowRow b) {
+        Histogram first = a.calls() == 0 ? Histogram.EMPTY : a.execHistogram();
+        Histogram second = b.calls() == 0 ? Histogram.EMPTY : b.execHistogram();
+        return first == null || second == null ? null : first.plus(second);
+    }
+
+    private static CallSite of(CallSite a, CallSite b) {
+        return new CallSite(
+                a.frame(),
+                a.calls() + b.calls(),
+                a.totalExecTime() + b.totalExecTime(),
+                a.idleInTransactionTime() + b.idleInTransactionTime(),
+                heaviest(
+                        byName(a.stacks(), b.stacks(), CallPath::frames, Sums::of),
+                        CallPath::totalExecTime,
+                        MAX_PATHS));
+    }
+
+    private static CallPath of(CallPath a, CallPath b) {
+        return new CallPath(a.frames(), a.calls() + b.calls(), a.totalExecTime() + b.totalExecTime());
+    }
+
+    private static BorrowSite of(BorrowSite a, BorrowSite b) {
+        return new BorrowSite(a.frame(), a.borrows() + b.borrows(), a.totalHoldTime() + b.totalHoldTime());
+    }
+
+    private static <T> Collection<T> byName(List<T> a, List<T> b, Function<T, Object> name, BinaryOperator<T> sum) {
+        Map<Object, T> sums = new LinkedHashMap<>();
+        Stream.concat(a.stream(), b.stream()).forEach(item -> sums.merge(name.apply(item), item, sum));
+        return sums.values();
+    }
+
+    private static StatementStats renamed(
+            StatementStats row,
+            StatementKey key,
+            String query,
+            boolean exact,
+            List<CallSite> callSites,
+            List<SlowExample> slowExamples) {
+        return new StatementStats(
+                key,
+                query,
+                row.samples(),
+                exact,
+                row.callsVariance(),
+                row.errors(),
+                row.errorsBySqlstate(),
+                row.rows(),
+                row.batchEntries(),
+                row.exec(),
+                row.execHistogram(),
+                row.totalFetchTime(),
+                row.totalCpuTime(),
+                row.plan(),
+                row.idleInTransactionTime(),
+                row.waitProfile(),
+                row.statsSince(),
+                row.minmaxStatsSince(),
+                row.lastSeen(),
+                callSites,
+                slowExamples);
+    }
+}
