@@ -41,8 +41,7 @@ public final class DatabaseServer implements AutoCloseable {
 
     static DatabaseServer start(List<String> command, Path folder, String stopSignal, Database first)
             throws IOException, InterruptedException {
-        List<String> supervised = new ArrayList<>(
-                List.of("sh", "-c", SUPERVISOR, "sh", folder.toString(), stopSignal));
+        List<String> supervised = new ArrayList<>(List.of("sh", "-c", SUPERVISOR, "sh", folder.toString(), stopSignal));
         supervised.addAll(command);
         DatabaseServer server = new DatabaseServer(
                 new ProcessBuilder(supervised).directory(folder.toFile()).start(), first);
@@ -82,7 +81,9 @@ public final class DatabaseServer implements AutoCloseable {
                 if (!supervisor.isAlive() || Instant.now().isAfter(deadline)) {
                     close();
                     throw new IOException(
-                            "the server did not start: " + supervisor.inputReader().lines().toList(), notYet);
+                            "the server did not start: "
+                                    + supervisor.inputReader().lines().toList(),
+                            notYet);
                 }
                 Thread.sleep(50);
             }

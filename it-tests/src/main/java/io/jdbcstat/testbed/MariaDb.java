@@ -19,7 +19,8 @@ public final class MariaDb {
         create.addAll(List.of("--skip-test-db", "--skip-name-resolve"));
         Programs.run(folder, create);
 
-        Path grants = Files.writeString(folder.resolve("grants.sql"), """
+        Path grants = Files.writeString(
+                folder.resolve("grants.sql"), """
                 create user '%1$s'@'%2$s' identified by '%3$s';
                 grant all on *.* to '%1$s'@'%2$s' with grant option;
                 """.formatted(Database.USER, Database.HOST, Database.PASSWORD));

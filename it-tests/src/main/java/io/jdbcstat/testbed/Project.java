@@ -18,7 +18,11 @@ public final class Project {
     /** The build folder of this module. */
     public static Path target() {
         try {
-            return Path.of(Project.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            return Path.of(Project.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
                     .resolve("..")
                     .normalize();
         } catch (URISyntaxException e) {

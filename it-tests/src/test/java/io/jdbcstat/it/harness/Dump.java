@@ -49,7 +49,8 @@ public record Dump(Entry root) {
     public Entry row(String fragment) {
         List<Entry> rows = rows(fragment);
         assertThat(rows.size())
-                .as(() -> "rows with '" + fragment + "' among " + queries().stream().limit(50).toList())
+                .as(() -> "rows with '" + fragment + "' among "
+                        + queries().stream().limit(50).toList())
                 .isOne();
         return rows.get(0);
     }

@@ -47,7 +47,9 @@ public final class Fork {
     /** A fixture's {@code main}. Its class path is this module's classes and what is added here: never the agent's. */
     public static Fork of(Class<?> main, Object... arguments) {
         return new Fork(main.getSimpleName(), List.of(main.getName()), arguments)
-                .classPath(Project.target().resolve("test-classes"), Project.target().resolve("classes"));
+                .classPath(
+                        Project.target().resolve("test-classes"),
+                        Project.target().resolve("classes"));
     }
 
     /** {@code java -jar jdbcstat.jar ARGUMENTS}. */
@@ -118,7 +120,8 @@ public final class Fork {
         command.addAll(flags);
         if (!classPath.isEmpty()) {
             command.add("-cp");
-            command.add(classPath.stream().distinct().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+            command.add(
+                    classPath.stream().distinct().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
         }
         command.addAll(arguments);
         return command;

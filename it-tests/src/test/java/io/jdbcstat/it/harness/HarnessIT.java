@@ -33,7 +33,8 @@ class HarnessIT {
     @Test
     void forkReachesBothServers() {
         Fork postgres = Fork.of(Connects.class, Installed.postgres().url()).libraries("postgresql");
-        Fork mariadb = Fork.of(Connects.class, Installed.mariadb().through("mysql").url())
+        Fork mariadb = Fork.of(
+                        Connects.class, Installed.mariadb().through("mysql").url())
                 .libraries("mysql-connector-j");
 
         assertThat(postgres.run().quietly().printed("product")).startsWith("PostgreSQL");

@@ -67,7 +67,9 @@ public final class Running implements AutoCloseable {
     /** Waits for the next line of stdout that starts with the prefix, and returns the rest of it. */
     public String awaitLine(String prefix) {
         while (true) {
-            waitUntil("a line that starts with '" + prefix + "'", () -> !isAlive() || nextLine().isPresent());
+            waitUntil(
+                    "a line that starts with '" + prefix + "'",
+                    () -> !isAlive() || nextLine().isPresent());
             String line = nextLine().orElseThrow(() -> failure("ended without printing '" + prefix + "'"));
             linesSeen++;
             if (line.startsWith(prefix)) {
@@ -111,12 +113,19 @@ public final class Running implements AutoCloseable {
 
     private Optional<String> nextLine() {
         String text = stdout();
-        return text.substring(0, text.lastIndexOf('\n') + 1).lines().skip(linesSeen).findFirst();
+        return text.substring(0, text.lastIndexOf('\n') + 1)
+                .lines()
+                .skip(linesSeen)
+                .findFirst();
     }
 
     private void waitUntil(String what, Callable<Boolean> condition) {
         try {
-            await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(POLL).atMost(timeout).until(condition);
+            await().pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(POLL)
+                    .atMost(timeout)
+                    .until(condition);
         } catch (ConditionTimeoutException e) {
             throw failure("kept us waiting " + timeout + " for " + what);
         }
