@@ -1,21 +1,310 @@
 package io.jdbcstat.sql;
 
-/** Groups SQL texts. An instance belongs to one thread and keeps no text. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups SQL texts. An instance belongs to one thread and keeps no text.
+ *
+ * <p>Tokens go from the {@link Lexer} through the rules here, which decide from the token before what is a value,
+ * to the {@link ListFolder} and the {@link Output}. Every call starts by resetting all state, so one that ended in
+ * an error leaves nothing behind.
+ */
 public final class Normaliser {
     public static final int VERSION = 1;
     public static final int MAX_TEXT_CHARS = 4096;
 
+    /** No product allows 10,000 columns, so a longer number is no column's position. */
+    private static final int MAX_ORDINAL_DIGITS = 4;
+
+    // What the previous token was.
+    static final int STATEMENT_START = 0;
+    static final int OPERAND = 1;
+    static final int OPERATOR = 2;
+    static final int DOT = 3;
+    static final int STRING = 4;
+    private static final int ORDER = 5;
+    private static final int ORDER_ITEM_START = 6;
+    private static final int IN = 7;
+    private static final int ARRAY = 8;
+    private static final int SUBSCRIPT_START = 9;
+    /** IS or IS NOT: NULL, TRUE and FALSE are syntax. */
+    private static final int IS = 10;
+    /** NOT or SET: NULL is syntax. */
+    private static final int NOT = 11;
+
+    static {
+        // A class whose initialiser overflows the stack is lost for good, so none is left to a later, deeper call.
+        new Normaliser().normalise("select 1", Dialect.UNKNOWN);
+    }
+
+    private final Lexer lexer = new Lexer();
+    private final Output out = new Output();
+    private final ListFolder lists = new ListFolder(out);
+    private final Passwords passwords = new Passwords();
+
+    private int previous;
+    private int literals;
+    private boolean semicolonPending;
+    /** One bit for each open bracket, the innermost lowest: whether an ORDER BY or GROUP BY runs at that depth. */
+    private long ordering;
+    /** Likewise: whether the bracket is an array's subscript. */
+    private int subscripts;
+
     /** The id that {@link #normalise} would give, without allocating. */
     public long fingerprint(String sql, Dialect dialect) {
-        return sql.hashCode();
+        return read(sql, dialect, null);
     }
 
     /** A hash of the literal values in the text last read that a bind marker could replace; 0 if it had none. */
     public int literalsHash() {
-        return 0;
+        return literals;
     }
 
     public NormalisedSql normalise(String sql, Dialect dialect) {
-        return new NormalisedSql(fingerprint(sql, dialect), "?", StatementKind.SELECT);
+        ShownText text = new ShownText(sql);
+        long id = read(sql, dialect, text);
+        return new NormalisedSql(id, text.render(), KindFinder.kindOf(sql, dialect));
+    }
+
+    private long read(String sql, Dialect dialect, @Nullable ShownText text) {
+        try {
+            out.text = text;
+            reset(sql, dialect, false);
+            if (!readTokens()) {
+                // Any earlier quote may have been paired wrongly, so all from the first string on is one value.
+                reset(sql, dialect, true);
+                readTokens();
+                addSymbol(Token.VALUE, OPERAND);
+            }
+            lists.closeAll();
+            return Hashing.id(out.hash);
+        } finally {
+            // No call here: the stack may have no room for one.
+            lexer.sql = "";
+            out.text = null;
+        }
+    }
+
+    private void reset(String sql, Dialect dialect, boolean stopAtString) {
+        lexer.reset(sql, dialect, stopAtString);
+        out.hash = Hashing.SEED;
+        out.rewind(0);
+        literals = 0;
+        semicolonPending = false;
+        lists.reset();
+        startStatement();
+    }
+
+    private void startStatement() {
+        previous = STATEMENT_START;
+        ordering = 0;
+        subscripts = 0;
+        passwords.reset();
+    }
+
+    /** Returns false if the text cannot be read to its end. */
+    private boolean readTokens() {
+        while (true) {
+            int token = lexer.next();
+            if (token == Token.HINT_OPEN) {
+                token = hint();
+            }
+            if (token == Token.END || token == Token.UNREADABLE) {
+                return token == Token.END;
+            }
+            if (token == Token.CODE_OPEN || token == Token.COMMENT_CLOSE) {
+                addSymbol(token, previous);
+            } else if (!passwords.isIdle() && passwords.isPassword(lexer, token)) {
+                addSymbol(Token.VALUE, OPERAND);
+            } else {
+                token(token);
+            }
+        }
+    }
+
+    /** Adds a hint as it is but for its strings, and returns the token that ends it. */
+    private int hint() {
+        addSymbol(Token.HINT_OPEN, previous);
+        while (true) {
+            int token = lexer.next();
+            switch (token) {
+                case Token.COMMENT_CLOSE, Token.UNREADABLE -> {
+                    return token;
+                }
+                case Token.WORD -> out.add(token, Words.value(lexer.sql, lexer.start, lexer.end), lexer);
+                case Token.QUOTED_NAME, Token.NUMBER -> out.add(token, exactValue(), lexer);
+                case Token.STRING -> out.add(Token.VALUE, Hashing.symbol(Token.VALUE), lexer);
+                default -> out.add(token, Hashing.symbol(token), lexer);
+            }
+        }
+    }
+
+    private void token(int token) {
+        switch (token) {
+            case Token.WORD -> word();
+            case Token.QUOTED_NAME -> add(token, Keywords.NONE, exactValue(), OpenList.NONE, OPERAND);
+            case Token.VALUE -> addSymbol(token, OPERAND);
+            case Token.STRING -> string();
+            case Token.NUMBER -> number();
+            case '-', '+' -> sign(token);
+            case ':' -> colon();
+            case '.' -> addSymbol(token, DOT);
+            case ',' -> addSymbol(token, (ordering & 1) != 0 ? ORDER_ITEM_START : OPERATOR);
+            case '(', '[', '{' -> openBracket(token);
+            case ')', ']', '}' -> closeBracket(token);
+            case ';' -> semicolon();
+            default -> addSymbol(token, OPERATOR);
+        }
+    }
+
+    private void word() {
+        long value = Words.value(lexer.sql, lexer.start, lexer.end);
+        int role = Keywords.role(value);
+        if ((role == Keywords.SENSITIVE || role == Keywords.SET) && passwords.isIdle()) {
+            passwords.enterMode(lexer, previous == STATEMENT_START);
+        }
+        if (previous == DOT || role == Keywords.SENSITIVE) {
+            role = Keywords.NONE;
+        } else if (role == Keywords.VALUE) {
+            role = followsOperand() && lexer.nextChar() == '(' ? Keywords.VALUES : Keywords.NONE;
+        }
+        if (isValue(role)) {
+            literals = Hashing.withLiteral(literals, Long.hashCode(value));
+            addSymbol(Token.VALUE, OPERAND);
+            return;
+        }
+        if (role == Keywords.CLAUSE
+                || role == Keywords.VALUES
+                || (role == Keywords.UNRESERVED_CLAUSE && followsOperand())) {
+            ordering &= ~1L;
+        } else if (role == Keywords.BY && previous == ORDER) {
+            ordering |= 1;
+        }
+        add(Token.WORD, role, value, role == Keywords.VALUES ? OpenList.ROWS : OpenList.NONE, after(role));
+    }
+
+    /** NULL after an operand is syntax too, as in a column's definition. */
+    private boolean isValue(int role) {
+        return role == Keywords.BOOLEAN
+                ? previous != IS
+                : role == Keywords.NULL && previous != IS && previous != NOT && !followsOperand();
+    }
+
+    private int after(int role) {
+        return switch (role) {
+            case Keywords.PREFIX ->
+                previous == ORDER_ITEM_START && lexer.is("distinct all") ? ORDER_ITEM_START : OPERATOR;
+            case Keywords.INFIX, Keywords.CLAUSE, Keywords.TYPE_PREFIX, Keywords.VALUES -> OPERATOR;
+            case Keywords.UNRESERVED_PREFIX, Keywords.UNRESERVED_CLAUSE -> followsOperand() ? OPERATOR : OPERAND;
+            case Keywords.IN -> IN;
+            case Keywords.IS -> IS;
+            case Keywords.NOT -> previous == IS ? IS : NOT;
+            case Keywords.SET -> NOT;
+            case Keywords.ORDER -> lexer.nextIs("by") ? ORDER : OPERAND;
+            case Keywords.BY -> previous == ORDER ? ORDER_ITEM_START : OPERATOR;
+            case Keywords.ARRAY -> ARRAY;
+            default -> OPERAND;
+        };
+    }
+
+    private boolean followsOperand() {
+        return previous == OPERAND || previous == STRING || previous == ARRAY;
+    }
+
+    private void string() {
+        if (previous == STRING) { // adjacent strings are one literal
+            countLiteral();
+        } else {
+            literal(STRING);
+        }
+    }
+
+    private void number() {
+        if (previous == ORDER_ITEM_START && isOrdinal()) {
+            add(Token.NUMBER, Keywords.NONE, exactValue(), OpenList.NONE, OPERAND);
+        } else {
+            literal(OPERAND);
+        }
+    }
+
+    private boolean isOrdinal() {
+        for (int i = lexer.start; i < lexer.end; i++) {
+            if (i - lexer.start == MAX_ORDINAL_DIGITS || !Words.isDigit(lexer.sql.charAt(i))) {
+                return false;
+            }
+        }
+        char next = lexer.nextChar();
+        if (Words.isStart(next)) {
+            return !Keywords.continuesExpression(lexer.nextRole()) && !lexer.nextIs("mod member");
+        }
+        return next == ' ' || next == ',' || next == ';' || next == ')' || next == '}';
+    }
+
+    private void sign(int token) {
+        if (!followsOperand() && lexer.extendToSignedNumber()) {
+            literal(OPERAND);
+        } else {
+            addSymbol(token, OPERATOR);
+        }
+    }
+
+    private void colon() {
+        boolean slice = (subscripts & 1) != 0 && (previous == SUBSCRIPT_START || followsOperand());
+        // After a string it parts a key from its value, as in JSON_OBJECT('a':b).
+        if (!slice && previous != STRING && lexer.extendToNamedMarker()) {
+            addSymbol(Token.VALUE, OPERAND);
+        } else {
+            addSymbol(':', OPERATOR);
+        }
+    }
+
+    private void openBracket(int token) {
+        boolean list = token == '(' ? previous == IN && !lexer.nextIs("select") : token == '[' && previous == ARRAY;
+        boolean subscript = token == '[' && !list && followsOperand();
+        ordering <<= 1;
+        subscripts = subscripts << 1 | (subscript ? 1 : 0);
+        int opens = list ? OpenList.ITEMS : OpenList.NONE;
+        add(token, Keywords.NONE, Hashing.symbol(token), opens, subscript ? SUBSCRIPT_START : OPERATOR);
+    }
+
+    private void closeBracket(int token) {
+        ordering >>>= 1;
+        subscripts >>>= 1;
+        addSymbol(token, OPERAND);
+    }
+
+    /** A semicolon counts only between two statements. */
+    private void semicolon() {
+        lists.closeAll();
+        semicolonPending |= previous != STATEMENT_START;
+        startStatement();
+    }
+
+    private void literal(int after) {
+        countLiteral();
+        addSymbol(Token.VALUE, after);
+    }
+
+    private void countLiteral() {
+        if (passwords.isIdle()) {
+            literals = Hashing.withLiteral(literals, lexer.sql, lexer.start, lexer.end);
+        }
+    }
+
+    private long exactValue() {
+        return Hashing.exact(lexer.sql, lexer.start, lexer.end);
+    }
+
+    private void addSymbol(int token, int after) {
+        add(token, Keywords.NONE, Hashing.symbol(token), OpenList.NONE, after);
+    }
+
+    private void add(int token, int role, long value, int opens, int after) {
+        if (semicolonPending) {
+            semicolonPending = false;
+            out.add(';', Hashing.symbol(';'), lexer);
+        }
+        lists.add(token, role, value, opens, lexer);
+        previous = after;
     }
 }

@@ -1,0 +1,407 @@
+package io.jdbcstat.sql;
+
+import io.jdbcstat.sql.Dialect.Rule;
+
+/**
+ * Splits SQL into tokens by the rules of a dialect, dropping white space and comments.
+ *
+ * <p>The invariant is that no part of a literal or a comment is ever taken for a name. A server may not run at its
+ * default settings, so any sign that the quotes were paired wrongly gives {@link Token#UNREADABLE}. Looking ahead
+ * passes over each character a bounded number of times. A parser was rejected: it needs a grammar for each product,
+ * a stack and allocation, and has no answer for a statement that it does not know.
+ */
+final class Lexer {
+    /** MySQL's character sets that are written before a literal, as in {@code _binary 'x'}. */
+    private static final String INTRODUCERS = "_binary _utf8 _utf8mb3 _utf8mb4 _utf16 _utf16le _utf32 _ucs2 _ascii"
+            + " _latin1 _latin2 _latin5 _latin7 _cp1250 _cp1251 _cp1256 _cp1257 _cp850 _cp852 _cp866 _cp932 _koi8r"
+            + " _koi8u _greek _hebrew _gbk _gb2312 _gb18030 _big5 _sjis _ujis _euckr _eucjpms _tis620";
+
+    /** Set to "" by the owner when it has finished. */
+    String sql = "";
+
+    /** The current token runs from {@code start} to {@code end}, where the next one is looked for. */
+    int start;
+
+    int end;
+
+    private Dialect dialect = Dialect.UNKNOWN;
+    /** The end of the text or, inside a hint, of the hint's contents. */
+    private int limit;
+    /** No sign before this position belongs to a number. */
+    private int unsignedUntil;
+
+    private boolean insideCode;
+    private boolean stopAtString;
+    /** A string might have ended elsewhere, in which case a later comment could swallow the unpaired quote. */
+    private boolean doubtful;
+    /** Where a string would continue PostgreSQL's {@code E'...'}, whose backslash rule it then shares. */
+    private int escapesContinueAt;
+
+    /** With {@code stopAtString}, the first string is {@link Token#UNREADABLE}. */
+    void reset(String sql, Dialect dialect, boolean stopAtString) {
+        this.sql = sql;
+        if (this.dialect != dialect) { // spares a GC barrier
+            this.dialect = dialect;
+        }
+        this.stopAtString = stopAtString;
+        start = 0;
+        end = 0;
+        limit = sql.length();
+        unsignedUntil = 0;
+        insideCode = false;
+        doubtful = false;
+        escapesContinueAt = -1;
+    }
+
+    int next() {
+        int at = skipBlanks(end);
+        start = at;
+        if (at >= limit) {
+            return insideHint() ? closeHint() : token(Token.END, limit);
+        }
+        char c = sql.charAt(at);
+        if (c < 0x80 && Words.isStart(c)) {
+            return word(at);
+        }
+        if (Words.isDigit(c)) {
+            return numberOrName(at);
+        }
+        return c == ',' || c == '(' || c == ')' || c == '=' ? token(c, at + 1) : other(c, at);
+    }
+
+    /** Makes the current sign and the number after it one token, if there is such a number. */
+    boolean extendToSignedNumber() {
+        if (start < unsignedUntil) {
+            return false;
+        }
+        int at = skipBlanks(end);
+        while (charAt(at) == '-' || charAt(at) == '+') {
+            at = skipBlanks(at + 1);
+        }
+        int digits = isCurrencySign(at) ? at + 1 : at;
+        if (startsNumber(digits) && !startsName(digits)) {
+            end = numberEnd(digits);
+            return true;
+        }
+        unsignedUntil = at;
+        return false;
+    }
+
+    /** Makes the current colon and the name or number after it one token, if there is one. */
+    boolean extendToNamedMarker() {
+        boolean named = Words.isPart(charAt(end)) && charAt(end) != '$';
+        if (named) {
+            end = wordEnd(end);
+        }
+        return named;
+    }
+
+    /** Extends the current token over an unquoted password; true if a quote comes directly after it. */
+    boolean extendToBlank() {
+        for (; end < limit; end++) {
+            char c = sql.charAt(end);
+            if (c == '\'' || c == '"' || c == '`') {
+                return true;
+            }
+            if (Words.isBlank(c) || c == ';' || c == ',' || c == ')' || startsComment(end)) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the current token is in a list of lower-case words separated by spaces. */
+    boolean is(String words) {
+        return Words.listed(words, sql, start, end);
+    }
+
+    boolean nextIs(String words) {
+        return after(words, end) >= 0;
+    }
+
+    /** Whether the next three tokens are words from these three lists. */
+    boolean nextAre(String first, String second, String third) {
+        int at = after(first, end);
+        at = at < 0 ? at : after(second, at);
+        return at >= 0 && after(third, at) >= 0;
+    }
+
+    /** The first character of the next token; a space at the end of the text or before a hint. */
+    char nextChar() {
+        int at = skipBlanks(end);
+        return sql.startsWith("/*", at) || sql.startsWith("*/", at) ? ' ' : charAt(at);
+    }
+
+    /** The {@link Keywords#role} of the next token, which is a word. */
+    int nextRole() {
+        int at = skipBlanks(end);
+        return Keywords.role(Words.value(sql, at, wordEnd(at)));
+    }
+
+    /** The end of the first token from a position if it is one of these words, or else -1. */
+    private int after(String words, int from) {
+        int at = skipBlanks(from);
+        int wordEnd = Words.isStart(charAt(at)) ? wordEnd(at) : at;
+        return Words.listed(words, sql, at, wordEnd) ? wordEnd : -1;
+    }
+
+    private int other(char c, int at) {
+        char next = charAt(at + 1);
+        return switch (c) {
+            case '\'' -> string(at, dialect.has(Rule.BACKSLASH_ESCAPES) || at == escapesContinueAt);
+            case '"' -> doubleQuoted(at);
+            case '`' -> dialect.has(Rule.BACKTICK_NAMES) ? quotedName(at, '`') : token(c, at + 1);
+            case '[' -> dialect.has(Rule.BRACKET_NAMES) ? quotedName(at, ']') : token(c, at + 1);
+            case '?' ->
+                next == '?' ? token(Token.DOUBLE_QUESTION_MARK, at + 2) : token(Token.VALUE, digitsEnd(at + 1));
+            case ':' -> next == ':' ? token(Token.DOUBLE_COLON, at + 2) : token(c, at + 1);
+            case '.' -> point(at);
+            case '$' -> dollar(at);
+            case '@' -> variable(at);
+            case '/', '#', '-' -> commentSign(c, at);
+            case '*' -> insideCode && next == '/' ? closeCode(at) : token(c, at + 1);
+            // Apart from MySQL's \N for NULL, a backslash belongs in a string.
+            case '\\' ->
+                dialect == Dialect.MYSQL && next == 'N' && !Words.isPart(charAt(at + 2))
+                        ? token(Token.VALUE, at + 2)
+                        : unreadable();
+            default -> c < 0x80 ? token(c, at + 1) : isCurrencySign(at) ? money(at) : word(at);
+        };
+    }
+
+    private int word(int at) {
+        int wordEnd = wordEnd(at + 1);
+        char first = Words.lowerCase(sql.charAt(at));
+        char after = charAt(wordEnd);
+        int length = wordEnd - at;
+        if (after == '\'' && length <= 2) {
+            if (dialect.has(Rule.Q_STRINGS) && Words.listed("q nq", sql, at, wordEnd)) {
+                return closedString(Literals.qStringEnd(sql, wordEnd, limit));
+            }
+            if (length == 1 && first == 'e' && dialect.has(Rule.DOLLAR_STRINGS)) {
+                return string(wordEnd, true);
+            }
+            if (length == 1 && (first == 'n' || first == 'x' || first == 'b')) {
+                return string(wordEnd, dialect.has(Rule.BACKSLASH_ESCAPES));
+            }
+        } else if (after == '&' && length == 1 && first == 'u' && charAt(wordEnd + 1) == '\'') {
+            return string(wordEnd + 1, dialect.has(Rule.BACKSLASH_ESCAPES));
+        } else if (first == '_' && dialect == Dialect.MYSQL && Words.listed(INTRODUCERS, sql, at, wordEnd)) {
+            return introduced(wordEnd);
+        }
+        return token(Token.WORD, wordEnd);
+    }
+
+    private int introduced(int introducerEnd) {
+        int at = skipBlanks(introducerEnd);
+        char c = Words.lowerCase(charAt(at));
+        if (c == '\'' || c == '"') {
+            return string(at, true);
+        }
+        if ((c == 'x' || c == 'b') && charAt(at + 1) == '\'') {
+            return string(at + 1, true);
+        }
+        return c == '0' ? token(Token.NUMBER, wordEnd(at)) : token(Token.WORD, introducerEnd);
+    }
+
+    private int string(int open, boolean backslashEscapes) {
+        int close = Literals.quotedEnd(sql, open, limit, sql.charAt(open), backslashEscapes);
+        if (close == Literals.UNCLOSED) {
+            return unreadable();
+        }
+        // When quotes are paired wrongly, the contents of the next string start right after this one.
+        boolean runsIntoWord = Words.isPart(charAt(close));
+        if (dialect == Dialect.UNKNOWN || insideHint()) {
+            if (runsIntoWord || Literals.hasEscapedQuote(sql, open, close)) {
+                return unreadable();
+            }
+        } else if (runsIntoWord && Literals.hasEscapedQuote(sql, open, close)) {
+            doubtful = true;
+        }
+        if (backslashEscapes && dialect == Dialect.POSTGRESQL) {
+            escapesContinueAt = skipBlanks(close);
+        }
+        return closedString(close);
+    }
+
+    private int closedString(int close) {
+        return close == Literals.UNCLOSED || stopAtString ? unreadable() : token(Token.STRING, close);
+    }
+
+    private int doubleQuoted(int at) {
+        if (!dialect.has(Rule.DOUBLE_QUOTED_STRINGS)) {
+            return quotedName(at, '"');
+        }
+        if (dialect == Dialect.UNKNOWN) {
+            // No product has a string on either side of a dot.
+            int close = Literals.quotedEnd(sql, at, limit, '"', false);
+            boolean dotted = close != Literals.UNCLOSED && (charAt(close) == '.' || (at > 0 && charAt(at - 1) == '.'));
+            if (dotted && !Literals.hasEscapedQuote(sql, at, close)) {
+                return token(Token.QUOTED_NAME, close);
+            }
+        }
+        return string(at, dialect.has(Rule.BACKSLASH_ESCAPES));
+    }
+
+    private int quotedName(int at, char quote) {
+        int close = Literals.quotedEnd(sql, at, limit, quote, false);
+        return close == Literals.UNCLOSED ? unreadable() : token(Token.QUOTED_NAME, close);
+    }
+
+    private int numberOrName(int at) {
+        return startsName(at) ? token(Token.WORD, wordEnd(at)) : token(Token.NUMBER, numberEnd(at));
+    }
+
+    /** Whether the digits at a position start a name, such as MySQL's {@code 2fa_codes}. */
+    private boolean startsName(int at) {
+        return dialect.has(Rule.DIGITS_START_NAMES) && wordEnd(at) > Literals.numberEnd(sql, at, limit, dialect);
+    }
+
+    private int numberEnd(int at) {
+        int numberEnd = Literals.numberEnd(sql, at, limit, dialect);
+        return dialect == Dialect.UNKNOWN ? wordEnd(numberEnd) : numberEnd;
+    }
+
+    private boolean startsNumber(int at) {
+        return Words.isDigit(charAt(charAt(at) == '.' ? at + 1 : at));
+    }
+
+    private int point(int at) {
+        if (charAt(at + 1) == '.' && charAt(at + 2) == '.') {
+            return token(Token.VALUE, at + 3); // so that a shown text has the id of its group
+        }
+        char before = at == 0 ? ' ' : sql.charAt(at - 1);
+        boolean qualifies = Words.isPart(before) || before == '`';
+        return before != '.' && startsNumber(at) && !(qualifies && startsName(at + 1))
+                ? token(Token.NUMBER, numberEnd(at))
+                : token('.', at + 1);
+    }
+
+    private int dollar(int at) {
+        if (dialect == Dialect.SQLSERVER) {
+            return money(at);
+        }
+        if (Words.isDigit(charAt(at + 1))) {
+            return token(Token.VALUE, digitsEnd(at + 1));
+        }
+        int close = dialect.has(Rule.DOLLAR_STRINGS) ? Literals.dollarStringEnd(sql, at, limit) : at;
+        if (close != at) {
+            return closedString(close);
+        }
+        return token(dialect == Dialect.SQLITE ? Token.VALUE : Token.WORD, wordEnd(at + 1));
+    }
+
+    private boolean isCurrencySign(int at) {
+        char c = charAt(at);
+        return dialect == Dialect.SQLSERVER && (c == '$' || (c >= 0xA2 && c <= 0xA5) || (c >= 0x20A0 && c <= 0x20B1));
+    }
+
+    private int money(int at) {
+        int digits = charAt(at + 1) == '-' || charAt(at + 1) == '+' ? at + 2 : at + 1;
+        return startsNumber(digits) ? token(Token.NUMBER, numberEnd(digits)) : token(Token.WORD, wordEnd(at + 1));
+    }
+
+    private int variable(int at) {
+        int name = charAt(at + 1) == '@' ? at + 2 : at + 1;
+        char first = charAt(name);
+        // PostgreSQL's @5 is an absolute value.
+        boolean named = dialect == Dialect.UNKNOWN ? Words.isStart(first) : Words.isPart(first);
+        return named && !dialect.has(Rule.AT_IS_OPERATOR) ? token(Token.WORD, wordEnd(name)) : token('@', at + 1);
+    }
+
+    /** A character that starts comments, where {@link #skipBlanks} found none that it could drop. */
+    private int commentSign(char c, int at) {
+        if (Comments.skip(sql, at, limit, dialect) != at) {
+            return unreadable();
+        }
+        if (c == '/' && charAt(at + 1) == '*') {
+            int code = Comments.codeStart(sql, at, limit, dialect);
+            if (code > at) {
+                insideCode = true;
+                return token(Token.CODE_OPEN, code);
+            }
+            if (doubtful) {
+                return unreadable();
+            }
+            limit = Comments.blockEnd(sql, at, limit, dialect) - 2;
+            return token(Token.HINT_OPEN, at + 3);
+        }
+        return c == '#' && dialect.has(Rule.HASH_IN_NAMES) ? token(Token.WORD, wordEnd(at)) : token(c, at + 1);
+    }
+
+    private boolean startsComment(int at) {
+        return sql.startsWith("/*", at) || Comments.skip(sql, at, limit, dialect) != at;
+    }
+
+    private boolean insideHint() {
+        return limit < sql.length();
+    }
+
+    private int closeHint() {
+        int close = limit + 2;
+        limit = sql.length();
+        return token(Token.COMMENT_CLOSE, close);
+    }
+
+    private int closeCode(int at) {
+        insideCode = false;
+        return token(Token.COMMENT_CLOSE, at + 2);
+    }
+
+    /** A hint is free text with a known end, so only its own remainder is lost. */
+    private int unreadable() {
+        return token(insideHint() && !stopAtString ? Token.STRING : Token.UNREADABLE, limit);
+    }
+
+    private int skipBlanks(int from) {
+        int at = from;
+        while (at < limit) {
+            char c = sql.charAt(at);
+            if (Words.isBlank(c)) {
+                at++;
+                continue;
+            }
+            if ((c != '-' && c != '/' && c != '#') || doubtful) {
+                break;
+            }
+            int commentEnd = Comments.skip(sql, at, limit, dialect);
+            if (commentEnd <= at) {
+                break;
+            }
+            at = commentEnd;
+        }
+        return at;
+    }
+
+    private int wordEnd(int from) {
+        int at = from;
+        while (at < limit) {
+            char c = sql.charAt(at);
+            // Oracle's orders@site is a table behind a database link.
+            if (!Words.isPart(c)
+                    && !(c == '#' && dialect.has(Rule.HASH_IN_NAMES))
+                    && !(c == '@' && dialect == Dialect.ORACLE)) {
+                break;
+            }
+            at++;
+        }
+        return at;
+    }
+
+    private int digitsEnd(int from) {
+        int at = from;
+        while (Words.isDigit(charAt(at))) {
+            at++;
+        }
+        return at;
+    }
+
+    private char charAt(int at) {
+        return Literals.charAt(sql, at, limit);
+    }
+
+    private int token(int token, int tokenEnd) {
+        end = tokenEnd;
+        return token;
+    }
+}

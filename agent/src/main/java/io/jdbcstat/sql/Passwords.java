@@ -1,0 +1,137 @@
+package io.jdbcstat.sql;
+
+/**
+ * Finds passwords that are not written as strings, and so look like names.
+ *
+ * <p>{@code password} and {@code key} are also common column names, so they count only in statements about accounts
+ * and encryption.
+ */
+final class Passwords {
+    /** SQL Server's procedures that take a password, which may be unquoted. */
+    private static final String PROCEDURES =
+            "sp_addlogin sp_password sp_addapprole sp_setapprole sp_approlepassword sp_addlinkedsrvlogin";
+
+    /** The words that this class must see, besides SET, to leave its idle state. */
+    static final String FIRST_WORDS = "identified create alter modify grant connect pragma attach script runscript"
+            + " administer backup restore encryption decryption " + PROCEDURES;
+
+    private static final int IDLE = 0;
+    /** PASSWORD announces one. */
+    private static final int ACCOUNT = 1;
+    /** After IDENTIFIED: so do BY and REPLACE, and USING or AS after a plug-in's name. */
+    private static final int IDENTIFIED = 2;
+
+    private static final int PLUGIN = 3;
+    /** SQLite's PRAGMA and ATTACH: KEY announces one. */
+    private static final int KEYED = 4;
+    /** Any name may be one. */
+    private static final int ARGUMENTS = 5;
+    /** USING announces one too. */
+    private static final int CONNECT = 6;
+
+    private int mode;
+    private boolean announced;
+    /** The next word looks as if it announced a password but does not. */
+    private boolean skipWord;
+
+    void reset() {
+        mode = IDLE;
+        announced = false;
+        skipWord = false;
+    }
+
+    boolean isIdle() {
+        return mode == IDLE;
+    }
+
+    /** Whether the lexer's current token is a password, in which case the token is extended over all of it. */
+    boolean isPassword(Lexer lexer, int token) {
+        if (announced) {
+            return takeAnnounced(lexer, token);
+        }
+        if (mode == ARGUMENTS) {
+            return token == Token.QUOTED_NAME || (token == Token.WORD && lexer.sql.charAt(lexer.start) != '@');
+        }
+        if (token == Token.WORD) {
+            if (skipWord) {
+                skipWord = false;
+            } else {
+                announced = announces(lexer);
+                enterMode(lexer, false);
+            }
+        }
+        return false;
+    }
+
+    private boolean announces(Lexer lexer) {
+        if (mode == KEYED) {
+            return lexer.is("key rekey hexkey hexrekey textkey textrekey");
+        }
+        if (lexer.is("password old_password secret")) {
+            return !lexer.nextIs("expire history reuse require for null");
+        }
+        return switch (mode) {
+            case IDENTIFIED -> lexer.is("by replace");
+            case PLUGIN -> lexer.is("by replace using as");
+            case CONNECT -> lexer.is("using new confirm");
+            default -> false;
+        };
+    }
+
+    /** Looks at the lexer's current word for the start of a clause that holds a password. */
+    void enterMode(Lexer lexer, boolean startsStatement) {
+        if (lexer.is("identified")) {
+            if (lexer.nextIs("by")) {
+                mode = IDENTIFIED;
+            } else if (lexer.nextIs("with via")) {
+                mode = PLUGIN;
+            }
+        } else if (lexer.is(PROCEDURES)) {
+            mode = ARGUMENTS;
+        } else if (startsStatement && lexer.is("pragma attach")) {
+            mode = KEYED;
+        } else if (startsStatement && lexer.is("connect")) {
+            mode = CONNECT;
+        } else if (mode == IDLE && concernsAccount(lexer, startsStatement)) {
+            mode = ACCOUNT;
+        }
+    }
+
+    private static boolean concernsAccount(Lexer lexer, boolean startsStatement) {
+        if (lexer.is("create alter modify")) {
+            return lexer.nextIs("user role login group application server credential") || lexer.nextAre("or", "replace", "user role");
+        }
+        if (lexer.is("encryption decryption")) {
+            return lexer.nextIs("by password");
+        }
+        return startsStatement
+                && (lexer.is("script runscript administer backup restore")
+                        || (lexer.is("set") && lexer.nextIs("password role"))
+                        || (lexer.is("grant") && lexer.nextIs("connect")));
+    }
+
+    private boolean takeAnnounced(Lexer lexer, int token) {
+        if (token == '=' || token == '(') {
+            return false;
+        }
+        announced = false;
+        if (token == Token.WORD) {
+            char next = lexer.nextChar();
+            if (lexer.is("values password old_password") && (next == '\'' || next == '"' || next == '(')) {
+                announced = true;
+                return false;
+            }
+            if (lexer.is("random external") && lexer.nextIs("password store")) {
+                skipWord = true;
+                return false;
+            }
+        }
+        if (token == ';' || token == ',' || token == ')' || token == Token.STRING) {
+            return false;
+        }
+        if (token != Token.QUOTED_NAME) {
+            announced = lexer.extendToBlank();
+        }
+        return true;
+    }
+}

@@ -1,0 +1,84 @@
+package io.jdbcstat.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the hosts in a JDBC URL. Whatever is not plainly a host and a port is refused, since it may be a password. */
+final class UrlHosts {
+    private static final int MAX_PORT_DIGITS = 5;
+
+    private UrlHosts() {}
+
+    /**
+     * Hosts separated by commas, as {@code host:port,host:port}; null if one is malformed.
+     *
+     * @param defaultPort added where none is given, so that both spellings give one label; may be empty
+     */
+    static @Nullable String list(String hosts, String defaultPort) {
+        List<String> shown = new ArrayList<>();
+        for (String entry : hosts.split(",", -1)) {
+            String host = one(entry.strip(), defaultPort);
+            if (host == null) {
+                return null;
+            }
+            shown.add(host);
+        }
+        return String.join(",", shown);
+    }
+
+    /**
+     * The hosts in bracketed pairs, as {@code host:port,host:port}: Oracle's {@code (ADDRESS=(HOST=h)(PORT=1))} and
+     * MySQL's {@code address=(host=h)(port=1)} or {@code (host=h,port=1)}.
+     */
+    static @Nullable String described(String description, String defaultPort) {
+        List<String> hosts = new ArrayList<>();
+        String lower = description.toLowerCase(Locale.ROOT).replace(" ", "");
+        for (String address : lower.replace("address=", "\n").replace("),(", ")\n(").split("\n", -1)) {
+            String host = UrlProperties.value(address, "(),", "host");
+            String port = UrlProperties.value(address, "(),", "port");
+            if (host != null) {
+                String bracketed = host.indexOf(':') >= 0 && !host.startsWith("[") ? "[" + host + "]" : host;
+                hosts.add(port == null ? bracketed : bracketed + ":" + port);
+            }
+        }
+        return hosts.isEmpty() ? null : list(String.join(",", hosts), defaultPort);
+    }
+
+    static boolean consistsOf(String text, String punctuation) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!Character.isLetterOrDigit(c) && punctuation.indexOf(c) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isPort(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!Words.isDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return !text.isEmpty() && text.length() <= MAX_PORT_DIGITS;
+    }
+
+    private static @Nullable String one(String entry, String defaultPort) {
+        boolean ipv6 = entry.startsWith("[");
+        int hostEnd = ipv6 ? entry.indexOf(']') + 1 : UrlProperties.indexOfAny(entry, ":", 0);
+        String host = entry.substring(0, hostEnd).toLowerCase(Locale.ROOT);
+        String port = entry.substring(hostEnd);
+        // SQL Server's instance follows a backslash, and has a port of its own.
+        if (!consistsOf(host, ipv6 ? "[]:.%" : "._-\\$")) {
+            return null;
+        }
+        if (port.isEmpty()) {
+            port = defaultPort.isEmpty() || host.indexOf('\\') >= 0 ? "" : ":" + defaultPort;
+        } else if (port.charAt(0) != ':' || !isPort(port.substring(1))) {
+            return null;
+        }
+        return (host.isEmpty() ? "localhost" : host) + port;
+    }
+}
