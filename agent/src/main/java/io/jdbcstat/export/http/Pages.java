@@ -2,6 +2,7 @@ package io.jdbcstat.export.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jdbcstat.format.SnapshotJson;
 import io.jdbcstat.format.html.HtmlReport;
 import io.jdbcstat.format.prometheus.Metrics;
 import io.jdbcstat.log.Log;
@@ -49,6 +50,11 @@ final class Pages {
                         request,
                         "text/html; charset=utf-8",
                         out -> HtmlReport.write(controls.snapshot(), new OutputStreamWriter(out, UTF_8)));
+            case "/snapshot.json" ->
+                page(
+                        request,
+                        "application/json",
+                        out -> SnapshotJson.write(controls.snapshot(), new OutputStreamWriter(out, UTF_8)));
             case "/metrics" -> page(request, Metrics.CONTENT_TYPE, controls::scrape);
             default -> Response.text(Status.NOT_FOUND, "jdbcstat serves /, /metrics and /snapshot.json.");
         };
