@@ -47,6 +47,7 @@ final class MeteredControls implements Controls {
 
     @Override
     public synchronized void restore(Snapshot saved) {
+        metrics().count(controls.snapshot());
         controls.restore(saved);
         metrics().afterRestore(saved);
         metrics().count(controls.snapshot());

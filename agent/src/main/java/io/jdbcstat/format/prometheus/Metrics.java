@@ -55,7 +55,7 @@ public final class Metrics {
         families.write(out);
     }
 
-    /** Counts what the snapshot gained, before a reset takes it away. */
+    /** Counts what the snapshot gained, for use just before a reset, and before and after a restore. */
     public void count(Snapshot snapshot) {
         advance(snapshot, false);
     }

@@ -47,8 +47,10 @@ final class RowGains {
     }
 
     private static boolean continues(Seen before, StatementStats row) {
-        // <other> may take on the older start of a row that is folded into it; only a later start is a new row.
-        return before.since() == null || !row.statsSince().isAfter(before.since());
+        // <other> may take on the older start of a row that is folded into it.
+        return before.since() == null
+                || row.statsSince().equals(before.since())
+                || (row.key().equals(StatementKey.OTHER) && row.statsSince().isBefore(before.since()));
     }
 
     void forgetAll() {
