@@ -105,6 +105,17 @@
           <!-- The later steps rewrite this file, so it is never up to date. -->
           <forceCreation>true</forceCreation>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Unhidden, for the benchmarks and stress tests that call them directly. -->
+            <id>plain-classes</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>classes</classifier>
+              <outputDirectory>${project.build.directory}/flat</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
