@@ -94,7 +94,7 @@ final class SnapshotWriter {
         out.field("total_exec_time", path.totalExecTime());
     }
 
-    void slowExample(SlowExample example) throws IOException {
+    private void slowExample(SlowExample example) throws IOException {
         out.columns(Columns.SLOW_EXAMPLE, example);
         out.values("stack", example.stack());
     }

@@ -1,0 +1,133 @@
+package io.jdbcstat.jmx;
+
+import com.google.re2j.Pattern;
+import io.jdbcstat.config.Option;
+import io.jdbcstat.config.Settings;
+import io.jdbcstat.control.Controls;
+import io.jdbcstat.format.Column;
+import io.jdbcstat.format.Columns;
+import io.jdbcstat.format.TextDump;
+import io.jdbcstat.jmx.OpenRows.Item;
+import io.jdbcstat.snapshot.Finding;
+import io.jdbcstat.snapshot.Info;
+import io.jdbcstat.snapshot.PoolStats;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.StatementStats;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import javax.management.openmbean.OpenDataException;
+import javax.management.openmbean.SimpleType;
+import org.jspecify.annotations.Nullable;
+
+/** The bean's attributes. Released names never change; docs/jmx.md describes them. */
+final class Attributes {
+    /** Only one that shows an {@code option} is writable. */
+    record Definition(Item<Reading> item, String description, @Nullable Option option) {}
+
+    /** One client's request: however many attributes it reads, they come from one snapshot. */
+    static final class Reading {
+        private final Controls controls;
+        private @Nullable Snapshot snapshot;
+        private @Nullable IllegalStateException failure;
+
+        Reading(Controls controls) {
+            this.controls = controls;
+        }
+
+        Snapshot snapshot() {
+            if (failure != null) {
+                throw failure; // One timeout is enough.
+            }
+            try {
+                snapshot = snapshot == null ? controls.snapshot() : snapshot;
+                return snapshot;
+            } catch (IllegalStateException e) {
+                failure = e;
+                throw e;
+            }
+        }
+    }
+
+    private Attributes() {}
+
+    static List<Definition> all() throws OpenDataException {
+        return List.of(
+                new Definition(statements(), "One row for each statement; times are milliseconds", null),
+                new Definition(info(), "Where the figures come from, and what was lost", null),
+                new Definition(activity(), "The open connections and waiting borrowers", null),
+                new Definition(findings(), "Likely misuses of JDBC", null),
+                new Definition(transactions(), "Transactions, commits and rollbacks by database and user", null),
+                new Definition(pools(), "Waits and holds by connection pool", null),
+                setting("SampleRate", Option.SAMPLE_RATE, SimpleType.STRING, now -> now.sampleRate().toString()),
+                setting("Track", Option.TRACK, SimpleType.STRING, now -> now.track().toString()),
+                setting("TrackUtility", Option.TRACK_UTILITY, SimpleType.BOOLEAN, Settings::trackUtility),
+                setting("TrackPlanning", Option.TRACK_PLANNING, SimpleType.BOOLEAN, Settings::trackPlanning),
+                setting("SlowMs", Option.SLOW_MS, SimpleType.DOUBLE, Settings::slowMs),
+                setting("Ignore", Option.IGNORE, SimpleType.STRING, Attributes::ignore),
+                setting("Label", Option.LABEL, SimpleType.STRING, Settings::label));
+    }
+
+    private static Item<Reading> statements() throws OpenDataException {
+        List<Item<StatementStats>> nested = List.of(
+                map("errors_by_sqlstate", SimpleType.LONG, StatementStats::errorsBySqlstate),
+                flat("CallSite", Columns.CALL_SITE).array("call_sites", StatementStats::callSites));
+        return new OpenRows<>("Statement", Columns.STATEMENT, nested)
+                .table(
+                        "Statements",
+                        reading -> TextDump.byTotalTime(reading.snapshot().statements()),
+                        Columns.KEY.stream().map(Column::name).toArray(String[]::new));
+    }
+
+    private static Item<Reading> info() throws OpenDataException {
+        Item<Info> drivers = flat("Driver", Columns.DRIVER).array("drivers", Info::drivers);
+        OpenRows<Info> info = new OpenRows<>("Info", Columns.INFO, List.of(drivers));
+        return new Item<>("Info", info.type(), reading -> info.composite(reading.snapshot().info()));
+    }
+
+    private static Item<Reading> activity() throws OpenDataException {
+        return flat("Activity", Columns.ACTIVITY).array("Activity", reading -> reading.controls.activity(false));
+    }
+
+    private static Item<Reading> findings() throws OpenDataException {
+        Item<Finding> evidence = map("evidence", SimpleType.DOUBLE, Finding::evidence);
+        return new OpenRows<>("Finding", Columns.FINDING, List.of(evidence))
+                .array("Findings", reading -> reading.snapshot().findings());
+    }
+
+    private static Item<Reading> transactions() throws OpenDataException {
+        return flat("Transactions", Columns.TRANSACTION)
+                .table("Transactions", reading -> reading.snapshot().transactions(), "db", "user");
+    }
+
+    private static Item<Reading> pools() throws OpenDataException {
+        Item<PoolStats> sites = flat("BorrowSite", Columns.BORROW_SITE).array("borrow_sites", PoolStats::borrowSites);
+        return new OpenRows<>("Pool", Columns.POOL, List.of(sites))
+                .table("Pools", reading -> reading.snapshot().pools(), "name");
+    }
+
+    private static <T> Definition setting(
+            String name, Option option, SimpleType<T> type, Function<Settings, @Nullable T> value) {
+        Item<Reading> item = new Item<>(name, type, reading -> value.apply(reading.controls.settings()));
+        return new Definition(item, "The setting " + option, option);
+    }
+
+    private static @Nullable String ignore(Settings settings) {
+        Pattern pattern = settings.ignore();
+        return pattern == null ? null : pattern.pattern();
+    }
+
+    private static <R> OpenRows<R> flat(String typeName, List<Column<R>> columns) throws OpenDataException {
+        return new OpenRows<>(typeName, columns, List.of());
+    }
+
+    /** A table of {@code key} and {@code value}, which is how an MXBean shows a map. */
+    private static <R, V> Item<R> map(String name, SimpleType<V> valueType, Function<R, Map<String, V>> map)
+            throws OpenDataException {
+        List<Item<Map.Entry<String, V>>> items = List.of(
+                new Item<>("key", SimpleType.STRING, Map.Entry::getKey),
+                new Item<>("value", valueType, Map.Entry::getValue));
+        return new OpenRows<>(name, List.of(), items)
+                .table(name, row -> List.copyOf(map.apply(row).entrySet()), "key");
+    }
+}
