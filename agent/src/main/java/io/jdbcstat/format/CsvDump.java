@@ -36,7 +36,8 @@ public final class CsvDump {
         try {
             csv.writeRecord(COLUMNS.stream().map(Column::name).toList());
             for (StatementStats row : rows) {
-                csv.writeRecord(COLUMNS.stream().map(column -> cell(column.value(row))).toList());
+                csv.writeRecord(
+                        COLUMNS.stream().map(column -> cell(column.value(row))).toList());
             }
         } catch (UncheckedIOException e) {
             throw e.getCause();
@@ -50,7 +51,9 @@ public final class CsvDump {
             return FORMULA_START.matcher(PlainText.line(text)).replaceAll("'");
         }
         if (value instanceof Double number) {
-            return Double.isFinite(number) ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString() : "";
+            return Double.isFinite(number)
+                    ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()
+                    : "";
         }
         return value == null ? "" : value.toString();
     }

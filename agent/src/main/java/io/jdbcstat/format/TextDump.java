@@ -43,7 +43,8 @@ public final class TextDump {
 
     public static List<StatementStats> byTotalTime(List<StatementStats> rows) {
         return rows.stream()
-                .sorted(Comparator.comparingDouble((StatementStats row) -> -row.exec().total())
+                .sorted(Comparator.comparingDouble(
+                                (StatementStats row) -> -row.exec().total())
                         .thenComparing(StatementStats::query))
                 .toList();
     }
@@ -70,7 +71,8 @@ public final class TextDump {
         if (info.drivers().stream().noneMatch(DriverStatus::instrumented)) {
             return "No statements: every JDBC class seen so far was skipped; the list of drivers says why.";
         }
-        boolean sampled = !info.sampleRate().equals("auto") && !info.sampleRate().equals("1");
+        boolean sampled =
+                !info.sampleRate().equals("auto") && !info.sampleRate().equals("1");
         return "No statements: none has ended in this period, or ignore or track_utility left them out"
                 + (sampled ? ", or sample_rate skipped them all." : ".");
     }

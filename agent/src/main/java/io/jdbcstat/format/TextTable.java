@@ -70,7 +70,8 @@ public final class TextTable<R> {
             String text = spec.cell.apply(row);
             texts.add(text == null ? "-" : PlainText.line(text, maxWidth));
         }
-        return new Cells(spec, texts, texts.stream().mapToInt(PlainText::width).max().orElse(0));
+        return new Cells(
+                spec, texts, texts.stream().mapToInt(PlainText::width).max().orElse(0));
     }
 
     private static int neededWidth(List<Cells> columns) {

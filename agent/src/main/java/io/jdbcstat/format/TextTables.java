@@ -33,7 +33,8 @@ public final class TextTables {
                 .right("total", row -> duration(row.exec().total()))
                 .right("calls", row -> count(row.exec().count(), row.exact()));
         if (rows.stream().anyMatch(row -> row.callsError() > 0)) {
-            table.right("+/-", row -> row.exact() ? "" : count(row.callsError(), true)).droppable();
+            table.right("+/-", row -> row.exact() ? "" : count(row.callsError(), true))
+                    .droppable();
         }
         table.right("mean", row -> duration(row.exec().mean()))
                 .right("p99", row -> duration(Percentiles.of(row, 0.99)))
@@ -59,7 +60,8 @@ public final class TextTables {
     public static List<String> callSites(List<StatementStats> rows, int width) {
         List<Site> sites = rows.stream()
                 .flatMap(row -> row.callSites().stream()
-                        .sorted(Comparator.comparingDouble(CallSite::totalExecTime).reversed())
+                        .sorted(Comparator.comparingDouble(CallSite::totalExecTime)
+                                .reversed())
                         .limit(SITES_PER_STATEMENT)
                         .map(site -> new Site(row, site)))
                 .toList();
@@ -138,7 +140,10 @@ public final class TextTables {
                 .droppable()
                 .right("mean commit", stats -> duration(stats.commits().timing().mean()))
                 .droppable()
-                .right("statements each", stats -> Units.number(stats.statements() / stats.length().timing().count()))
+                .right(
+                        "statements each",
+                        stats -> Units.number(
+                                stats.statements() / stats.length().timing().count()))
                 .droppable()
                 .left("db", stats -> target(stats.db(), stats.user()))
                 .lines(transactions, width);

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** The bean's attributes. Released names never change; docs/jmx.md describes them. */
 final class Attributes {
     /** Only one that shows an {@code option} is writable. */
-    record Definition(Item<Reading> item, String description, @Nullable Option option) {}
+    record Definition(
+            Item<Reading> item,
+            String description,
+            @Nullable Option option) {}
 
     /** One client's request: however many attributes it reads, they come from one snapshot. */
     static final class Reading {
@@ -59,8 +62,16 @@ final class Attributes {
                 new Definition(findings(), "Likely misuses of JDBC", null),
                 new Definition(transactions(), "Transactions, commits and rollbacks by database and user", null),
                 new Definition(pools(), "Waits and holds by connection pool", null),
-                setting("SampleRate", Option.SAMPLE_RATE, SimpleType.STRING, now -> now.sampleRate().toString()),
-                setting("Track", Option.TRACK, SimpleType.STRING, now -> now.track().toString()),
+                setting(
+                        "SampleRate",
+                        Option.SAMPLE_RATE,
+                        SimpleType.STRING,
+                        now -> now.sampleRate().toString()),
+                setting(
+                        "Track",
+                        Option.TRACK,
+                        SimpleType.STRING,
+                        now -> now.track().toString()),
                 setting("TrackUtility", Option.TRACK_UTILITY, SimpleType.BOOLEAN, Settings::trackUtility),
                 setting("TrackPlanning", Option.TRACK_PLANNING, SimpleType.BOOLEAN, Settings::trackPlanning),
                 setting("SlowMs", Option.SLOW_MS, SimpleType.DOUBLE, Settings::slowMs),
@@ -82,7 +93,10 @@ final class Attributes {
     private static Item<Reading> info() throws OpenDataException {
         Item<Info> drivers = flat("Driver", Columns.DRIVER).array("drivers", Info::drivers);
         OpenRows<Info> info = new OpenRows<>("Info", Columns.INFO, List.of(drivers));
-        return new Item<>("Info", info.type(), reading -> info.composite(reading.snapshot().info()));
+        return new Item<>(
+                "Info",
+                info.type(),
+                reading -> info.composite(reading.snapshot().info()));
     }
 
     private static Item<Reading> activity() throws OpenDataException {

@@ -150,7 +150,8 @@ final class StatementsBean implements DynamicMBean {
             throw new IllegalStateException(e.getMessage());
         } catch (Throwable failure) {
             log.error("jmx", failure);
-            throw new IllegalStateException("internal error in jdbcstat: " + failure.getClass().getName());
+            throw new IllegalStateException(
+                    "internal error in jdbcstat: " + failure.getClass().getName());
         }
     }
 

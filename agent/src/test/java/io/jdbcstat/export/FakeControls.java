@@ -33,7 +33,8 @@ public final class FakeControls implements Controls {
 
     /** A table of one row. */
     static Snapshot withCalls(long calls) {
-        return SampleSnapshots.of(SampleSnapshots.row("select ?").calls((double) calls, 1).build());
+        return SampleSnapshots.of(
+                SampleSnapshots.row("select ?").calls((double) calls, 1).build());
     }
 
     @Override

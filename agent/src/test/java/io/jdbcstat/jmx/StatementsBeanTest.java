@@ -82,9 +82,13 @@ public class StatementsBeanTest {
         CompositeData row = table.get(new Object[] {update.key().hexId(), SampleSnapshots.DB, "shop", true});
         assertThat(row.getAll(new String[] {"query", "calls", "total_exec_time", "exact", "total_cpu_time"}))
                 .containsExactly(update.query(), 1200L, 25_200.0, true, null);
-        assertThat(((TabularData) row.get("errors_by_sqlstate")).get(new Object[] {"40001"}).get("value"))
+        assertThat(((TabularData) row.get("errors_by_sqlstate"))
+                        .get(new Object[] {"40001"})
+                        .get("value"))
                 .isEqualTo(7L);
-        assertThat(((CompositeData[]) row.get("call_sites"))[0].get("frame")).asString().contains("Checkout.pay");
+        assertThat(((CompositeData[]) row.get("call_sites"))[0].get("frame"))
+                .asString()
+                .contains("Checkout.pay");
     }
 
     @Test
@@ -98,7 +102,9 @@ public class StatementsBeanTest {
         assertThat(values).hasSameSizeAs(declared);
         for (int i = 0; i < declared.length; i++) {
             OpenType<?> type = (OpenType<?>) declared[i].getDescriptor().getFieldValue("openType");
-            assertThat(type.isValue(values.get(i).getValue())).as(declared[i].getName()).isTrue();
+            assertThat(type.isValue(values.get(i).getValue()))
+                    .as(declared[i].getName())
+                    .isTrue();
         }
         assertThat(snapshots).hasValue(1);
     }
@@ -118,8 +124,9 @@ public class StatementsBeanTest {
     @Test
     void everyChangeableSettingIsAnAttribute() throws JMException {
         assertThat(Attributes.all().stream().map(Attributes.Definition::option).filter(Objects::nonNull))
-                .containsExactlyInAnyOrderElementsOf(
-                        Arrays.stream(Option.values()).filter(Option::changeable).toList());
+                .containsExactlyInAnyOrderElementsOf(Arrays.stream(Option.values())
+                        .filter(Option::changeable)
+                        .toList());
     }
 
     @Test
@@ -167,7 +174,9 @@ public class StatementsBeanTest {
     @Test
     void ourOwnFaultCrossesAsAJdkException() {
         controls.beforeSnapshot = () -> Map.of().put("secret", "");
-        assertThatThrownBy(client::dumpText).isExactlyInstanceOf(IllegalStateException.class).hasNoCause();
+        assertThatThrownBy(client::dumpText)
+                .isExactlyInstanceOf(IllegalStateException.class)
+                .hasNoCause();
         assertThat(captured.log().errors()).isEqualTo(1);
     }
 

@@ -1,0 +1,108 @@
+package io.jdbcstat.export;
+
+import io.jdbcstat.config.Option;
+import io.jdbcstat.log.Log;
+import io.jdbcstat.log.Reason;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+
+/**
+ * One delivery on a daemon thread of its own, so that a slow disk delays no other. A step that fails is reported once,
+ * until one succeeds, and never ends the thread.
+ */
+abstract class Exporter implements Runnable {
+    /** The interval of an exporter that has no use for {@link #tick}. */
+    static final Duration RARELY = Duration.ofDays(365);
+
+    private enum Step {
+        BEGIN,
+        TICK,
+        FINISH
+    }
+
+    final Log log;
+    private final Option option;
+    private final Object target;
+    private final Duration interval;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private boolean failing;
+
+    Exporter(Option option, Object target, Duration interval, Log log) {
+        this.option = option;
+        this.target = target;
+        this.interval = interval;
+        this.log = log;
+    }
+
+    abstract void begin() throws IOException;
+
+    /** At each interval. False if there was nothing to do, which says nothing of an earlier failure. */
+    boolean tick() throws IOException {
+        return false;
+    }
+
+    /** At exit; always after {@link #begin}, however soon that is. */
+    abstract void finish() throws IOException;
+
+    final void start() {
+        Thread thread = new Thread(null, this, "jdbcstat-export-" + option, 0, false);
+        thread.setContextClassLoader(Exporter.class.getClassLoader());
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public final void run() {
+        try {
+            attempt(Step.BEGIN);
+            while (!Latches.await(stopping, System.nanoTime() + interval.toNanos())) {
+                attempt(Step.TICK);
+            }
+            attempt(Step.FINISH);
+        } finally {
+            ended.countDown();
+        }
+    }
+
+    final void askToStop() {
+        stopping.countDown();
+    }
+
+    final void awaitEnd(long deadlineNanos) {
+        if (!Latches.await(ended, deadlineNanos)) {
+            warn("still busy, so the JVM exits without its last write; check the disk");
+        }
+    }
+
+    /** One line that begins with the setting. */
+    final void warn(String message) {
+        log.warn(option + "=" + target + ": " + message);
+    }
+
+    private void attempt(Step step) {
+        // Some applications interrupt every thread, which would close the file being written.
+        Thread.interrupted();
+        try {
+            switch (step) {
+                case BEGIN -> begin();
+                case TICK -> failing &= !tick();
+                case FINISH -> finish();
+            }
+        } catch (IOException e) {
+            complain("cannot write (" + Reason.of(e) + "); give a writable path on a disk with room");
+        } catch (IllegalStateException noAnswer) {
+            complain("nothing written: " + noAnswer.getMessage());
+        } catch (Throwable failure) {
+            log.error(option.toString(), failure);
+        }
+    }
+
+    private void complain(String message) {
+        if (!failing) {
+            warn(message);
+        }
+        failing = true;
+    }
+}

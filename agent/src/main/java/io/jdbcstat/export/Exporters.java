@@ -1,0 +1,86 @@
+package io.jdbcstat.export;
+
+import io.jdbcstat.config.Settings;
+import io.jdbcstat.control.Controls;
+import io.jdbcstat.log.Log;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts and stops whatever the settings ask to be delivered. Starting runs in premain, and does no I/O. */
+public final class Exporters {
+    /** A stuck disk may delay the application's exit by this much, and no more. */
+    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
+
+    private final List<Exporter> running = new ArrayList<>();
+    private final StartupGate gate;
+
+    private Exporters(StartupGate gate) {
+        this.gate = gate;
+    }
+
+    public static boolean wanted(Settings settings) {
+        return settings.dumpOnExit() != null
+                || settings.save() != null
+                || settings.slowLog() != null
+                || settings.snapshotDir() != null
+                || settings.http() != null;
+    }
+
+    public static Exporters start(Controls controls, Log log) {
+        Settings settings = controls.settings();
+        InetSocketAddress http = settings.http();
+        Path save = settings.save();
+        String dump = settings.dumpOnExit();
+        Path slowLog = settings.slowLog();
+        Path snapshotDir = settings.snapshotDir();
+        StartupGate gate = new StartupGate(controls, http != null, save != null);
+        Exporters exporters = new Exporters(gate);
+        if (http != null) {
+            exporters.add(new HttpExporter(http, controls, gate, log));
+        }
+        if (save != null) {
+            exporters.add(new Saver(save, gate, log));
+        }
+        if (dump != null) {
+            exporters.add(new ExitDump(dump, gate, log));
+        }
+        if (slowLog != null) {
+            exporters.add(new SlowLog(slowLog, gate, log));
+        }
+        if (snapshotDir != null) {
+            exporters.add(new SnapshotFolder(snapshotDir, gate, log));
+        }
+        return exporters;
+    }
+
+    /**
+     * What JMX should use in place of the controls given to {@link #start}: through them a read or a reset comes after
+     * the restore, and the metrics see each reset.
+     */
+    public Controls controls() {
+        return gate;
+    }
+
+    /** Writes what is due at exit, and waits for that. The pipeline must still be running. */
+    public void stop() {
+        stop(EXIT_PATIENCE);
+    }
+
+    void stop(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        for (Exporter exporter : running) {
+            exporter.askToStop();
+        }
+        for (Exporter exporter : running) {
+            exporter.awaitEnd(deadline);
+        }
+    }
+
+    private void add(Exporter exporter) {
+        running.add(exporter);
+        exporter.start();
+    }
+}
