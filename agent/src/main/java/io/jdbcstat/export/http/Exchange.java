@@ -70,7 +70,10 @@ final class Exchange implements Runnable {
             enter(Phase.RENDERING);
             Response response = pages.answer(request);
             enter(Phase.SENDING);
-            response.send(socket.getOutputStream(), request.acceptsGzip(), !request.method().equals("HEAD"));
+            response.send(
+                    socket.getOutputStream(),
+                    request.acceptsGzip(),
+                    !request.method().equals("HEAD"));
         } catch (Request.Malformed e) {
             Response.text(e.status, String.valueOf(e.getMessage())).send(socket.getOutputStream(), false, true);
         }

@@ -56,7 +56,7 @@ final class MeteredControls implements Controls {
     /** Made at first use, to keep its classes out of the application's start-up. */
     private Metrics metrics() {
         if (metrics == null) {
-            metrics = new Metrics(100);
+            metrics = new Metrics(controls.settings().metricsTop());
         }
         return metrics;
     }

@@ -48,7 +48,9 @@ record Request(String method, String path, @Nullable String host, boolean accept
         return new Request(
                 first.group("method"),
                 first.group("path").isEmpty() ? "/" : first.group("path"),
-                host == null ? null : PORT.matcher(host.toLowerCase(Locale.ROOT)).replaceFirst(""),
+                host == null
+                        ? null
+                        : PORT.matcher(host.toLowerCase(Locale.ROOT)).replaceFirst(""),
                 values(lines, "accept-encoding:").stream().anyMatch(GZIP.asPredicate()));
     }
 

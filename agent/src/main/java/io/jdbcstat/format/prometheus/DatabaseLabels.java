@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** OpenTelemetry's attributes of a database, from a row's {@code db}. */
 final class DatabaseLabels {
     private static final Pattern DB = Pattern.compile(
-            "(?<product>[^:]*)(?:://(?<host>\\[[^]/]*]|[^:/,]*)(?::(?<port>\\d+))?[^/]*)?[:/]?(?<name>.*)",
+            "(?<product>[^:]*)(?:://(?<host>\\[[^]/]*]|[^:/,\\\\]*)[^:/,]*(?::(?<port>\\d+))?[^/]*)?[:/]?(?<name>.*)",
             Pattern.DOTALL);
 
     private static final Map<String, String> SYSTEMS = Map.of(

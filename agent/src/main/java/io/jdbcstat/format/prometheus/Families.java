@@ -23,7 +23,8 @@ final class Families {
     private final MetricSnapshots.Builder all = MetricSnapshots.builder();
 
     void histogram(String name, String help, Map<Labels, Tally> series) {
-        HistogramSnapshot.Builder family = HistogramSnapshot.builder().name(name).help(help);
+        HistogramSnapshot.Builder family =
+                HistogramSnapshot.builder().name(name).help(help);
         series.forEach((labels, tally) -> family.dataPoint(HistogramDataPointSnapshot.builder()
                 .labels(labels)
                 .classicHistogramBuckets(tally.buckets())

@@ -75,7 +75,8 @@ record NamedMetric(String name, String help, String label, Function<Snapshot, Ma
     }
 
     private static NamedMetric single(String name, String help, Function<Snapshot, Long> count) {
-        return new NamedMetric(name, help, "", all -> Map.of("", Tally.ofCount(count.apply(all).doubleValue())));
+        return new NamedMetric(
+                name, help, "", all -> Map.of("", Tally.ofCount(count.apply(all).doubleValue())));
     }
 
     void addTo(Families families, Map<String, Tally> totals) {

@@ -101,7 +101,10 @@ final class StateFamilies {
                         "track", info.track(),
                         "label", Objects.requireNonNullElse(info.label(), ""))));
         families.gauge("jdbcstat_memory_bytes", "Estimated heap that the agent holds.", (double) info.memoryBytes());
-        families.gauge("jdbcstat_table_rows", "Rows in the table.", snapshot.statements().size());
+        families.gauge(
+                "jdbcstat_table_rows",
+                "Rows in the table.",
+                snapshot.statements().size());
         families.gauge(
                 "jdbcstat_stats_reset_timestamp_seconds",
                 "When the table was last reset. The counters here run on through a reset.",

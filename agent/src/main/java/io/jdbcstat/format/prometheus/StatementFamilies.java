@@ -33,8 +33,7 @@ final class StatementFamilies {
                 "db_client_operation_duration_seconds",
                 "Time inside the execute call; a batch is one operation. Estimated where samples are fewer than calls.",
                 durations);
-        families.counter(
-                "jdbcstat_statement_samples_total", "Executions that were recorded.", series, Figure.SAMPLES);
+        families.counter("jdbcstat_statement_samples_total", "Executions that were recorded.", series, Figure.SAMPLES);
         families.counter(
                 "jdbcstat_statement_calls_variance_total",
                 "Variance of the estimated number of calls; 0 while they are counted exactly.",
@@ -58,9 +57,8 @@ final class StatementFamilies {
                 Figure.IDLE_SECONDS);
         families.info("jdbcstat_statement_info", "The normalised text of a queryid.", Set.copyOf(texts.values()));
         families.counter(
-                "jdbcstat_series_replaced_total",
-                "Statements that lost their series to a heavier one.",
-                (double) top.replaced());
+                "jdbcstat_series_replaced_total", "Statements that lost their series to a heavier one.", (double)
+                        top.replaced());
     }
 
     private static Labels labels(Key key) {

@@ -12,7 +12,22 @@ import java.util.Map;
 final class Tally {
     /** In seconds: the bounds that OpenTelemetry advises, and finer ones where most statements are. */
     private static final double[] BOUNDS = {
-        0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5, 10,
+        0.00005,
+        0.0001,
+        0.00025,
+        0.0005,
+        0.001,
+        0.0025,
+        0.005,
+        0.01,
+        0.025,
+        0.05,
+        0.1,
+        0.25,
+        0.5,
+        1,
+        5,
+        10,
         Double.POSITIVE_INFINITY
     };
 

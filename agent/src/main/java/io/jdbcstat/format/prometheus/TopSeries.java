@@ -6,10 +6,13 @@ import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.snapshot.StatementStats;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,10 @@ final class TopSeries {
 
     private final int places;
     private final Map<Key, Member> members = new HashMap<>();
+
+    /** Members with gains that no scrape has seen, which would be lost if they left now. */
+    private final Set<Key> unexported = new HashSet<>();
+
     private Map<Key, Double> recentSeconds = new HashMap<>();
     private @Nullable Instant lastLook;
     private Tally other = Tally.ZERO;
@@ -45,44 +52,45 @@ final class TopSeries {
         this.places = places;
     }
 
-    /** @param mayReplace only when the result is scraped: a member must not leave with gains that nobody saw */
-    void add(Snapshot snapshot, Map<StatementKey, Tally> rowGains, boolean mayReplace) {
+    /** @param scraped whether the result is about to be exported */
+    void add(Snapshot snapshot, Map<StatementKey, Tally> rowGains, boolean scraped) {
         Map<Key, Tally> gains = new HashMap<>();
         rowGains.forEach((row, gain) -> gains.merge(Key.of(row), gain.withoutSqlstates(), Tally::plus));
-        Map<Key, String> queries = new HashMap<>();
+        Map<Key, Member> entrants = new HashMap<>();
         for (StatementStats row : snapshot.statements()) {
-            queries.put(Key.of(row.key()), row.query());
-        }
-        Map<Key, Double> earlier = recentSeconds;
-        age(snapshot.info().takenAt(), gains);
-
-        List<Key> outsiders = gains.keySet().stream()
-                .filter(key -> !key.equals(Key.OTHER) && !members.containsKey(key))
-                .filter(key -> gains.getOrDefault(key, Tally.ZERO).get(Figure.COUNT) > 0)
-                .sorted(byRecentTime().reversed())
-                .toList();
-        int admitted = Math.min(outsiders.size(), places - members.size());
-        for (Key key : outsiders.subList(0, admitted)) {
-            members.put(key, new Member(queries.getOrDefault(key, ""), Tally.ZERO));
-        }
-        Map<Key, Member> challengers = new HashMap<>();
-        if (mayReplace) {
-            List<Key> lightestFirst =
-                    members.keySet().stream().sorted(byRecentTime()).toList();
-            for (Key key : outsiders.subList(admitted, outsiders.size())) {
-                // A text that runs once and never again would only churn the series.
-                if (challengers.size() < lightestFirst.size() && earlier.containsKey(key)) {
-                    Key lightest = lightestFirst.get(challengers.size());
-                    if (recent(key) > LEAD_NEEDED * recent(lightest)) {
-                        members.remove(lightest);
-                        challengers.put(key, new Member(queries.getOrDefault(key, ""), Tally.ZERO));
-                    }
-                }
+            Key key = Key.of(row.key());
+            boolean active = gains.getOrDefault(key, Tally.ZERO).get(Figure.COUNT) > 0;
+            if (active && !key.equals(Key.OTHER) && !members.containsKey(key)) {
+                entrants.put(key, new Member(row.query(), Tally.ZERO));
             }
         }
+        Set<Key> seenBefore = recentSeconds.keySet();
+        age(snapshot.info().takenAt(), gains);
+
+        Map<Key, Member> challengers = new HashMap<>();
+        Deque<Key> lightestFirst = new ArrayDeque<>(members.keySet().stream()
+                .filter(key -> scraped && !unexported.contains(key))
+                .sorted(byRecentTime())
+                .toList());
+        entrants.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(byRecentTime().reversed()))
+                .forEachOrdered(entrant -> {
+                    Key key = entrant.getKey();
+                    if (members.size() + challengers.size() < places) {
+                        members.put(key, entrant.getValue());
+                    } else if (seenBefore.contains(key) // A text that runs only once would just churn the series.
+                            && !lightestFirst.isEmpty()
+                            && recent(key) > LEAD_NEEDED * recent(lightestFirst.getFirst())) {
+                        members.remove(lightestFirst.removeFirst());
+                        challengers.put(key, entrant.getValue());
+                    }
+                });
         gains.forEach(this::credit);
         members.putAll(challengers);
         replaced += challengers.size();
+        if (scraped) {
+            unexported.clear();
+        }
     }
 
     private void credit(Key key, Tally gain) {
@@ -91,6 +99,9 @@ final class TopSeries {
             other = other.plus(gain);
         } else {
             members.put(key, new Member(member.query(), member.tally().plus(gain)));
+            if (gain.get(Figure.COUNT) > 0) {
+                unexported.add(key);
+            }
         }
     }
 

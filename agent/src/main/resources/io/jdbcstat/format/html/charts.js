@@ -23,15 +23,17 @@ function bars(kind, items) {
     value > 0 && el("i." + (tone ?? "execute"), {style: {height: cssPercent(value / top)}}))));
 }
 
-/** One bar a minute. */
+/** One bar a minute. The last minutes stand at the right, however few they are. */
 function minuteChart(title, values, format, tone) {
   const peak = format(most(values, (value) => value ?? 0));
-  const titles = values.map((value, at) => `${clock(windows[at].start)}: ${value == null ? "not kept" : format(value)}`);
+  const titles = values.map((value, at) => `${clock(windows[at].start)}: ${value == null ? UNKNOWN : format(value)}`);
+  const unwatched = Array(Math.max(0, 15 - values.length)).fill({});
+  const start = new Date(Date.parse(windows[0].start) - unwatched.length * 60e3).toISOString();
   return el("figure.minutes",
     el("figcaption", title, el("span.note", "peak " + peak)),
     el("div", {role: "img", "aria-label": titles.join(", ")},
-      bars("tall", values.map((value, at) => ({value, tone, title: titles[at]})))),
-    el("div.ends", el("span", clock(windows[0].start)), el("span", clock(windows.at(-1).start) + " UTC")));
+      bars("tall", [...unwatched, ...values.map((value, at) => ({value, tone, title: titles[at]}))])),
+    el("div.ends", el("span", clock(start)), el("span", clock(windows.at(-1).start) + " UTC")));
 }
 
 /** For each second watched, since the first and the last minute are partial. */

@@ -113,7 +113,6 @@ function errorsTable(row) {
 }
 
 const pathFrames = (path) => path.frames.map((number) => snapshot.frames[number]);
-const alwaysEstimated = (format) => (value) => about(!value, format(value));
 
 function callSitesTable(row) {
   const siteCell = (site) => [

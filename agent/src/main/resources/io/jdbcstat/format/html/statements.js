@@ -14,11 +14,17 @@ function callsCell(figures) {
     "≈" + count(figures.calls), figures.calls_error > 0 && el("small", " ±" + count(Math.ceil(figures.calls_error))));
 }
 
+const STAND_INS = new Map([
+  ["<other>", "The rows that were evicted to keep the table at its max"],
+  ["<unknown>", "Statements whose text was not seen, such as those prepared before an attach"],
+]);
+
 function statementCell({row}) {
   const site = row.call_sites.toSorted((a, b) => b.total_exec_time - a.total_exec_time)[0];
   return [
     statementLink(row),
     el("div.tags",
+      STAND_INS.has(row.query) && el("span.note", STAND_INS.get(row.query)),
       frame(site?.frame),
       row.call_sites.length > 1 && el("span.note", `+${row.call_sites.length - 1}`),
       databases.length > 1 && row.db && badge(row.db),
@@ -70,7 +76,7 @@ function statementsSection() {
       timeColumn("p50", "p50_exec_time"),
       timeColumn("p99", "p99_exec_time"),
       timeColumn("Max", "max_exec_time"),
-      timeColumn("Fetch", "total_fetch_time", "Time inside ResultSet.next; an estimate"),
+      numberColumn("Fetch", "total_fetch_time", alwaysEstimated(duration), "Time inside ResultSet.next"),
       numberColumn("Rows/call", (entry) => ratio(entry.rows, entry.calls), decimal),
       numberColumn("Errors", "errors", failures),
       hasTrend && numberColumn("Trend", (entry) => rise(entry.row), (_, entry) => sparkline(entry.row),
@@ -95,7 +101,7 @@ function statementsSection() {
     refresh();
   }
   return section("statements", "Statements",
-    statements.some((row) => !row.exact) && "≈ marks a row that was sampled, and ± its 95% interval.",
+    statements.some((row) => !row.exact) && "≈ marks an estimate; ± is the 95% interval of a sampled row.",
     el("div.tools", search, windows.length > 1 && choice("Period", periods(), setPeriod)),
     list.node);
 }

@@ -10,6 +10,7 @@ function numberColumn(title, field, format, help) {
 
 const timeColumn = (title, field, help) => numberColumn(title, field, duration, help);
 const estimatedTime = (ms, row) => about(row.exact || !ms, duration(ms));
+const alwaysEstimated = (format) => (value) => about(!value, format(value));
 const failures = (value) => value > 0 ? el("span.failed", count(value)) : el("span.note", "0");
 
 /** Returns {node, setRows, sorted}. `sortBy` is a column's title. */
