@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
+import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -133,9 +134,10 @@ public final class HttpListener implements AutoCloseable {
         }
 
         private void dropOverdue() {
-            for (Exchange exchange : exchanges) {
+            for (Iterator<Exchange> open = exchanges.iterator(); open.hasNext(); ) {
+                Exchange exchange = open.next();
                 if (exchange.finished()) {
-                    exchanges.remove(exchange);
+                    open.remove();
                 } else if (exchange.overdue()) {
                     exchange.abort();
                 }

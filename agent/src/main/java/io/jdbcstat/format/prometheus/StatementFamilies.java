@@ -1,7 +1,6 @@
 package io.jdbcstat.format.prometheus;
 
 import io.jdbcstat.format.prometheus.Tally.Figure;
-import io.jdbcstat.format.prometheus.TopSeries.Key;
 import io.jdbcstat.snapshot.StatementKey;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.HashMap;
@@ -61,12 +60,12 @@ final class StatementFamilies {
                         top.replaced());
     }
 
-    private static Labels labels(Key key) {
+    private static Labels labels(TopSeries.Key key) {
         Labels labels = Labels.of("queryid", hexId(key), "db", key.db());
         return key.toplevel() ? labels : labels.add("toplevel", "false");
     }
 
-    private static String hexId(Key key) {
+    private static String hexId(TopSeries.Key key) {
         return HexFormat.of().toHexDigits(key.queryId());
     }
 

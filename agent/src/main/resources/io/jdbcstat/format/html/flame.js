@@ -1,7 +1,7 @@
 // Execute time by calling code: outermost frames on top, statements at the bottom.
 
 const FLAME_ROW_PX = 23;
-const FLAME_LEAST_SHARE = 0.002;
+const FLAME_LEAST_SHARE = 0.004;
 const FLAME_MAX_FRAMES = 200;
 
 /** Every row's whole time is in the tree; what no stack accounts for stands under a box that says so. */
@@ -48,7 +48,7 @@ function flameSection() {
   const HINT = "Choose a frame to zoom in, or a statement to open it. The arrow keys move.";
   const caption = el("p.note.flame-caption", HINT);
   const graph = el("div.flame", {role: "group", "aria-label": "Flame graph", onkeydown: move});
-  let placed = [];
+  let placed = []; // Depth first: a box is followed by what stands under it.
 
   function place(node, depth, left, width) {
     const description = `${node.name.slice(0, 300)}: ≈${duration(node.ms)}, ${percent(ratio(node.ms, root.ms))}`;
@@ -62,18 +62,23 @@ function flameSection() {
       onfocus: describe,
       onmouseenter: describe,
     }, node.kind === "code" ? shortFrame(node.name) : node.name.slice(0, 200));
-    placed.push({node, depth, button});
+    placed.push({depth, button});
     return button;
   }
 
   function placeChildren(node, depth, left, width) {
-    for (const child of [...node.children.values()].sort((a, b) => b.ms - a.ms)) {
-      const childWidth = width * child.ms / node.ms;
-      if (childWidth < FLAME_LEAST_SHARE) break;
-      place(child, depth, left, childWidth);
-      placeChildren(child, depth + 1, left, childWidth);
-      left += childWidth;
+    const widthOf = (child) => width * child.ms / node.ms;
+    const children = [...node.children.values()].sort((a, b) => b.ms - a.ms);
+    const wide = children.filter((child) => widthOf(child) >= FLAME_LEAST_SHARE);
+    for (const child of wide) {
+      place(child, depth, left, widthOf(child));
+      placeChildren(child, depth + 1, left, widthOf(child));
+      left += widthOf(child);
     }
+    const rest = {name: `${whole(children.length - wide.length)} smaller`, kind: "gap", parent: node};
+    rest.children = children.slice(wide.length).map((child) => ({...child, parent: rest}));
+    rest.ms = sum(rest.children, (child) => child.ms);
+    if (widthOf(rest) >= FLAME_LEAST_SHARE) place(rest, depth, left, widthOf(rest));
   }
 
   function zoom(focus) {
@@ -92,9 +97,10 @@ function flameSection() {
     const from = placed.find(({button}) => button === event.target);
     if (!from) return;
     const level = placed.filter(({depth}) => depth === from.depth);
+    const next = placed[placed.indexOf(from) + 1];
     const to = {
-      ArrowUp: placed.find(({node}) => node === from.node.parent),
-      ArrowDown: placed.find(({node}) => node.parent === from.node),
+      ArrowUp: placed.slice(0, placed.indexOf(from)).findLast(({depth}) => depth === from.depth - 1),
+      ArrowDown: next?.depth > from.depth && next,
       ArrowLeft: level[level.indexOf(from) - 1],
       ArrowRight: level[level.indexOf(from) + 1],
     }[event.key];

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jdbcstat.config.Settings;
 import io.jdbcstat.control.Controls;
 import io.jdbcstat.format.SnapshotJson;
+import io.jdbcstat.log.CapturedLog;
 import io.jdbcstat.log.Log;
 import io.jdbcstat.snapshot.SampleSnapshots;
 import io.jdbcstat.snapshot.Snapshot;
@@ -33,7 +34,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HttpListenerTest {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
-    private final Log log = new Log();
+    private final CapturedLog captured = new CapturedLog();
+    private final Log log = captured.log();
     private final List<Socket> sockets = new ArrayList<>();
     private volatile Callable<Snapshot> snapshots = SampleSnapshots::shop;
     private final Controls controls = (Controls) Proxy.newProxyInstance(
@@ -220,6 +222,7 @@ class HttpListenerTest {
     void aTakenPortGivesNoListener() {
         assertThat(HttpListener.start(new InetSocketAddress(LOOPBACK, listener.port()), controls, log))
                 .isNull();
+        assertThat(captured.lines()).singleElement().asString().contains(listener.port() + " is off", "free port");
     }
 
     @Test
