@@ -25,6 +25,7 @@
       <groupId>io.jdbcstat</groupId>
       <artifactId>jdbcstat</artifactId>
       <version>${project.version}</version>
+      <classifier>classes</classifier>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -161,6 +162,14 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <!-- Hundreds of empty methods, one to a line. -->
+          <java><excludes><exclude>**/fixture/stub/Blank*.java</exclude></excludes></java>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution><id>default-test</id><phase>integration-test</phase></execution>
@@ -198,6 +207,28 @@
     <profile>
       <id>lint</id>
       <properties><tests.compile.phase>test-compile</tests.compile.phase></properties>
+    </profile>
+    <profile>
+      <id>demo</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>demo-libraries</id>
+                <phase>package</phase>
+                <goals><goal>copy-dependencies</goal></goals>
+                <configuration>
+                  <includeArtifactIds>h2,HikariCP,slf4j-api,slf4j-nop</includeArtifactIds>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/demo/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Off in a build that compiles no tests, such as the demo's. -->

@@ -22,7 +22,10 @@ public final class Installed {
     /** Such as {@code prometheus}, {@code promtool}, {@code chromium} or {@code tmux}. */
     public static Path program(String name) {
         Optional<Path> program = Programs.find(name);
-        assume(program.isPresent(), Programs.missing(name));
+        if (program.isEmpty() && Boolean.parseBoolean(System.getenv("CI"))) {
+            Assertions.fail(Programs.missing(name));
+        }
+        Assumptions.assumeTrue(program.isPresent(), Programs.missing(name));
         return program.orElseThrow();
     }
 
@@ -34,13 +37,6 @@ public final class Installed {
     /** A new, empty database on the one MariaDB server of this test run. */
     public static Database mariadb() {
         return server(MariaDb.PROGRAM, MariaDb::start).newDatabase();
-    }
-
-    static void assume(boolean present, String reason) {
-        if (!present && Boolean.parseBoolean(System.getenv("CI"))) {
-            Assertions.fail(reason);
-        }
-        Assumptions.assumeTrue(present, reason);
     }
 
     private static synchronized DatabaseServer server(String program, Callable<DatabaseServer> starter) {

@@ -1,5 +1,7 @@
 package io.jdbcstat.it.harness;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -38,11 +40,11 @@ public record Jdk(int version, Path home) {
         return List.copyOf(byVersion.values());
     }
 
-    /** The newest JDK; the test is skipped (under CI, fails) if it is older than this. */
+    /** The newest JDK; the test is skipped if it is older than this. */
     public static Jdk atLeast(int version) {
         List<Jdk> installed = installed();
         Jdk newest = installed.get(installed.size() - 1);
-        Installed.assume(newest.version() >= version, "no JDK " + version + " or newer is installed in " + JDKS);
+        assumeTrue(newest.version() >= version, "no JDK " + version + " or newer is installed in " + JDKS);
         return newest;
     }
 

@@ -1,0 +1,107 @@
+package io.jdbcstat.demo;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import javax.sql.DataSource;
+
+/**
+ * A small shop that knows nothing of the agent. Five of its methods misuse JDBC, and say so; the rest are well written.
+ * The one argument is how many seconds it stays open; without it, it runs until it is stopped.
+ */
+public final class Shop {
+    private final Catalogue catalogue;
+    private final Checkout checkout;
+    private final Accounts accounts;
+    private final BackOffice backOffice;
+    private final Instant closingTime;
+
+    private Shop(DataSource database, Instant closingTime) {
+        this.catalogue = new Catalogue(database);
+        this.checkout = new Checkout(database);
+        this.accounts = new Accounts(database);
+        this.backOffice = new BackOffice(database);
+        this.closingTime = closingTime;
+    }
+
+    public static void main(String[] arguments) throws SQLException, InterruptedException, ExecutionException {
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setPoolName("shop");
+            pool.setJdbcUrl("jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE");
+            pool.setUsername("shop");
+            pool.setMaximumPoolSize(4);
+            Schema.create(pool);
+            Instant closingTime =
+                    arguments.length == 0 ? Instant.MAX : Instant.now().plusSeconds(Long.parseLong(arguments[0]));
+            new Shop(pool, closingTime).trade();
+        }
+    }
+
+    private void trade() throws InterruptedException, ExecutionException {
+        List<Callable<Void>> staff = List.of(
+                every(Duration.ofMillis(2), "browse", this::browse),
+                every(Duration.ofMillis(10), "buy", this::buy),
+                every(Duration.ofMillis(50), "account", random -> accounts.orderHistory(regular(random))),
+                every(Duration.ofMillis(100), "refund", random -> accounts.refund(regular(random))),
+                every(Duration.ofMillis(400), "back-office", random -> runBackOffice()));
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Void> shift : threads.invokeAll(staff)) {
+                shift.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    private void browse(Random random) throws SQLException {
+        catalogue.product(random.nextInt(Schema.PRODUCTS));
+        if (random.nextInt(4) == 0) {
+            catalogue.cheaperThan(random.nextInt(Schema.CATEGORIES), 500 + random.nextInt(9000));
+        }
+    }
+
+    private void buy(Random random) throws SQLException {
+        int customer = Schema.REGULARS + random.nextInt(Schema.CUSTOMERS - Schema.REGULARS);
+        checkout.placeOrder(
+                customer, random.ints(0, Schema.PRODUCTS).distinct().limit(3).toArray());
+        if (random.nextInt(5) == 0) {
+            checkout.redeemCoupon(random.nextInt(100));
+        }
+    }
+
+    private void runBackOffice() throws SQLException {
+        backOffice.restock();
+        backOffice.exportPrices();
+        backOffice.bestSellers();
+        backOffice.forgetOldOrders();
+    }
+
+    private static int regular(Random random) {
+        return random.nextInt(Schema.REGULARS);
+    }
+
+    private Callable<Void> every(Duration pause, String name, Task task) {
+        return () -> {
+            Thread.currentThread().setName("shop-" + name);
+            Random random = new Random(name.hashCode());
+            do {
+                task.run(random);
+                Thread.sleep(pause.toMillis());
+            } while (Instant.now().isBefore(closingTime));
+            return null;
+        };
+    }
+
+    private interface Task {
+        void run(Random random) throws SQLException, InterruptedException;
+    }
+}
