@@ -26,7 +26,7 @@ final class Exchange implements Runnable {
         }
     }
 
-    private record Progress(Phase phase, long sinceNanos) {
+    private record Progress(Phase phase, long sinceNanos, int heldBytes) {
         long elapsedMs() {
             return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sinceNanos);
         }
@@ -37,7 +37,7 @@ final class Exchange implements Runnable {
     private final Socket socket;
     private final Pages pages;
     private final Log log;
-    private volatile Progress progress = new Progress(Phase.RENDERING, 0);
+    private volatile Progress progress = new Progress(Phase.READING, System.nanoTime(), 0);
 
     Exchange(Socket socket, Pages pages, Log log) {
         this.socket = socket;
@@ -69,7 +69,7 @@ final class Exchange implements Runnable {
             Request request = Request.read(in);
             enter(Phase.RENDERING);
             Response response = pages.answer(request);
-            enter(Phase.SENDING);
+            progress = new Progress(Phase.SENDING, System.nanoTime(), response.heldBytes());
             response.send(
                     socket.getOutputStream(),
                     request.acceptsGzip(),
@@ -80,7 +80,11 @@ final class Exchange implements Runnable {
     }
 
     private void enter(Phase phase) {
-        progress = new Progress(phase, System.nanoTime());
+        progress = new Progress(phase, System.nanoTime(), 0);
+    }
+
+    int heldBytes() {
+        return progress.heldBytes();
     }
 
     boolean finished() {

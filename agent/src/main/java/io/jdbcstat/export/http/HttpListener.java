@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpListener implements AutoCloseable {
     static final int MAX_EXCHANGES = 16;
+    static final int MAX_HELD_BYTES = 8 << 20;
     private static final int BACKLOG = 128;
     private static final int TICK_MS = 50;
 
@@ -110,7 +111,7 @@ public final class HttpListener implements AutoCloseable {
             server.setSoTimeout(exchanges.isEmpty() ? 0 : TICK_MS);
             Exchange exchange = new Exchange(server.accept(), pages, log);
             try {
-                while (exchanges.size() >= MAX_EXCHANGES && !server.isClosed()) {
+                while (isFull() && !server.isClosed()) {
                     makeRoom();
                 }
                 startDaemon("jdbcstat-http-request", exchange);
@@ -119,6 +120,14 @@ public final class HttpListener implements AutoCloseable {
                 exchange.abort();
                 throw e;
             }
+        }
+
+        private boolean isFull() {
+            long held = 0;
+            for (Exchange exchange : exchanges) {
+                held += exchange.heldBytes();
+            }
+            return exchanges.size() >= MAX_EXCHANGES || held > MAX_HELD_BYTES;
         }
 
         /** Drops the first client that has had its fair time, so that stuck ones cannot keep a scrape out. */

@@ -44,6 +44,10 @@ final class Response {
         return new Response(status, "text/plain; charset=utf-8", out -> out.write((message + "\n").getBytes(UTF_8)));
     }
 
+    int heldBytes() {
+        return gzipped.length;
+    }
+
     void send(OutputStream socket, boolean gzip, boolean withBody) throws IOException {
         OutputStream out = new BufferedOutputStream(socket, BUFFER_BYTES);
         String head = status.line

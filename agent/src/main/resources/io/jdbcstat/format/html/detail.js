@@ -15,7 +15,7 @@ function openDetail(row) {
       el("button", {onclick: () => stepDetail(-1), title: "Key: k"}, "Previous"),
       el("button", {onclick: () => stepDetail(1), title: "Key: j"}, "Next"),
       el("button", {onclick: () => detail.close(), title: "Key: Escape"}, "Close")),
-    el("pre", {tabindex: 0}, sql(row.query, Infinity)),
+    el("pre", {tabindex: 0}, sql(row.query)),
     !row.exact && el("p.warning", sampledNote(row)),
     rowFacts(row),
     row.findings.map((finding) => findingCard(finding, false)),

@@ -61,8 +61,15 @@ const SQL_WORDS = "select|from|where|insert|into|values|update|set|delete|merge|
   + "|case|when|then|else|end|returning|create|alter|drop|table|index|asc|desc";
 const SQL_TOKEN = new RegExp(`("[^"]*"|\\?|(?<![\\w.])(?:${SQL_WORDS})(?![\\w.]))`, "i");
 
-function sql(query, limit = 240) {
-  const text = query.length > limit ? query.slice(0, limit) + "…" : query;
+/** For a line or two. An ORM's long list of columns is cut first, or the table's name would never show. */
+function abridged(query) {
+  const COLUMNS_END = 44;
+  const from = query.length > 110 && query.startsWith("select ") ? query.indexOf(" from ") : -1;
+  const text = from > COLUMNS_END + 10 ? query.slice(0, COLUMNS_END) + "…" + query.slice(from) : query;
+  return text.length > 240 ? text.slice(0, 240) + "…" : text;
+}
+
+function sql(text) {
   return el("code.sql", text.split(SQL_TOKEN).map((part, index) =>
     index % 2 === 0 || part.startsWith('"') ? part : el(part === "?" ? "span.bind" : "span.keyword", part)));
 }

@@ -19,7 +19,7 @@ function flameTree() {
     };
     if (gap) descend(gap, gap, "gap");
     frames.slice(0, FLAME_MAX_FRAMES).reverse().forEach((line) => descend(line, line, "code"));
-    descend(row, row.query, "query");
+    descend(row, abridged(row.query), "query");
     node.row = row;
   }
   for (const row of toplevel) {

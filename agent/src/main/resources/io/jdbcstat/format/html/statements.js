@@ -5,7 +5,8 @@ let listedRows = () => statements;
 
 /** Opens the row's detail; without a row it is only the text. */
 function statementLink(row, query = row.query) {
-  return row ? el("button.statement", {onclick: () => openDetail(row)}, sql(query)) : el("div.statement", sql(query));
+  const text = sql(abridged(query));
+  return row ? el("button.statement", {onclick: () => openDetail(row)}, text) : el("div.statement", text);
 }
 
 function callsCell(figures) {

@@ -19,7 +19,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -170,8 +172,22 @@ class HttpListenerTest {
         }
         assertThat(get("/metrics")).startsWith("HTTP/1.1 200");
 
+        // The time limit would have dropped them all.
         assertThat(sockets.subList(0, HttpListener.MAX_EXCHANGES))
                 .anyMatch(socket -> answerTo(socket).endsWith("}\n"), "was left alone");
+    }
+
+    @Test
+    void aLargePageThatNobodyReadsIsLetGo() throws IOException {
+        byte[] noise = new byte[2 * HttpListener.MAX_HELD_BYTES];
+        new Random(1).nextBytes(noise);
+        snapshots = () -> SampleSnapshots.of(
+                SampleSnapshots.row(Base64.getEncoder().encodeToString(noise)).build());
+        Socket stuck = send("GET /snapshot.json HTTP/1.0\r\n\r\n");
+        assertThat(stuck.getInputStream().read()).isEqualTo('H');
+
+        assertThat(get("/metrics")).startsWith("HTTP/1.1 200");
+        assertThat(answerTo(stuck).length()).isLessThan(noise.length);
     }
 
     @Test

@@ -160,7 +160,7 @@ class MetricsTest {
     }
 
     private int churn(FakeTable churned, Random random, int step) {
-        long id = 2 + step / 100 + random.nextInt(8);
+        long id = 2L + step / 100 + random.nextInt(8);
         int draw = random.nextInt(100);
         if (draw < 80) {
             int calls = 1 + random.nextInt(50);
