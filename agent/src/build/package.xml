@@ -4,7 +4,17 @@
   <target name="package">
     <property name="flat" value="${project.build.directory}/flat/classes.jar"/>
     <property name="jar" value="${project.build.directory}/jdbcstat.jar"/>
+    <property name="hidden" value="${project.build.directory}/flat/inst"/>
     <delete file="${jar}"/>
+    <delete dir="${hidden}"/>
+    <!-- Through a folder: renaming straight from jar to jar reopens the source for every entry, and takes minutes. -->
+    <unzip src="${flat}" dest="${hidden}">
+      <patternset excludes="io/jdbcstat/launcher/**,META-INF/MANIFEST.MF"/>
+      <firstmatchmapper>
+        <globmapper from="*.class" to="*.classdata"/>
+        <identitymapper/>
+      </firstmatchmapper>
+    </unzip>
     <jar destfile="${jar}" filesonly="true" modificationtime="${project.build.outputTimestamp}">
       <manifest>
         <attribute name="Premain-Class" value="io.jdbcstat.launcher.Launcher"/>
@@ -16,13 +26,7 @@
         <attribute name="Implementation-Version" value="${project.version}"/>
       </manifest>
       <zipfileset src="${flat}" includes="io/jdbcstat/launcher/*.class"/>
-      <mappedresources>
-        <zipfileset src="${flat}" excludes="io/jdbcstat/launcher/**,META-INF/MANIFEST.MF"/>
-        <firstmatchmapper>
-          <globmapper from="*.class" to="inst/*.classdata"/>
-          <globmapper from="*" to="inst/*"/>
-        </firstmatchmapper>
-      </mappedresources>
+      <zipfileset dir="${hidden}" prefix="inst" defaultexcludes="false"/>
       <zipfileset dir="${project.build.directory}/notices" prefix="META-INF/notices"/>
       <zipfileset dir="${project.basedir}/src/build/notices" prefix="META-INF/notices" erroronmissingdir="false"/>
     </jar>
