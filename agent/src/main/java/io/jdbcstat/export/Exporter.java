@@ -46,11 +46,12 @@ abstract class Exporter implements Runnable {
     /** At exit; always after {@link #begin}, however soon that is. */
     abstract void finish() throws IOException;
 
-    final void start() {
+    final Exporter start() {
         Thread thread = new Thread(null, this, "jdbcstat-export-" + option, 0, false);
         thread.setContextClassLoader(Exporter.class.getClassLoader());
         thread.setDaemon(true);
         thread.start();
+        return this;
     }
 
     @Override

@@ -39,19 +39,19 @@ public final class Exporters {
         StartupGate gate = new StartupGate(controls, http != null, save != null);
         Exporters exporters = new Exporters(gate);
         if (http != null) {
-            exporters.add(new HttpExporter(http, controls, gate, log));
+            exporters.running.add(new HttpExporter(http, controls, gate, log).start());
         }
         if (save != null) {
-            exporters.add(new Saver(save, gate, log));
+            exporters.running.add(new Saver(save, gate, log).start());
         }
         if (dump != null) {
-            exporters.add(new ExitDump(dump, gate, log));
+            exporters.running.add(new ExitDump(dump, gate, log).start());
         }
         if (slowLog != null) {
-            exporters.add(new SlowLog(slowLog, gate, log));
+            exporters.running.add(new SlowLog(slowLog, gate, log).start());
         }
         if (snapshotDir != null) {
-            exporters.add(new SnapshotFolder(snapshotDir, gate, log));
+            exporters.running.add(new SnapshotFolder(snapshotDir, gate, log).start());
         }
         return exporters;
     }
@@ -77,10 +77,5 @@ public final class Exporters {
         for (Exporter exporter : running) {
             exporter.awaitEnd(deadline);
         }
-    }
-
-    private void add(Exporter exporter) {
-        running.add(exporter);
-        exporter.start();
     }
 }

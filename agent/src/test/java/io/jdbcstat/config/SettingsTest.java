@@ -166,8 +166,15 @@ class SettingsTest {
 
     @Test
     void fileAsWindowsSavesIt() throws IOException {
-        Settings settings = loadFile("\ufeffMAX = 7 \r\n\r\n# c:\\users\r\nsave=C:\\users\\temp\\new.json\r\n"
-                + "snapshot_dir=\\\\server\\share\\\r\nignore=^select\\s+\\?$\r\nlabel: Zürich\r\n");
+        Settings settings = loadFile("\ufeff" + """
+                MAX = 7\s
+
+                # c:\\Users
+                save=C:\\users\\temp\\new.json
+                snapshot_dir=\\\\server\\share\\
+                ignore=^select\\s+\\?$
+                label: Zürich
+                """.replace("\n", "\r\n"));
         assertThat(settings.max()).isEqualTo(7);
         assertThat(settings.save()).isEqualTo(Path.of("C:\\users\\temp\\new.json"));
         assertThat(settings.snapshotDir()).isEqualTo(Path.of("\\\\server\\share\\"));

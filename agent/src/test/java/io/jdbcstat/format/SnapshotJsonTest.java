@@ -24,7 +24,7 @@ class SnapshotJsonTest {
             SampleSnapshots.of(row("select ?").site("a.B.c(B.java:1)").build());
     private static final String JSON = SnapshotJson.toJson(SMALL);
 
-    static Snapshot withEverySection() {
+    private static Snapshot withEverySection() {
         Snapshot shop = SampleSnapshots.shop();
         return new Snapshot(
                 shop.info(),
