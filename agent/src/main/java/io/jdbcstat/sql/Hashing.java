@@ -11,7 +11,7 @@ final class Hashing {
     /** Of a longer literal, this many characters at each end are hashed. */
     static final int LITERAL_END_CHARS = 32;
 
-    /** Packed words stay below this bit. */
+    /** Keeps a symbol apart from a word of one letter. */
     private static final long SYMBOL_TAG = 1L << 62;
 
     private Hashing() {}
@@ -41,7 +41,7 @@ final class Hashing {
     }
 
     static long id(long hash) {
-        long id = mix(hash, SEED);
+        long id = mix(hash, symbol(Token.END));
         return id >>> 1 == 0 ? id + 2 : id;
     }
 

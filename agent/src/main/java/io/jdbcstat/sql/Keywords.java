@@ -31,9 +31,12 @@ final class Keywords {
     static final int ARRAY = 16;
     static final int ROW = 17;
     static final int CAST = 18;
+    /** A {@link #PREFIX} after which NULL is syntax. */
     static final int SET = 19;
+    /** A procedure's name follows, and then arguments that no bracket encloses. */
+    static final int EXECUTE = 20;
     /** A password may follow; see {@link Passwords}. */
-    static final int SENSITIVE = 20;
+    static final int SENSITIVE = 21;
 
     private static final int SLOT_BITS = 9;
     private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
@@ -42,16 +45,17 @@ final class Keywords {
 
     static {
         // The commonest come first, and so are found at the first probe.
-        add(CLAUSE, "select returning exec execute");
-        add(PREFIX, "from where on case when then else elsif elseif having distinct all default return top if while");
-        add(PREFIX, "for to using symmetric asymmetric both leading trailing variadic prior print");
+        add(CLAUSE, "select returning");
+        add(PREFIX, "from where case when then else elsif elseif having distinct all default return if while");
+        add(PREFIX, "for to using symmetric asymmetric both leading trailing variadic");
         add(PREFIX, "distinctrow straight_join sql_no_cache sql_calc_found_rows");
         add(INFIX, "and or like ilike between xor div regexp rlike glob");
-        add(SET, "set");
+        add(SET, "set on");
         add(UNRESERVED_CLAUSE, "limit");
-        add(UNRESERVED_PREFIX, "offset first next escape mod rows range groups placing zone");
+        add(UNRESERVED_PREFIX, "offset nulls first next escape mod rows range groups placing zone");
         add(UNRESERVED_PREFIX, "increment start restart minvalue maxvalue absolute relative forward backward");
         add(TYPE_PREFIX, "interval with");
+        add(EXECUTE, "exec execute");
         add(IN, "in");
         add(IS, "is");
         add(NOT, "not");
@@ -82,6 +86,11 @@ final class Keywords {
     /** Whether a word of this role makes the operand before it part of a longer expression. */
     static boolean continuesExpression(int role) {
         return role == INFIX || role == IN || role == IS || role == NOT;
+    }
+
+    /** Whether a keyword of this role is also used as the name of a column. */
+    static boolean mayBeName(int role) {
+        return role == UNRESERVED_PREFIX || role == UNRESERVED_CLAUSE || role == TYPE_PREFIX || role == VALUE;
     }
 
     private static int slot(long word) {

@@ -41,7 +41,8 @@ final class KindFinder {
 
     private boolean isCall() {
         if (lexer.is("begin")) {
-            return Words.isStart(lexer.nextChar())
+            return lexer.nextChar() != ' '
+                    && lexer.nextChar() != ';'
                     && !lexer.nextIs(TRANSACTION_WORDS)
                     && !(dialect == Dialect.POSTGRESQL && lexer.nextIs("not"));
         }

@@ -24,26 +24,27 @@ final class Lexer {
 
     int end;
 
-    private Dialect dialect = Dialect.UNKNOWN;
+    Dialect dialect = Dialect.UNKNOWN;
+
     /** The end of the text or, inside a hint, of the hint's contents. */
     private int limit;
     /** No sign before this position belongs to a number. */
     private int unsignedUntil;
 
     private boolean insideCode;
-    private boolean stopAtString;
+    private boolean stopAtQuote;
     /** A string might have ended elsewhere, in which case a later comment could swallow the unpaired quote. */
     private boolean doubtful;
     /** Where a string would continue PostgreSQL's {@code E'...'}, whose backslash rule it then shares. */
     private int escapesContinueAt;
 
-    /** With {@code stopAtString}, the first string is {@link Token#UNREADABLE}. */
-    void reset(String sql, Dialect dialect, boolean stopAtString) {
+    /** With {@code stopAtQuote}, the first string or quoted name is {@link Token#UNREADABLE}. */
+    void reset(String sql, Dialect dialect, boolean stopAtQuote) {
         this.sql = sql;
         if (this.dialect != dialect) { // spares a GC barrier
             this.dialect = dialect;
         }
-        this.stopAtString = stopAtString;
+        this.stopAtQuote = stopAtQuote;
         start = 0;
         end = 0;
         limit = sql.length();
@@ -67,6 +68,11 @@ final class Lexer {
             return numberOrName(at);
         }
         return c == ',' || c == '(' || c == ')' || c == '=' ? token(c, at + 1) : other(c, at);
+    }
+
+    /** Whether the {@link Skimmer} may read on from {@link #end}. */
+    boolean allowsSkimming() {
+        return !insideCode && !stopAtQuote;
     }
 
     /** Makes the current sign and the number after it one token, if there is such a number. */
@@ -152,8 +158,7 @@ final class Lexer {
             case '"' -> doubleQuoted(at);
             case '`' -> dialect.has(Rule.BACKTICK_NAMES) ? quotedName(at, '`') : token(c, at + 1);
             case '[' -> dialect.has(Rule.BRACKET_NAMES) ? quotedName(at, ']') : token(c, at + 1);
-            case '?' ->
-                next == '?' ? token(Token.DOUBLE_QUESTION_MARK, at + 2) : token(Token.VALUE, digitsEnd(at + 1));
+            case '?' -> next == '?' ? token(Token.DOUBLE_QUESTION_MARK, at + 2) : token(Token.VALUE, digitsEnd(at + 1));
             case ':' -> next == ':' ? token(Token.DOUBLE_COLON, at + 2) : token(c, at + 1);
             case '.' -> point(at);
             case '$' -> dollar(at);
@@ -176,7 +181,7 @@ final class Lexer {
         int length = wordEnd - at;
         if (after == '\'' && length <= 2) {
             if (dialect.has(Rule.Q_STRINGS) && Words.listed("q nq", sql, at, wordEnd)) {
-                return closedString(Literals.qStringEnd(sql, wordEnd, limit));
+                return closed(Token.STRING, Literals.qStringEnd(sql, wordEnd, limit));
             }
             if (length == 1 && first == 'e' && dialect.has(Rule.DOLLAR_STRINGS)) {
                 return string(wordEnd, true);
@@ -184,12 +189,24 @@ final class Lexer {
             if (length == 1 && (first == 'n' || first == 'x' || first == 'b')) {
                 return string(wordEnd, dialect.has(Rule.BACKSLASH_ESCAPES));
             }
-        } else if (after == '&' && length == 1 && first == 'u' && charAt(wordEnd + 1) == '\'') {
-            return string(wordEnd + 1, dialect.has(Rule.BACKSLASH_ESCAPES));
+        } else if (after == '&' && length == 1 && first == 'u' && dialect != Dialect.MYSQL) {
+            return unicodeEscaped(wordEnd);
         } else if (first == '_' && dialect == Dialect.MYSQL && Words.listed(INTRODUCERS, sql, at, wordEnd)) {
             return introduced(wordEnd);
         }
         return token(Token.WORD, wordEnd);
+    }
+
+    /** {@code U&'...'} with its UESCAPE clause, {@code U&"..."}, or a name before the operator. */
+    private int unicodeEscaped(int ampersand) {
+        char quote = charAt(ampersand + 1);
+        if (quote != '\'') {
+            return quote == '"' ? doubleQuoted(ampersand + 1) : token(Token.WORD, ampersand);
+        }
+        int token = string(ampersand + 1, false);
+        int clause = after("uescape", end);
+        int escape = clause < 0 ? limit : skipBlanks(clause);
+        return token == Token.STRING && charAt(escape) == '\'' ? string(escape, false) : token;
     }
 
     private int introduced(int introducerEnd) {
@@ -221,11 +238,11 @@ final class Lexer {
         if (backslashEscapes && dialect == Dialect.POSTGRESQL) {
             escapesContinueAt = skipBlanks(close);
         }
-        return closedString(close);
+        return closed(Token.STRING, close);
     }
 
-    private int closedString(int close) {
-        return close == Literals.UNCLOSED || stopAtString ? unreadable() : token(Token.STRING, close);
+    private int closed(int token, int close) {
+        return close == Literals.UNCLOSED || stopAtQuote ? unreadable() : token(token, close);
     }
 
     private int doubleQuoted(int at) {
@@ -237,7 +254,7 @@ final class Lexer {
             int close = Literals.quotedEnd(sql, at, limit, '"', false);
             boolean dotted = close != Literals.UNCLOSED && (charAt(close) == '.' || (at > 0 && charAt(at - 1) == '.'));
             if (dotted && !Literals.hasEscapedQuote(sql, at, close)) {
-                return token(Token.QUOTED_NAME, close);
+                return closed(Token.QUOTED_NAME, close);
             }
         }
         return string(at, dialect.has(Rule.BACKSLASH_ESCAPES));
@@ -245,7 +262,7 @@ final class Lexer {
 
     private int quotedName(int at, char quote) {
         int close = Literals.quotedEnd(sql, at, limit, quote, false);
-        return close == Literals.UNCLOSED ? unreadable() : token(Token.QUOTED_NAME, close);
+        return closed(Token.QUOTED_NAME, close);
     }
 
     private int numberOrName(int at) {
@@ -286,7 +303,7 @@ final class Lexer {
         }
         int close = dialect.has(Rule.DOLLAR_STRINGS) ? Literals.dollarStringEnd(sql, at, limit) : at;
         if (close != at) {
-            return closedString(close);
+            return closed(Token.STRING, close);
         }
         return token(dialect == Dialect.SQLITE ? Token.VALUE : Token.WORD, wordEnd(at + 1));
     }
@@ -350,7 +367,7 @@ final class Lexer {
 
     /** A hint is free text with a known end, so only its own remainder is lost. */
     private int unreadable() {
-        return token(insideHint() && !stopAtString ? Token.STRING : Token.UNREADABLE, limit);
+        return token(insideHint() && !stopAtQuote ? Token.STRING : Token.UNREADABLE, limit);
     }
 
     private int skipBlanks(int from) {

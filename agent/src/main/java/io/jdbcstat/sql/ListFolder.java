@@ -17,10 +17,6 @@ final class ListFolder {
         level = 0;
     }
 
-    boolean isIdle() {
-        return level == 0;
-    }
-
     /** Adds a token, after which a list of the kind {@code opens} starts. */
     void add(int token, int role, long value, int opens, Lexer lexer) {
         OpenList list = innermost();
@@ -58,7 +54,8 @@ final class ListFolder {
     }
 
     /** Found by walking, since a field that pointed to it would cost a GC barrier for every row. */
-    private @Nullable OpenList innermost() {
+    @Nullable
+    OpenList innermost() {
         OpenList list = level == 0 ? null : outermost;
         for (int i = 1; i < level && list != null; i++) {
             list = list.inner;

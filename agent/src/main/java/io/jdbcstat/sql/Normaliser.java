@@ -22,21 +22,23 @@ public final class Normaliser {
     static final int OPERATOR = 2;
     static final int DOT = 3;
     static final int STRING = 4;
-    private static final int ORDER = 5;
-    private static final int ORDER_ITEM_START = 6;
-    private static final int IN = 7;
-    private static final int ARRAY = 8;
-    private static final int SUBSCRIPT_START = 9;
+    /** NOT, SET or ON: NULL is syntax. The last state that the {@link Skimmer} knows. */
+    static final int NOT = 5;
+
+    private static final int ORDER = 6;
+    private static final int ORDER_ITEM_START = 7;
+    private static final int IN = 8;
+    private static final int ARRAY = 9;
+    private static final int SUBSCRIPT_START = 10;
     /** IS or IS NOT: NULL, TRUE and FALSE are syntax. */
-    private static final int IS = 10;
-    /** NOT or SET: NULL is syntax. */
-    private static final int NOT = 11;
+    private static final int IS = 11;
 
     static {
         // A class whose initialiser overflows the stack is lost for good, so none is left to a later, deeper call.
         new Normaliser().normalise("select 1", Dialect.UNKNOWN);
     }
 
+    private final Skimmer skimmer = new Skimmer();
     private final Lexer lexer = new Lexer();
     private final Output out = new Output();
     private final ListFolder lists = new ListFolder(out);
@@ -45,6 +47,7 @@ public final class Normaliser {
     private int previous;
     private int literals;
     private boolean semicolonPending;
+    private boolean inProcedureName;
     /** One bit for each open bracket, the innermost lowest: whether an ORDER BY or GROUP BY runs at that depth. */
     private long ordering;
     /** Likewise: whether the bracket is an array's subscript. */
@@ -52,7 +55,9 @@ public final class Normaliser {
 
     /** The id that {@link #normalise} would give, without allocating. */
     public long fingerprint(String sql, Dialect dialect) {
-        return read(sql, dialect, null);
+        // Most texts end here, before the cost of storing a reference to them.
+        int skimmed = skim(sql, dialect, 0, Hashing.SEED, STATEMENT_START, 0);
+        return skimmed == sql.length() ? Hashing.id(out.hash) : read(sql, dialect, skimmed, null);
     }
 
     /** A hash of the literal values in the text last read that a bind marker could replace; 0 if it had none. */
@@ -62,18 +67,19 @@ public final class Normaliser {
 
     public NormalisedSql normalise(String sql, Dialect dialect) {
         ShownText text = new ShownText(sql);
-        long id = read(sql, dialect, text);
+        restart();
+        long id = read(sql, dialect, 0, text);
         return new NormalisedSql(id, text.render(), KindFinder.kindOf(sql, dialect));
     }
 
-    private long read(String sql, Dialect dialect, @Nullable ShownText text) {
+    private long read(String sql, Dialect dialect, int from, @Nullable ShownText text) {
         try {
             out.text = text;
-            reset(sql, dialect, false);
-            if (!readTokens()) {
-                // Any earlier quote may have been paired wrongly, so all from the first string on is one value.
-                reset(sql, dialect, true);
-                readTokens();
+            if (!readTokens(sql, dialect, from, false)) {
+                // Any earlier quote may have been paired wrongly, so all from the first quote on is one value.
+                restart();
+                out.rewind(0);
+                readTokens(sql, dialect, 0, true);
                 addSymbol(Token.VALUE, OPERAND);
             }
             lists.closeAll();
@@ -85,25 +91,56 @@ public final class Normaliser {
         }
     }
 
-    private void reset(String sql, Dialect dialect, boolean stopAtString) {
-        lexer.reset(sql, dialect, stopAtString);
-        out.hash = Hashing.SEED;
-        out.rewind(0);
-        literals = 0;
-        semicolonPending = false;
-        lists.reset();
-        startStatement();
+    private int skim(String sql, Dialect dialect, int from, long hash, int before, int literalsBefore) {
+        skimmer.hash = hash;
+        skimmer.previous = before;
+        skimmer.literals = literalsBefore;
+        int end = skimmer.skim(sql, from, dialect);
+        out.hash = skimmer.hash;
+        previous = skimmer.previous;
+        literals = skimmer.literals;
+        return end;
     }
 
-    private void startStatement() {
+    /** Hands back to the skimmer wherever no rule is under way that it does not know. */
+    private void skimOn() {
+        boolean busy = previous > NOT || ordering != 0 || semicolonPending || inProcedureName;
+        if (busy || !passwords.isIdle() || !lexer.allowsSkimming()) {
+            return;
+        }
+        OpenList list = lists.innermost();
+        if (list == null && subscripts == 0) {
+            lexer.end = skim(lexer.sql, lexer.dialect, lexer.end, out.hash, previous, literals);
+        } else if (list != null && list.expectsItem()) {
+            skimmer.literals = literals;
+            int items = skimmer.skimItems(lexer);
+            if (items > 0) {
+                literals = skimmer.literals;
+                list.addPlainItems(items, out);
+            }
+        }
+    }
+
+    private void restart() {
+        out.hash = Hashing.SEED;
         previous = STATEMENT_START;
+        literals = 0;
+    }
+
+    private void leaveClauses() {
         ordering = 0;
         subscripts = 0;
+        inProcedureName = false;
         passwords.reset();
     }
 
     /** Returns false if the text cannot be read to its end. */
-    private boolean readTokens() {
+    private boolean readTokens(String sql, Dialect dialect, int from, boolean stopAtQuote) {
+        lexer.reset(sql, dialect, stopAtQuote);
+        lexer.end = from;
+        semicolonPending = false;
+        lists.reset();
+        leaveClauses();
         while (true) {
             int token = lexer.next();
             if (token == Token.HINT_OPEN) {
@@ -118,6 +155,9 @@ public final class Normaliser {
                 addSymbol(Token.VALUE, OPERAND);
             } else {
                 token(token);
+            }
+            if (out.text == null) {
+                skimOn();
             }
         }
     }
@@ -175,12 +215,14 @@ public final class Normaliser {
         }
         if (role == Keywords.CLAUSE
                 || role == Keywords.VALUES
-                || (role == Keywords.UNRESERVED_CLAUSE && followsOperand())) {
+                || role == Keywords.EXECUTE
+                || (role == Keywords.UNRESERVED_CLAUSE && previous != ORDER_ITEM_START)) {
             ordering &= ~1L;
         } else if (role == Keywords.BY && previous == ORDER) {
             ordering |= 1;
         }
         add(Token.WORD, role, value, role == Keywords.VALUES ? OpenList.ROWS : OpenList.NONE, after(role));
+        inProcedureName |= role == Keywords.EXECUTE;
     }
 
     /** NULL after an operand is syntax too, as in a column's definition. */
@@ -194,7 +236,9 @@ public final class Normaliser {
         return switch (role) {
             case Keywords.PREFIX ->
                 previous == ORDER_ITEM_START && lexer.is("distinct all") ? ORDER_ITEM_START : OPERATOR;
-            case Keywords.INFIX, Keywords.CLAUSE, Keywords.TYPE_PREFIX, Keywords.VALUES -> OPERATOR;
+            case Keywords.INFIX, Keywords.CLAUSE, Keywords.EXECUTE, Keywords.VALUES -> OPERATOR;
+            // Only MySQL writes INTERVAL -1; elsewhere that subtracts from a column.
+            case Keywords.TYPE_PREFIX -> lexer.dialect == Dialect.MYSQL || lexer.is("with") ? OPERATOR : OPERAND;
             case Keywords.UNRESERVED_PREFIX, Keywords.UNRESERVED_CLAUSE -> followsOperand() ? OPERATOR : OPERAND;
             case Keywords.IN -> IN;
             case Keywords.IS -> IS;
@@ -277,7 +321,8 @@ public final class Normaliser {
     private void semicolon() {
         lists.closeAll();
         semicolonPending |= previous != STATEMENT_START;
-        startStatement();
+        previous = STATEMENT_START;
+        leaveClauses();
     }
 
     private void literal(int after) {
@@ -306,5 +351,9 @@ public final class Normaliser {
         }
         lists.add(token, role, value, opens, lexer);
         previous = after;
+        if (inProcedureName && after == OPERAND && lexer.nextChar() != '.' && lexer.nextChar() != '=') {
+            inProcedureName = false;
+            previous = OPERATOR;
+        }
     }
 }

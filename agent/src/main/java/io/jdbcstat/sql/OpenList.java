@@ -71,7 +71,9 @@ final class OpenList {
             return false;
         }
         return switch (shape) {
-            case EMPTY -> token != '(' && token != Token.VALUE && role != Keywords.ROW;
+            // H2 has VALUES 1, 2; but in MySQL's coalesce(VALUES(a), 1) the value is no row.
+            case EMPTY ->
+                token == Token.VALUE ? runLength > 0 && runItem != plainItem() : token != '(' && role != Keywords.ROW;
             case TUPLE_WORD -> token != '(';
             default -> token != ',';
         };
@@ -93,6 +95,18 @@ final class OpenList {
         out.show(',');
         out.hash = Hashing.SEED;
         shape = EMPTY;
+    }
+
+    boolean expectsItem() {
+        return shape == EMPTY && kind != ROWS;
+    }
+
+    /** The same as that many values, each with a comma after it, when no text is wanted. */
+    void addPlainItems(int count, Output out) {
+        shape = PLAIN_VALUE;
+        out.hash = plainItem();
+        nextItem(out);
+        runLength += count - 1;
     }
 
     void close(Output out) {
@@ -126,6 +140,10 @@ final class OpenList {
         }
         runItem = out.hash;
         runLength = 1;
+    }
+
+    private static long plainItem() {
+        return Hashing.mix(Hashing.SEED, Hashing.symbol(Token.VALUE));
     }
 
     private long hashWithRun() {
@@ -165,7 +183,9 @@ final class OpenList {
     private static boolean namesType(int token, int role) {
         return token == Token.QUOTED_NAME
                 || (token == Token.WORD
-                        && (role == Keywords.NONE || role == Keywords.TYPE_PREFIX || role == Keywords.UNRESERVED_PREFIX));
+                        && (role == Keywords.NONE
+                                || role == Keywords.TYPE_PREFIX
+                                || role == Keywords.UNRESERVED_PREFIX));
     }
 
     private static boolean continuesType(int token, int role) {

@@ -15,27 +15,33 @@ final class Passwords {
     static final String FIRST_WORDS = "identified create alter modify grant connect pragma attach script runscript"
             + " administer backup restore encryption decryption " + PROCEDURES;
 
-    private static final int IDLE = 0;
+    private static final byte IDLE = 0;
     /** PASSWORD announces one. */
-    private static final int ACCOUNT = 1;
-    /** After IDENTIFIED: so do BY and REPLACE, and USING or AS after a plug-in's name. */
-    private static final int IDENTIFIED = 2;
-
-    private static final int PLUGIN = 3;
+    private static final byte ACCOUNT = 1;
+    /** Between IDENTIFIED and BY. */
+    private static final byte IDENTIFIED = 2;
+    /** After IDENTIFIED WITH a plug-in: BY, USING, AS and REPLACE announce one too. */
+    private static final byte PLUGIN = 3;
     /** SQLite's PRAGMA and ATTACH: KEY announces one. */
-    private static final int KEYED = 4;
+    private static final byte KEYED = 4;
     /** Any name may be one. */
-    private static final int ARGUMENTS = 5;
-    /** USING announces one too. */
-    private static final int CONNECT = 6;
+    private static final byte ARGUMENTS = 5;
+    /** USING and a slash announce one too. */
+    private static final byte CONNECT = 6;
+    /** After IDENTIFIED BY: REPLACE announces the old one. */
+    private static final byte REPLACEABLE = 7;
 
-    private int mode;
+    private byte mode;
+    /** Oracle's ADMINISTER KEY MANAGEMENT: SECRET announces one, and so does SET after the old password. */
+    private boolean keystore;
+
     private boolean announced;
     /** The next word looks as if it announced a password but does not. */
     private boolean skipWord;
 
     void reset() {
         mode = IDLE;
+        keystore = false;
         announced = false;
         skipWord = false;
     }
@@ -52,7 +58,9 @@ final class Passwords {
         if (mode == ARGUMENTS) {
             return token == Token.QUOTED_NAME || (token == Token.WORD && lexer.sql.charAt(lexer.start) != '@');
         }
-        if (token == Token.WORD) {
+        if (token == '/' && mode == CONNECT) {
+            announced = true;
+        } else if (token == Token.WORD) {
             if (skipWord) {
                 skipWord = false;
             } else {
@@ -67,11 +75,18 @@ final class Passwords {
         if (mode == KEYED) {
             return lexer.is("key rekey hexkey hexrekey textkey textrekey");
         }
-        if (lexer.is("password old_password secret")) {
-            return !lexer.nextIs("expire history reuse require for null");
+        if (lexer.is("password old_password mediapassword")) {
+            return !lexer.nextIs("expire history reuse require for null identified");
+        }
+        if (keystore && (lexer.is("secret") || (mode == REPLACEABLE && lexer.is("set")))) {
+            return true;
+        }
+        if (mode == IDENTIFIED) {
+            mode = REPLACEABLE; // this word is BY
+            return true;
         }
         return switch (mode) {
-            case IDENTIFIED -> lexer.is("by replace");
+            case REPLACEABLE -> lexer.is("replace");
             case PLUGIN -> lexer.is("by replace using as");
             case CONNECT -> lexer.is("using new confirm");
             default -> false;
@@ -94,12 +109,14 @@ final class Passwords {
             mode = CONNECT;
         } else if (mode == IDLE && concernsAccount(lexer, startsStatement)) {
             mode = ACCOUNT;
+            keystore = lexer.is("administer");
         }
     }
 
     private static boolean concernsAccount(Lexer lexer, boolean startsStatement) {
         if (lexer.is("create alter modify")) {
-            return lexer.nextIs("user role login group application server credential") || lexer.nextAre("or", "replace", "user role");
+            return lexer.nextIs("user role login group application server credential")
+                    || lexer.nextAre("or", "replace", "user role");
         }
         if (lexer.is("encryption decryption")) {
             return lexer.nextIs("by password");
@@ -130,7 +147,8 @@ final class Passwords {
             return false;
         }
         if (token != Token.QUOTED_NAME) {
-            announced = lexer.extendToBlank();
+            // In CREATE USER password PASSWORD x, the first was the user's name.
+            announced = lexer.extendToBlank() || (mode != REPLACEABLE && lexer.is("password"));
         }
         return true;
     }

@@ -17,7 +17,7 @@ final class ShownText {
 
     /** Keywords, apart from those in {@link Keywords}, whose bracket holds no function's arguments. */
     private static final String SPACED_WORDS = "as join exists any some over filter union intersect except minus key"
-            + " conflict unique check lateral materialized only include sets table into options option apply";
+            + " conflict unique check lateral materialized only include sets table into options option apply top";
 
     /** The bracket after the name that follows one of these holds columns. */
     private static final String TABLE_WORDS = "into table references exists view as with recursive copy";
@@ -149,6 +149,9 @@ final class ShownText {
 
     private boolean endsOperand(int i) {
         int token = token(i);
+        if (token == Token.WORD && !isName(i)) {
+            return Keywords.mayBeName(role(i)) && !isWord(i, "with");
+        }
         return token == Token.VALUE || token == Token.NUMBER || Token.closesBracket(token) || isName(i);
     }
 
@@ -156,9 +159,9 @@ final class ShownText {
         if (token(i) != Token.WORD || token(i - 1) == '.') {
             return token(i) == Token.WORD || token(i) == Token.QUOTED_NAME;
         }
-        return switch (Keywords.role(Words.value(sql, start(i), end(i)))) {
+        return switch (role(i)) {
             case Keywords.NONE -> !isWord(i, SPACED_WORDS);
-            case Keywords.ARRAY, Keywords.ROW, Keywords.CAST, Keywords.SENSITIVE, Keywords.VALUE -> true;
+            case Keywords.ARRAY, Keywords.ROW, Keywords.CAST, Keywords.SENSITIVE -> true;
             default -> isWord(i, "if mod first next start range zone");
         };
     }
@@ -170,6 +173,10 @@ final class ShownText {
         }
         // In CAST(x AS varchar(10)) the name after AS is a type's.
         return isWord(first - 1, TABLE_WORDS) && !(isWord(first - 1, "as") && token(first - 2) != ')');
+    }
+
+    private int role(int i) {
+        return Keywords.role(Words.value(sql, start(i), end(i)));
     }
 
     private boolean isWord(int i, String words) {

@@ -35,7 +35,7 @@ final class UrlHosts {
     static @Nullable String described(String description, String defaultPort) {
         List<String> hosts = new ArrayList<>();
         String lower = description.toLowerCase(Locale.ROOT).replace(" ", "");
-        for (String address : lower.replace("address=", "\n").replace("),(", ")\n(").split("\n", -1)) {
+        for (String address : lower.replace("address=", "\n").split("\n", -1)) {
             String host = UrlProperties.value(address, "(),", "host");
             String port = UrlProperties.value(address, "(),", "port");
             if (host != null) {
@@ -44,6 +44,29 @@ final class UrlHosts {
             }
         }
         return hosts.isEmpty() ? null : list(String.join(",", hosts), defaultPort);
+    }
+
+    /** MySQL's list of hosts, each either plain or {@link #described}, which may stand in square brackets. */
+    static @Nullable String mixed(String hosts, String defaultPort) {
+        boolean enclosed = hosts.startsWith("[") && hosts.endsWith("]");
+        String entries = (enclosed ? hosts.substring(1, hosts.length() - 1) : hosts) + ",";
+        List<String> shown = new ArrayList<>();
+        int start = 0;
+        int depth = 0;
+        for (int i = 0; i < entries.length(); i++) {
+            char c = entries.charAt(i);
+            depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+            if (c == ',' && depth == 0) {
+                String entry = entries.substring(start, i).strip();
+                String host = entry.endsWith(")") ? described(entry, defaultPort) : one(entry, defaultPort);
+                if (host == null) {
+                    return null;
+                }
+                shown.add(host);
+                start = i + 1;
+            }
+        }
+        return String.join(",", shown);
     }
 
     static boolean consistsOf(String text, String punctuation) {

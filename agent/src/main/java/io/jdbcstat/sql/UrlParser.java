@@ -1,5 +1,6 @@
 package io.jdbcstat.sql;
 
+import static io.jdbcstat.sql.UrlProperties.USER_NAMES;
 import static io.jdbcstat.sql.UrlProperties.indexOfAny;
 
 import java.net.URLDecoder;
@@ -28,8 +29,6 @@ final class UrlParser {
     /** What may stand between the product and its {@code //}. */
     private static final String MODES = "loadbalance replication sequential failover aurora aws iam tcp ssl hsql hsqls"
             + " http https net thin tds";
-
-    private static final String USER_NAMES = "user username uid";
 
     private final String scheme;
     private final Dialect dialect;
@@ -77,7 +76,8 @@ final class UrlParser {
         // PostgreSQL and DB2 take a bare database name.
         int end = indexOfAny(rest, "?:;", 0);
         String database = rest.startsWith("/") && end == 1 ? "" : rest.substring(0, end);
-        if (!Words.listed("postgresql db2", scheme) || !isDatabase(database) || hasStrayAt(rest, 0)) {
+        boolean known = scheme.equals("db2") || (scheme.equals("postgresql") && !rest.startsWith(":", end));
+        if (!known || !isDatabase(database) || hasStrayAt(rest, 0)) {
             return null;
         }
         readUser(rest.substring(end));
@@ -88,61 +88,36 @@ final class UrlParser {
         int end = indexOfAny(rest, ";?", 0);
         String path = rest.substring(0, end);
         readUser(rest.substring(end));
-        boolean hasUserInfo = rest.indexOf('@') >= 0 && path.contains("://");
+        boolean hasUserInfo = (path.contains("//") && rest.contains("@")) || (path.contains("@") && path.contains(":"));
         return path.isEmpty() || hasUserInfo || path.indexOf('=') >= 0 ? null : path;
     }
 
     /** {@code [user[:password]@]hosts[/database][properties]} */
     private @Nullable String server(String rest) {
-        int hostsEnd = indexOfAny(rest, "/?;", 0);
-        String first = rest.substring(0, hostsEnd);
-        if (dialect == Dialect.MYSQL && rest.indexOf('(') >= 0 && rest.indexOf('(') < hostsEnd) {
-            int userInfoEnd = first.lastIndexOf('@', rest.indexOf('('));
-            String hosts = rest.substring(userInfoEnd + 1);
-            if (hosts.startsWith("(") || hosts.startsWith("[(") || hosts.contains("address=(")) {
-                return describedServer(rest, userInfoEnd);
+        int bracket = rest.indexOf('(');
+        if (dialect == Dialect.MYSQL && bracket >= 0 && bracket < indexOfAny(rest, "/?;", 0)) {
+            String before = rest.substring(0, bracket).toLowerCase(Locale.ROOT);
+            if (bracket == 0 || ",[@".indexOf(rest.charAt(bracket - 1)) >= 0 || before.endsWith("address=")) {
+                return describedServer(rest, before.lastIndexOf('@'));
             }
         }
-        int at = userInfoEnd(rest);
+        // An @ after "password=" or "user=" is part of that value.
+        int at = rest.lastIndexOf('@', UrlProperties.firstThatMayHoldAt(rest));
         if (at < 0) {
             return hostsAndDatabase(rest);
         }
-        int nameEnd = indexOfAny(rest, ":/?;", 0);
-        if (rest.charAt(Math.min(nameEnd, at)) == ':' || nameEnd > at) {
-            user = plainName(decoded(rest.substring(0, Math.min(nameEnd, at))));
+        int firstValue = rest.indexOf('=', indexOfAny(rest, "?;&", 0));
+        if (firstValue >= 0 && firstValue < at) {
+            // Either host/db?x=a@b or user:1234?x=a@host.
+            return rest.lastIndexOf(':', firstValue) >= 0 || rest.indexOf('@') < firstValue
+                    ? null
+                    : hostsAndDatabase(rest);
         }
-        // A later @ is in a property, or else this one is in the password. After name:password both are possible.
-        return rest.indexOf('@', at + 1) >= 0 && !endsInUserProperty(rest) ? null : hostsAndDatabase(rest.substring(at + 1));
-    }
-
-    /** The position of the {@code @} that ends the user's name and password, or -1. */
-    private static int userInfoEnd(String rest) {
-        int query = indexOfAny(rest, "?;", 0);
-        int properties = rest.indexOf('=', query);
-        int at = rest.lastIndexOf('@', properties < 0 ? rest.length() : properties);
-        if (at >= 0) {
-            return at;
+        int nameEnd = Math.min(at, indexOfAny(rest, ":/?;", 0));
+        if (nameEnd == at || rest.charAt(nameEnd) == ':') {
+            user = plainName(decoded(rest.substring(0, nameEnd)));
         }
-        // All are after a property's name. If the URL does not start with hosts, that is part of a password.
-        return startsWithHosts(rest) ? -1 : rest.lastIndexOf('@');
-    }
-
-    /** {@code name:1234?x=y@host} starts like a host, but so do few passwords, and a path or a known name follows. */
-    private static boolean startsWithHosts(String rest) {
-        int end = indexOfAny(rest, "/?;", 0);
-        return UrlHosts.list(rest.substring(0, end), "") != null;
-    }
-
-    /** Whether the last {@code @} is in the value of a property that names a user or a password. */
-    private static boolean endsInUserProperty(String rest) {
-        int equals = rest.lastIndexOf('=', rest.lastIndexOf('@'));
-        int name = equals;
-        while (name > 0 && Character.isLetter(rest.charAt(name - 1))) {
-            name--;
-        }
-        return name > 0
-                && "?&;:".indexOf(rest.charAt(name - 1)) >= 0
-                && Words.listed(USER_NAMES + " password pwd", rest, name, equals);
+        return hostsAndDatabase(rest.substring(at + 1));
     }
 
     private @Nullable String hostsAndDatabase(String rest) {
@@ -184,7 +159,7 @@ final class UrlParser {
         user = userInfoEnd < 0
                 ? plainName(UrlProperties.value(description, "(),", USER_NAMES))
                 : plainName(decoded(rest.substring(0, Math.min(userInfoEnd, indexOfAny(rest, ":", 0)))));
-        return withDatabase(UrlHosts.described(description, defaultPort()), rest.substring(end));
+        return withDatabase(UrlHosts.mixed(description, defaultPort()), rest.substring(end));
     }
 
     private @Nullable String withDatabase(@Nullable String hosts, String tail) {
@@ -196,7 +171,8 @@ final class UrlParser {
             return null;
         }
         if (database == null || database.isEmpty()) {
-            database = UrlProperties.value(afterFirst(properties), separator(properties), "databasename database dbname");
+            database =
+                    UrlProperties.value(afterFirst(properties), separator(properties), "databasename database dbname");
         }
         readUser(properties);
         return "//" + hosts + (database != null && isDatabase(database) ? "/" + database : "");
@@ -206,7 +182,7 @@ final class UrlParser {
     private @Nullable String oracle(String rest) {
         int driverEnd = rest.indexOf(':');
         int at = oracleAddressStart(rest);
-        if (driverEnd < 0 || at < driverEnd) {
+        if (driverEnd < 0 || at < driverEnd || !Words.listed("thin oci oci8 kprb", rest, 0, driverEnd)) {
             return null;
         }
         int nameEnd = Math.min(at, indexOfAny(rest, "/:", driverEnd + 1));
@@ -218,16 +194,18 @@ final class UrlParser {
             return withDatabase(UrlHosts.described(flat, defaultPort()), service == null ? "" : "/" + service);
         }
         int slashes = address.indexOf("//");
-        boolean hasProtocol = slashes == 0 || (slashes > 0 && Words.listed("tcp: tcps: ldap: ldaps:", address, 0, slashes));
+        boolean hasProtocol =
+                slashes == 0 || (slashes > 0 && Words.listed("tcp: tcps: ldap: ldaps:", address, 0, slashes));
         String easy = hasProtocol ? address.substring(slashes + 2) : address;
-        int end = indexOfAny(easy, "/?", 0);
+        int end = indexOfAny(easy, "/?;", 0);
         String hosts = easy.substring(0, end);
         if (!hasProtocol && !easy.startsWith("/", end) && hosts.indexOf(':') < 0) {
             readUser(easy.substring(end));
             return hosts.isEmpty() || !isDatabase(hosts) ? null : hosts;
         }
         int sid = hosts.lastIndexOf(':');
-        boolean hasSid = sid > hosts.indexOf(']') && !easy.startsWith("/", end)
+        boolean hasSid = sid > hosts.indexOf(']')
+                && !easy.startsWith("/", end)
                 && (!UrlHosts.isPort(hosts.substring(sid + 1)) || hosts.indexOf(':', hosts.indexOf(']') + 1) < sid);
         String tail = hasSid ? "/" + easy.substring(sid + 1) : easy.substring(end);
         // An LDAP name goes on with ,cn=OracleContext.
@@ -244,8 +222,7 @@ final class UrlParser {
             return first;
         }
         int last = rest.lastIndexOf('@');
-        int query = first < 0 ? -1 : rest.indexOf('?', first);
-        int equals = query < 0 ? -1 : rest.indexOf('=', query);
+        int equals = first < 0 ? -1 : rest.indexOf('=', first);
         // The last one may be in a property, such as a wallet's password.
         return equals >= 0 && equals < last ? -1 : last;
     }

@@ -1,9 +1,15 @@
 package io.jdbcstat.sql;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code name=value} pairs in a JDBC URL. */
 final class UrlProperties {
+    static final String USER_NAMES = "user username uid";
+
+    /** Parts of the names of properties whose values often hold an {@code @}. */
+    private static final String NAMES_WITH_AT = "password passwd pwd secret token key user uid name spn principal";
+
     private UrlProperties() {}
 
     /**
@@ -36,6 +42,34 @@ final class UrlProperties {
             at++;
         }
         return at;
+    }
+
+    /** The position of the {@code =} of the first property in which an {@code @} is usual, or else the length. */
+    static int firstThatMayHoldAt(String rest) {
+        for (int equals = rest.indexOf('='); equals >= 0; equals = rest.indexOf('=', equals + 1)) {
+            int end = equals;
+            while (end > 0 && rest.charAt(end - 1) == ' ') {
+                end--;
+            }
+            int start = end;
+            while (start > 0 && Words.isPart(rest.charAt(start - 1))) {
+                start--;
+            }
+            String name = rest.substring(start, end).toLowerCase(Locale.ROOT);
+            if (containsAny(name, NAMES_WITH_AT)) {
+                return equals;
+            }
+        }
+        return rest.length();
+    }
+
+    private static boolean containsAny(String name, String parts) {
+        for (String part : parts.split(" ", -1)) {
+            if (name.contains(part)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static int valueEnd(String properties, String separators, int start) {

@@ -3,26 +3,23 @@ package io.jdbcstat.sql;
 /**
  * The characters of unquoted words, and the value that stands for a word in the hash.
  *
- * <p>Up to ten ASCII characters are packed, six bits each and without their case, so the value of a keyword is the
- * keyword itself. A longer word is hashed ten characters at a time.
+ * <p>A word's value is a polynomial of its characters without their case, which costs one multiplication each.
+ * Keywords are recognised by that value.
  */
 final class Words {
-    static final int BITS_PER_CHAR = 6;
+    /** Regular patterns of a thousand characters collide in any polynomial, so longer words are mixed fully. */
+    static final int MAX_SHORT_CHARS = 128;
 
-    /** A packed value at least this large holds ten characters. */
-    static final long FULL = 1L << 54;
+    private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyz_0123456789$";
 
-    /** The last two are word characters in some dialects only. */
-    private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyz_0123456789$#@";
+    /** The first 64 bits of the fraction of e, made odd. Not the multiplier that then mixes the word in. */
+    private static final long WORD_MULTIPLIER = 0xB7E151628AED2A6BL;
 
-    private static final int LAST_STARTING_CODE = ALPHABET.indexOf('_') + 1;
-    private static final int HASH_CODE = ALPHABET.indexOf('#') + 1;
-    private static final int AT_CODE = ALPHABET.indexOf('@') + 1;
-    private static final long NON_ASCII_TAG = 1L << 61;
+    private static final int LETTERS = 26;
     private static final byte[] CODES = new byte[256];
 
     static {
-        for (int code = 1; code < HASH_CODE; code++) {
+        for (int code = 1; code <= ALPHABET.length(); code++) {
             char c = ALPHABET.charAt(code - 1);
             CODES[c] = (byte) code;
             CODES[Character.toUpperCase(c)] = (byte) code;
@@ -31,18 +28,18 @@ final class Words {
 
     private Words() {}
 
-    /** The packed form of an ASCII character that continues a word in every dialect, or else 0. */
+    /** The number, the same in either case, of an ASCII character that continues a word in every dialect, or else 0. */
     static int code(char c) {
         return c < CODES.length ? CODES[c] : 0;
     }
 
-    /** Whether a {@link #code} is that of a letter or the underscore. */
-    static boolean starts(int code) {
-        return code > 0 && code <= LAST_STARTING_CODE;
+    /** Whether a {@link #code} is that of a letter. */
+    static boolean isLetter(int code) {
+        return code > 0 && code <= LETTERS;
     }
 
     static boolean isStart(char c) {
-        return c < 0x80 ? starts(CODES[c]) : !isBlank(c);
+        return c < 0x80 ? isLetter(CODES[c]) || c == '_' : !isBlank(c);
     }
 
     static boolean isPart(char c) {
@@ -79,27 +76,19 @@ final class Words {
     }
 
     static long value(String text, int start, int end) {
-        long earlier = 0;
-        long packed = 0;
+        boolean isShort = end - start <= MAX_SHORT_CHARS;
+        long value = 0;
         for (int i = start; i < end; i++) {
             char c = text.charAt(i);
-            if (c >= 0x80) {
-                earlier = Hashing.mix(Hashing.mix(earlier, packed), NON_ASCII_TAG | lowerCase(c));
-                packed = 0;
-                continue;
-            }
-            if (packed >= FULL) {
-                earlier = Hashing.mix(earlier, packed);
-                packed = 0;
-            }
-            packed = packed << BITS_PER_CHAR | (c == '#' ? HASH_CODE : c == '@' ? AT_CODE : CODES[c]);
+            int code = code(c) != 0 ? code(c) : ALPHABET.length() + lowerCase(c);
+            value = isShort ? extend(value, code) : Hashing.mix(value, code);
         }
-        return value(earlier, packed);
+        return value;
     }
 
-    /** The value of a word from the hash of its full chunks, 0 if it has none, and its last chunk. */
-    static long value(long earlier, long packed) {
-        return earlier == 0 ? packed : Hashing.mix(earlier, packed);
+    /** The value of a short word with one more character. */
+    static long extend(long value, int code) {
+        return value * WORD_MULTIPLIER + code;
     }
 
     /** Whether a word is in a list of lower-case words separated by spaces. */
