@@ -8,6 +8,8 @@ import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.util.Objects;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** The jar's entry points. Each starts the real thing by name, in a class loader of its own. */
@@ -15,7 +17,10 @@ public final class Launcher {
     private Launcher() {}
 
     public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
-        startAgent(arguments, instrumentation, false);
+        // With the agent in JAVA_TOOL_OPTIONS, the command line's own JVM would take its port and overwrite its files.
+        if (!isOurMain()) {
+            startAgent(arguments, instrumentation, false);
+        }
     }
 
     public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
@@ -40,6 +45,25 @@ public final class Launcher {
             // Anything thrown from premain would abort the JVM.
             Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
             System.err.println("[jdbcstat] could not start, so nothing is recorded: " + cause);
+        }
+    }
+
+    /** Whether this JVM was started as {@code java -jar} on some copy of our jar. */
+    private static boolean isOurMain() {
+        String classPath = System.getProperty("java.class.path", "");
+        if (!classPath.endsWith(".jar")
+                || classPath.contains(File.pathSeparator)
+                || !System.getProperty("sun.java.command", "").startsWith(classPath)) {
+            return false;
+        }
+        try (JarFile jar = new JarFile(classPath, false)) {
+            Manifest manifest = jar.getManifest();
+            return manifest != null
+                    && Launcher.class
+                            .getName()
+                            .equals(manifest.getMainAttributes().getValue("Main-Class"));
+        } catch (IOException unreadable) {
+            return false;
         }
     }
 

@@ -38,7 +38,8 @@ public record Diff(
             }
         }
         // Two deployments or test runs seldom share a database address, so the text alone pairs what it can.
-        Map<StatementKey, List<PeriodRow>> oldByText = unpaired.values().stream().collect(groupingBy(Diff::text));
+        Map<StatementKey, List<PeriodRow>> oldByText =
+                unpaired.values().stream().collect(groupingBy(Diff::text));
         Map<StatementKey, List<PeriodRow>> addedByText = added.stream().collect(groupingBy(Diff::text));
         for (PeriodRow row : added) {
             List<PeriodRow> olds = oldByText.getOrDefault(text(row), List.of());

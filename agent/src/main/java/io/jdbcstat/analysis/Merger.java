@@ -166,7 +166,8 @@ public final class Merger {
         return a.equals(b) ? a : MIXED;
     }
 
-    private record FindingKey(String kind, StatementKey statement, @Nullable String callSite) {
+    private record FindingKey(
+            String kind, StatementKey statement, @Nullable String callSite) {
         static FindingKey of(Finding finding) {
             return new FindingKey(finding.kind(), finding.key(), finding.callSite());
         }

@@ -34,4 +34,9 @@ public interface Controls {
 
     /** Takes the slow executions that wait for the slow log, oldest first. For one thread only. */
     List<SlowExecution> takeSlowExecutions();
+
+    /** How many slow executions came faster than they were taken, since the start. */
+    default long slowExecutionsLost() {
+        return 0;
+    }
 }

@@ -15,4 +15,22 @@ public record WindowRow(
         double rows,
         double totalExecTime,
         double totalFetchTime,
-        @Nullable Histogram execHistogram) {}
+        @Nullable Histogram execHistogram) {
+
+    public WindowRow as(StatementKey other) {
+        return new WindowRow(other, calls, samples, errors, rows, totalExecTime, totalFetchTime, execHistogram);
+    }
+
+    /** The sum has a histogram only if both have. */
+    public WindowRow plus(WindowRow more) {
+        return new WindowRow(
+                key,
+                calls + more.calls,
+                samples + more.samples,
+                errors + more.errors,
+                rows + more.rows,
+                totalExecTime + more.totalExecTime,
+                totalFetchTime + more.totalFetchTime,
+                execHistogram == null || more.execHistogram == null ? null : execHistogram.plus(more.execHistogram));
+    }
+}

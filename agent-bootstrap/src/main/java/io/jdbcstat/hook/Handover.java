@@ -1,0 +1,13 @@
+package io.jdbcstat.hook;
+
+import org.jspecify.annotations.Nullable;
+
+/** Carries the probe into {@link Hooks}, whose initialiser makes it a constant for the compiler. */
+public final class Handover {
+    public static @Nullable Probe probe;
+
+    /** The arguments of the agent that is running. */
+    public static String arguments = "";
+
+    private Handover() {}
+}

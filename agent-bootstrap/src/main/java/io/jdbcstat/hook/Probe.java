@@ -1,0 +1,77 @@
+package io.jdbcstat.hook;
+
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the advice reports, on the application's threads. A {@code before} method returns null for a call that needs no
+ * {@code after}. Fields are null for an object that the probe has never met and that could not be given any.
+ */
+public interface Probe {
+    @Nullable
+    Call beforeExecute(Object statement, @Nullable StatementFields fields, @Nullable String sql);
+
+    void afterQuery(Call call, @Nullable ResultFields result, @Nullable Throwable failure);
+
+    void afterUpdate(Call call, long count, @Nullable Throwable failure);
+
+    void afterExecute(Call call, @Nullable StatementFields fields, @Nullable Throwable failure);
+
+    @Nullable
+    Call beforeBatch(Object statement, @Nullable StatementFields fields);
+
+    void afterBatch(Call call, @Nullable Object counts, @Nullable Throwable failure);
+
+    /** Around {@code addBatch}, {@code clearBatch} and {@code setFetchSize}. */
+    @Nullable
+    Call beforeSetUp(@Nullable StatementFields fields);
+
+    void afterSetUp(StatementFields fields, String method, @Nullable Object argument);
+
+    void afterGetResultSet(StatementFields fields, ResultFields result);
+
+    void afterGetUpdateCount(StatementFields fields, long count);
+
+    void afterGetMoreResults(StatementFields fields);
+
+    /** Returns 0 for a call that needs no {@link #afterNext}, else the value to pass to it. */
+    long beforeNext(ResultFields result);
+
+    void afterNext(ResultFields result, long entry, boolean hasRow, @Nullable Throwable failure);
+
+    /** A result set is closed, or a statement whose class has no fields. */
+    void afterClose(Object closed, @Nullable ResultFields result);
+
+    @Nullable
+    Call beforeConnect();
+
+    void afterConnect(Call call, @Nullable String url, @Nullable Properties info, @Nullable Object connection);
+
+    @Nullable
+    Call beforePrepare(Object connection, @Nullable ConnectionFields fields);
+
+    /** Also called with a null {@code call}. {@code sql} is null for a plain statement. */
+    void afterPrepare(@Nullable Call call, Object connection, @Nullable String sql, StatementFields statement);
+
+    @Nullable
+    Call beforeConnectionCall(Object connection, @Nullable ConnectionFields fields, String method);
+
+    void afterConnectionCall(
+            Call call, Object connection, String method, @Nullable Object argument, @Nullable Throwable failure);
+
+    /** Any other call in which a driver may run SQL of its own. */
+    @Nullable
+    Call beforeDriverCall();
+
+    @Nullable
+    Call beforeBorrow(Object dataSource);
+
+    void afterBorrow(Call call, Object dataSource, @Nullable Object connection, @Nullable Throwable failure);
+
+    /** A pool's wrapper around a connection is about to go back. */
+    void beforeRelease(Object wrapper);
+
+    /** Stands in for the fields of an object whose class has none. It implements all three field interfaces. */
+    @Nullable
+    Object standIn(@Nullable Object jdbcObject, boolean create);
+}

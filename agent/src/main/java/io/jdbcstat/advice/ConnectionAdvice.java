@@ -1,0 +1,32 @@
+package io.jdbcstat.advice;
+
+import io.jdbcstat.hook.Call;
+import io.jdbcstat.hook.Hooks;
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of a connection that end a transaction, close it, or may run SQL for the driver. */
+public final class ConnectionAdvice {
+    private ConnectionAdvice() {}
+
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Call enter(@Advice.This Object self, @Advice.Origin("#m") String method) {
+        return Hooks.PROBE.beforeConnectionCall(self, Hooks.ofConnection(self), method);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(
+            @Advice.Enter @Nullable Call call,
+            @Advice.This Object self,
+            @Advice.Origin("#m") String method,
+            @Advice.Argument(value = 0, optional = true) @Nullable Object argument,
+            @Advice.Thrown @Nullable Throwable failure) {
+        if (call != null) {
+            try {
+                Hooks.PROBE.afterConnectionCall(call, self, method, argument, failure);
+            } finally {
+                call.open = false;
+            }
+        }
+    }
+}

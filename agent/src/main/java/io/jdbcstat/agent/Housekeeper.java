@@ -1,0 +1,95 @@
+package io.jdbcstat.agent;
+
+import io.jdbcstat.control.Controls;
+import io.jdbcstat.handoff.Shared;
+import io.jdbcstat.jmx.JmxPublisher;
+import io.jdbcstat.probe.JdbcProbe;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread for what is slow or may block, and so belongs on neither the application's threads nor the aggregator's. */
+final class Housekeeper implements Runnable {
+    private static final long PERIOD_NANOS = 500_000_000;
+
+    private final Shared shared;
+    private final JdbcProbe probe;
+    private final Controls controls;
+    private final Thread thread = Threads.daemon("jdbcstat-housekeeper", this);
+    private final boolean hasManagement =
+            ModuleLayer.boot().findModule("java.management").isPresent();
+
+    private volatile boolean driverSeen;
+    private boolean warm;
+    private boolean published;
+    private @Nullable JmxPublisher publisher;
+
+    final Runnable onDriver = new Runnable() {
+        @Override
+        public void run() {
+            if (!driverSeen) {
+                driverSeen = true;
+                LockSupport.unpark(thread);
+            }
+        }
+    };
+
+    Housekeeper(Shared shared, JdbcProbe probe, Controls controls) {
+        this.shared = shared;
+        this.probe = probe;
+        this.controls = controls;
+    }
+
+    void start() {
+        shared.switchboard().waitingForUse = thread;
+        thread.start();
+    }
+
+    @Override
+    public void run() {
+        while (true) {
+            try {
+                Thread.interrupted();
+                LockSupport.parkNanos(PERIOD_NANOS);
+                shared.log().flush();
+                work();
+            } catch (Throwable fault) {
+                shared.log().error("housekeeping", fault);
+            }
+        }
+    }
+
+    private void work() {
+        if (driverSeen && !warm) {
+            warm = true;
+            warmUp();
+        }
+        if (!published) {
+            published = publish();
+        }
+        probe.tidy();
+    }
+
+    /** While the driver is being instrumented, loads what its first execution will need. */
+    private void warmUp() {
+        if (hasManagement) {
+            shared.budget().cpuClock = CpuClock.ifSupported();
+        }
+        probe.warmUp(shared);
+    }
+
+    private boolean publish() {
+        boolean used = shared.switchboard().used;
+        if (!hasManagement) {
+            if (used) {
+                shared.log()
+                        .warn(
+                                "this runtime has no java.management module, so there is no MBean and no CPU time; http= and dump_on_exit= work");
+            }
+            return used;
+        }
+        if (publisher == null) {
+            publisher = new JmxPublisher(controls, shared.log());
+        }
+        return publisher.poll(used);
+    }
+}

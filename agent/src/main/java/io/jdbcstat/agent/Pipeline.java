@@ -1,0 +1,58 @@
+package io.jdbcstat.agent;
+
+import io.jdbcstat.aggregator.Aggregator;
+import io.jdbcstat.aggregator.AggregatorControls;
+import io.jdbcstat.config.Settings;
+import io.jdbcstat.control.Controls;
+import io.jdbcstat.export.Exporters;
+import io.jdbcstat.handoff.Shared;
+import io.jdbcstat.handoff.Ticker;
+import io.jdbcstat.hook.Handover;
+import io.jdbcstat.hook.Hooks;
+import io.jdbcstat.instrument.DriverReport;
+import io.jdbcstat.instrument.Instrumenter;
+import io.jdbcstat.log.Log;
+import io.jdbcstat.probe.JdbcProbe;
+import java.lang.instrument.Instrumentation;
+import java.util.Objects;
+
+/** Builds the parts and starts them. The transformer comes last, so advice never finds anything missing. */
+final class Pipeline {
+    private Pipeline() {}
+
+    static void start(
+            String arguments,
+            Settings settings,
+            String version,
+            Instrumentation instrumentation,
+            boolean attached,
+            Log log) {
+        DriverReport drivers = new DriverReport();
+        int cores = Runtime.getRuntime().availableProcessors();
+        Shared shared = Shared.create(settings, new Ticker(System.nanoTime()), cores, drivers, log);
+        JdbcProbe probe = JdbcProbe.create(shared, System.nanoTime() ^ System.currentTimeMillis() << 24);
+        Handover.arguments = arguments;
+        Handover.probe = probe;
+        // Initialised now: a failure later, such as a stack overflow, would disable the class for good.
+        Objects.requireNonNull(Hooks.PROBE);
+
+        Aggregator aggregator = new Aggregator(shared);
+        Controls controls = new AggregatorControls(aggregator, new ThisJvm(version, drivers, probe));
+        Threads.daemon(aggregator.roleName(), new AggregatorLoop(aggregator, log))
+                .start();
+        if (Exporters.wanted(settings)) {
+            Exporters exporters = Exporters.start(controls, log);
+            controls = exporters.controls();
+            Runtime.getRuntime().addShutdownHook(Threads.daemon("jdbcstat-exit", new Runnable() {
+                @Override
+                public void run() {
+                    exporters.stop();
+                    log.flush();
+                }
+            }));
+        }
+        Housekeeper housekeeper = new Housekeeper(shared, probe, controls);
+        housekeeper.start();
+        Instrumenter.install(instrumentation, attached, settings, drivers, housekeeper.onDriver, log);
+    }
+}

@@ -1,0 +1,62 @@
+package io.jdbcstat.agent;
+
+import io.jdbcstat.aggregator.Origin;
+import io.jdbcstat.instrument.DriverReport;
+import io.jdbcstat.probe.JdbcProbe;
+import io.jdbcstat.snapshot.DriverStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Describes this JVM for its snapshots. */
+final class ThisJvm implements Origin {
+    private final String version;
+    private final DriverReport drivers;
+    private final JdbcProbe probe;
+    private volatile @Nullable String host;
+
+    ThisJvm(String version, DriverReport drivers, JdbcProbe probe) {
+        this.version = version;
+        this.drivers = drivers;
+        this.probe = probe;
+    }
+
+    @Override
+    public String host() {
+        String known = host;
+        return known != null ? known : (host = findHost());
+    }
+
+    /** Not by {@code InetAddress}, which may wait for DNS, and freezes network settings that the application may set. */
+    private static String findHost() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException notLinux) {
+            return Objects.toString(
+                    System.getenv("COMPUTERNAME"), Objects.toString(System.getenv("HOSTNAME"), "unknown"));
+        }
+    }
+
+    @Override
+    public long pid() {
+        return ProcessHandle.current().pid();
+    }
+
+    @Override
+    public String agentVersion() {
+        return version;
+    }
+
+    @Override
+    public List<DriverStatus> drivers() {
+        return drivers.lines();
+    }
+
+    @Override
+    public long otherBytes() {
+        return probe.cacheBytes();
+    }
+}

@@ -1,0 +1,75 @@
+package io.jdbcstat.handoff;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time that stack walks and CPU clock reads may take: 0.5% of one core, with ten seconds' worth saved up. The last
+ * part of the savings is kept for statements that have no call site yet.
+ */
+public final class ProbeBudget {
+    private static final int SHARE_OF_A_CORE = 200;
+    private static final long MAX_SAVED_NANOS = 10_000_000_000L / SHARE_OF_A_CORE;
+    private static final long RESERVE_NANOS = MAX_SAVED_NANOS * 2 / 5;
+
+    /** A longer probe was preempted, or loaded classes. */
+    private static final long MAX_CHARGE_NANOS = 200_000;
+
+    /** Probes that a series gets at one chance before it is halved. */
+    private static final int PROBES_WHEN_RICH = 128;
+
+    private static final int PROBES_WHEN_POOR = 8;
+    private static final int MAX_MASK = (1 << 24) - 1;
+
+    private final AtomicLong savedNanos = new AtomicLong(MAX_SAVED_NANOS);
+
+    /** The thread's CPU time, or -1. Null until it is loaded, off the application's threads, and where the JVM has none. */
+    public volatile @Nullable LongSupplier cpuClock;
+
+    /** Whether a series whose draw came up may be probed. Asking often lowers its chance. */
+    public boolean grants(Series series) {
+        long saved = savedNanos.get();
+        int asked = ++series.probesAsked;
+        if (asked % (saved > RESERVE_NANOS * 3 / 2 ? PROBES_WHEN_RICH : PROBES_WHEN_POOR) == 0) {
+            halveChance(series);
+        }
+        if (series.hasCallSite) {
+            return saved > RESERVE_NANOS;
+        }
+        // A flood of one-off texts stops at 0, which leaves a little for a statement that comes back.
+        return saved > (asked > 1 ? -RESERVE_NANOS / 4 : 0);
+    }
+
+    /** Whether a slow execution or a finding may have its stack. One that is rare by nature may overdraw. */
+    public boolean grantsEvidence(boolean rare) {
+        return savedNanos.get() > (rare ? -RESERVE_NANOS / 2 : RESERVE_NANOS);
+    }
+
+    /** Doubled, because the aggregator spends about as much again on the result. */
+    public void spend(long nanos) {
+        savedNanos.addAndGet(-2 * Math.min(nanos, MAX_CHARGE_NANOS));
+    }
+
+    /** Aggregator only. */
+    public void earn(long elapsedNanos) {
+        savedNanos.addAndGet(Math.min(elapsedNanos / SHARE_OF_A_CORE, MAX_SAVED_NANOS - savedNanos.get()));
+    }
+
+    /** Moves a series towards its fair number of probes; called once a second. Aggregator only. */
+    public static void rebalance(Series series, int fairProbes) {
+        int asked = series.probesAsked;
+        if (asked > fairProbes) {
+            halveChance(series);
+        } else if (2 * asked < fairProbes && series.probeMask != 0) {
+            series.probeMask >>>= asked == 0 ? 3 : 1;
+        }
+        if (asked != 0) {
+            series.probesAsked = series.hasCallSite ? 0 : 1;
+        }
+    }
+
+    private static void halveChance(Series series) {
+        series.probeMask = (series.probeMask << 1 | 1) & MAX_MASK;
+    }
+}

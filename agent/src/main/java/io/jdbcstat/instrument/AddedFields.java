@@ -1,0 +1,66 @@
+package io.jdbcstat.instrument;
+
+import io.jdbcstat.hook.ConnectionFields;
+import io.jdbcstat.hook.ResultFields;
+import io.jdbcstat.hook.StatementFields;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a class the fields of its role, and the interface that reads them. */
+final class AddedFields {
+    private static final String OBJECT = "Ljava/lang/Object;";
+    private static final String PREFIX = "jdbcstat$";
+    private static final int FIELD = Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
+
+    /** Mocking and mapping libraries pass over bridges. */
+    private static final int ACCESSOR = Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE;
+
+    private AddedFields() {}
+
+    static @Nullable Class<?> interfaceOf(Role role) {
+        if (role == Role.CONNECTION) {
+            return ConnectionFields.class;
+        }
+        return role == Role.STATEMENT ? StatementFields.class : role == Role.RESULT_SET ? ResultFields.class : null;
+    }
+
+    static void write(ClassVisitor target, String owner, Role role) {
+        if (role == Role.CONNECTION) {
+            write(target, owner, "session", OBJECT);
+        } else if (role == Role.STATEMENT) {
+            write(target, owner, "owner", OBJECT);
+            write(target, owner, "text", OBJECT);
+            write(target, owner, "pending", OBJECT);
+            write(target, owner, "number", "I");
+        } else if (role == Role.RESULT_SET) {
+            write(target, owner, "source", OBJECT);
+            write(target, owner, "execution", OBJECT);
+        }
+    }
+
+    private static void write(ClassVisitor target, String owner, String shortName, String descriptor) {
+        String name = PREFIX + shortName;
+        Type type = Type.getType(descriptor);
+        target.visitField(FIELD, name, descriptor, null, null).visitEnd();
+
+        MethodVisitor getter = target.visitMethod(ACCESSOR, name, "()" + descriptor, null, null);
+        getter.visitCode();
+        getter.visitVarInsn(Opcodes.ALOAD, 0);
+        getter.visitFieldInsn(Opcodes.GETFIELD, owner, name, descriptor);
+        getter.visitInsn(type.getOpcode(Opcodes.IRETURN));
+        getter.visitMaxs(1, 1);
+        getter.visitEnd();
+
+        MethodVisitor setter = target.visitMethod(ACCESSOR, name, "(" + descriptor + ")V", null, null);
+        setter.visitCode();
+        setter.visitVarInsn(Opcodes.ALOAD, 0);
+        setter.visitVarInsn(type.getOpcode(Opcodes.ILOAD), 1);
+        setter.visitFieldInsn(Opcodes.PUTFIELD, owner, name, descriptor);
+        setter.visitInsn(Opcodes.RETURN);
+        setter.visitMaxs(2, 2);
+        setter.visitEnd();
+    }
+}

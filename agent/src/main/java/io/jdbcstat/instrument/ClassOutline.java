@@ -1,0 +1,198 @@
+package io.jdbcstat.instrument;
+
+import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The little of a class file that decides whether Byte Buddy gets to see it. Every class that the application loads
+ * passes through here, so it reads the bytes in place and decodes only the names of likely methods.
+ */
+final class ClassOutline {
+    /** A class that declares none of these, and names no JDBC interface, is of no interest. */
+    private static final List<String> TELLING_NAMES = List.of(
+            "execute",
+            "executeQuery",
+            "executeUpdate",
+            "executeLargeUpdate",
+            "executeBatch",
+            "executeLargeBatch",
+            "addBatch",
+            "getUpdateCount",
+            "getResultSet",
+            "prepareStatement",
+            "prepareCall",
+            "createStatement",
+            "commit",
+            "setSavepoint",
+            "next",
+            "updateRow",
+            "connect",
+            "getConnection",
+            "getTables",
+            "returnConnection");
+
+    /** One bit for each hash of a telling name. */
+    private static final long[] TELLING_HASHES = new long[16];
+
+    static {
+        for (String name : TELLING_NAMES) {
+            int hash = name.hashCode() & 1023;
+            TELLING_HASHES[hash >>> 6] |= 1L << hash;
+        }
+    }
+
+    private static final int UTF8 = 1;
+    private static final int LONG = 5;
+    private static final int DOUBLE = 6;
+
+    /** The size of a constant after its tag, by tag (JVMS 4.4). */
+    private static final byte[] CONSTANT_SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+    private final byte[] bytes;
+    private final int[] constants;
+    private final int header;
+    private final int fields;
+
+    ClassOutline(byte[] bytes) {
+        this.bytes = bytes;
+        constants = new int[u2(8)];
+        int at = 10;
+        for (int index = 1; index < constants.length; index++) {
+            int tag = bytes[at++];
+            constants[index] = at;
+            at += tag == UTF8 ? 2 + u2(at) : CONSTANT_SIZES[tag];
+            if (tag == LONG || tag == DOUBLE) {
+                index++;
+            }
+        }
+        header = at;
+        fields = header + 8 + 2 * u2(header + 6);
+    }
+
+    boolean isInterface() {
+        return Modifier.isInterface(u2(header));
+    }
+
+    boolean isAbstract() {
+        return Modifier.isAbstract(u2(header));
+    }
+
+    String name() {
+        return className(header + 2);
+    }
+
+    String superName() {
+        return u2(header + 4) == 0 ? "java/lang/Object" : className(header + 4);
+    }
+
+    List<String> interfaces() {
+        List<String> names = new ArrayList<>();
+        for (int at = header + 8; at < fields; at += 2) {
+            names.add(className(at));
+        }
+        return names;
+    }
+
+    boolean mayBeJdbc() {
+        if (isInterface()) {
+            return false;
+        }
+        for (int at = header + 8; at < fields; at += 2) {
+            int name = constants[u2(constants[u2(at)])];
+            if (startsWith(name, "java/sql/") || startsWith(name, "javax/sql/")) {
+                return true;
+            }
+        }
+        int at = methods();
+        for (int left = u2(at), method = at + 2; left > 0; left--, method = skipMember(method)) {
+            if ((u2(method) & (Modifier.ABSTRACT | Modifier.STATIC | Modifier.PRIVATE)) == 0
+                    && isTelling(u2(method + 2))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** @param descriptorEnd such as {@code )Z} */
+    boolean declaresMethod(String name, String descriptorEnd) {
+        return declares(methods(), name, descriptorEnd);
+    }
+
+    boolean declaresSerialVersion() {
+        return declares(fields, "serialVersionUID", "J");
+    }
+
+    /** Whether any of the class's names or strings starts so. */
+    boolean mentions(String prefix) {
+        for (int at : constants) {
+            if (at != 0 && bytes[at - 1] == UTF8 && startsWith(at, prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean declares(int table, String name, String descriptorEnd) {
+        for (int left = u2(table), member = table + 2; left > 0; left--, member = skipMember(member)) {
+            int nameAt = constants[u2(member + 2)];
+            if (u2(nameAt) == name.length()
+                    && startsWith(nameAt, name)
+                    && text(u2(member + 4)).endsWith(descriptorEnd)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isTelling(int nameIndex) {
+        int start = constants[nameIndex] + 2;
+        int hash = 0;
+        for (int at = start, end = start + u2(start - 2); at < end; at++) {
+            hash = 31 * hash + bytes[at];
+        }
+        hash &= 1023;
+        return (TELLING_HASHES[hash >>> 6] & (1L << hash)) != 0 && TELLING_NAMES.contains(text(nameIndex));
+    }
+
+    private int methods() {
+        int at = fields + 2;
+        for (int left = u2(fields); left > 0; left--) {
+            at = skipMember(at);
+        }
+        return at;
+    }
+
+    private int skipMember(int member) {
+        int at = member + 8;
+        for (int left = u2(member + 6); left > 0; left--) {
+            at += 6 + (u2(at + 2) << 16 | u2(at + 4));
+        }
+        return at;
+    }
+
+    private boolean startsWith(int utf8, String prefix) {
+        if (u2(utf8) < prefix.length()) {
+            return false;
+        }
+        for (int i = 0; i < prefix.length(); i++) {
+            if (bytes[utf8 + 2 + i] != prefix.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private String className(int at) {
+        return text(u2(constants[u2(at)]));
+    }
+
+    private String text(int index) {
+        return new String(bytes, constants[index] + 2, u2(constants[index]), StandardCharsets.UTF_8);
+    }
+
+    private int u2(int at) {
+        return (bytes[at] & 0xFF) << 8 | (bytes[at + 1] & 0xFF);
+    }
+}

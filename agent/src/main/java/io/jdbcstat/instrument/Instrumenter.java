@@ -1,0 +1,76 @@
+package io.jdbcstat.instrument;
+
+import io.jdbcstat.config.Settings;
+import io.jdbcstat.log.Log;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Set;
+import javax.sql.DataSource;
+
+/** Installs the transformers. */
+public final class Instrumenter {
+    private Instrumenter() {}
+
+    /** @param onDriver run on a class-loading thread whenever a JDBC class is about to be changed */
+    public static void install(
+            Instrumentation instrumentation,
+            boolean attached,
+            Settings settings,
+            DriverReport report,
+            Runnable onDriver,
+            Log log) {
+        Weaver weaver = new Weaver();
+        JdbcTransformer onLoad = new JdbcTransformer(weaver, report, settings, onDriver, log, false);
+
+        // Not able to retransform, so the JVM keeps our fields when another agent retransforms the class.
+        instrumentation.addTransformer(onLoad, false);
+
+        // Even at start-up an earlier agent may have loaded a driver.
+        Set<Class<?>> loaded = loadedJdbcClasses(instrumentation);
+        if (attached || !loaded.isEmpty()) {
+            instrumentation.addTransformer(new JdbcTransformer(weaver, report, settings, onDriver, log, true), true);
+        }
+        for (Class<?> type : loaded) {
+            try {
+                instrumentation.retransformClasses(type);
+            } catch (UnmodifiableClassException | LinkageError | RuntimeException | InternalError failure) {
+                report.add(
+                        type.getName(), false, "failed: " + failure.getClass().getName());
+                log.error("instrument", failure);
+            }
+        }
+    }
+
+    private static Set<Class<?>> loadedJdbcClasses(Instrumentation instrumentation) {
+        Set<Class<?>> found = new HashSet<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            if (JdbcTransformer.isApplicationLoader(type.getClassLoader()) && !type.isInterface() && isJdbc(type)) {
+                for (Class<?> part = type; part != null; part = part.getSuperclass()) {
+                    if (JdbcTransformer.isApplicationLoader(part.getClassLoader())
+                            && instrumentation.isModifiableClass(part)) {
+                        found.add(part);
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isJdbc(Class<?> type) {
+        return Statement.class.isAssignableFrom(type)
+                || ResultSet.class.isAssignableFrom(type)
+                || Connection.class.isAssignableFrom(type)
+                || Driver.class.isAssignableFrom(type)
+                || DataSource.class.isAssignableFrom(type)
+                || DatabaseMetaData.class.isAssignableFrom(type)
+                || ResultSetMetaData.class.isAssignableFrom(type)
+                || type.getName().equals(Plan.TOMCAT_POOL);
+    }
+}

@@ -1,0 +1,33 @@
+package io.jdbcstat.instrument;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A JDBC interface that has methods to advise. */
+enum Role {
+    DRIVER("java/sql/Driver"),
+    CONNECTION("java/sql/Connection"),
+    STATEMENT("java/sql/Statement", "java/sql/PreparedStatement", "java/sql/CallableStatement"),
+    RESULT_SET("java/sql/ResultSet"),
+    DATABASE_METADATA("java/sql/DatabaseMetaData"),
+    RESULT_METADATA("java/sql/ResultSetMetaData"),
+    DATA_SOURCE("javax/sql/DataSource");
+
+    private static final Role[] ALL = values();
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<String> interfaces;
+
+    Role(String... interfaces) {
+        this.interfaces = List.of(interfaces);
+    }
+
+    static @Nullable Role ofInterface(String internalName) {
+        for (Role role : ALL) {
+            if (role.interfaces.contains(internalName)) {
+                return role;
+            }
+        }
+        return null;
+    }
+}

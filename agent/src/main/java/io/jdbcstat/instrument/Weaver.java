@@ -1,0 +1,124 @@
+package io.jdbcstat.instrument;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import net.bytebuddy.ClassFileVersion;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.pool.TypePool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inlines Byte Buddy advice into one class. It drives {@link Advice} with a plain class visitor: {@code AgentBuilder}
+ * would double the start-up cost, and warns about {@code Unsafe} on JDK 24 and later.
+ */
+final class Weaver {
+    private final AtomicReferenceArray<@Nullable Advice> advice = new AtomicReferenceArray<>(Hook.values().length);
+
+    /** Null if there was nothing to do. */
+    byte @Nullable [] weave(byte[] original, Plan plan) {
+        ClassReader reader = new ClassReader(original);
+        ClassWriter writer = new ClassWriter(reader, 0);
+        Visitor visitor = new Visitor(writer, plan, reader.getClassName(), ClassFileVersion.ofClassFile(original));
+        reader.accept(visitor, 0);
+        return visitor.changed ? writer.toByteArray() : null;
+    }
+
+    /** Two threads may both parse one; that is cheaper than a lock among class loaders' locks. */
+    Advice adviceOf(Hook hook) {
+        Advice parsed = advice.get(hook.ordinal());
+        if (parsed == null) {
+            try {
+                Class<?> entry = Class.forName(hook.entryClass);
+                parsed = hook.exitClass.equals(hook.entryClass)
+                        ? Advice.to(entry)
+                        : Advice.to(entry, Class.forName(hook.exitClass));
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException(e);
+            }
+            advice.set(hook.ordinal(), parsed);
+        }
+        return parsed;
+    }
+
+    private final class Visitor extends ClassVisitor {
+        private final Plan plan;
+        private final String owner;
+        private final TypeDescription type;
+        private final Implementation.Context context;
+        private boolean changed;
+
+        Visitor(ClassVisitor next, Plan plan, String owner, ClassFileVersion version) {
+            super(Opcodes.ASM9, next);
+            this.plan = plan;
+            this.owner = owner;
+            this.type = Descriptions.of(Type.getObjectType(owner));
+            Implementation.Context.FrameGeneration frames = version.isAtLeast(ClassFileVersion.JAVA_V6)
+                    ? Implementation.Context.FrameGeneration.GENERATE
+                    : Implementation.Context.FrameGeneration.DISABLED;
+            this.context = new Implementation.Context.Disabled(type, version, frames) {};
+        }
+
+        @Override
+        public void visit(
+                int version,
+                int access,
+                String name,
+                @Nullable String signature,
+                String superName,
+                String[] interfaces) {
+            List<String> all = new ArrayList<>(Arrays.asList(interfaces));
+            StringBuilder generic = new StringBuilder(signature == null ? "" : signature);
+            for (Role role : plan.newFields()) {
+                Class<?> added = AddedFields.interfaceOf(role);
+                if (added != null) {
+                    all.add(Type.getInternalName(added));
+                    generic.append(Type.getDescriptor(added));
+                    changed = true;
+                }
+            }
+            super.visit(
+                    version,
+                    access,
+                    name,
+                    signature == null ? null : generic.toString(),
+                    superName,
+                    all.toArray(new String[0]));
+        }
+
+        @Override
+        public MethodVisitor visitMethod(
+                int access,
+                String name,
+                String descriptor,
+                @Nullable String signature,
+                String @Nullable [] exceptions) {
+            MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
+            Hook hook = plan.hookFor(access, name, descriptor);
+            if (hook == null) {
+                return next;
+            }
+            changed = true;
+            MethodDescription method = Descriptions.of(type, access, name, descriptor);
+            return adviceOf(hook).wrap(type, method, next, context, TypePool.Empty.INSTANCE, 0, 0);
+        }
+
+        @Override
+        public void visitEnd() {
+            for (Role role : plan.newFields()) {
+                AddedFields.write(cv, owner, role);
+            }
+            super.visitEnd();
+        }
+    }
+}

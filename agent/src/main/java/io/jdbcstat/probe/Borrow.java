@@ -1,0 +1,50 @@
+package io.jdbcstat.probe;
+
+import io.jdbcstat.handoff.Pool;
+import io.jdbcstat.hook.Call;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code getConnection} in progress. Unlike a {@link Frame} it hides nothing: a pool's validation query counts. */
+final class Borrow extends Call {
+    final Caller caller;
+    final @Nullable Borrow outer;
+    final Pool.Waiter waiter;
+
+    @Nullable
+    Borrow inner;
+
+    Borrows.Source source;
+
+    /** False when a call around or inside this one is the pool's. */
+    boolean counts;
+
+    /** Where {@link #waiter} is listed, if it is. */
+    @Nullable
+    Pool listedIn;
+
+    int slot;
+
+    Borrow(Caller caller, @Nullable Borrow outer, Borrows.Source source) {
+        this.caller = caller;
+        this.outer = outer;
+        this.waiter = new Pool.Waiter(caller.worker);
+        this.source = source;
+    }
+
+    void unlist() {
+        if (listedIn != null) {
+            listedIn.leave(slot);
+            listedIn = null;
+        }
+    }
+
+    /** Whether a driver's own source is opening this connection now, as some do without {@code Driver.connect}. */
+    boolean isOpening(Object connection) {
+        if (!open) {
+            return false;
+        }
+        return inner != null && inner.open
+                ? inner.isOpening(connection)
+                : connection.getClass().getName().startsWith(source.vendor);
+    }
+}

@@ -1,0 +1,73 @@
+package io.jdbcstat.probe;
+
+import io.jdbcstat.handoff.Keys;
+import io.jdbcstat.handoff.Series;
+import io.jdbcstat.handoff.Session;
+import io.jdbcstat.handoff.Shared;
+import io.jdbcstat.handoff.TallyBook;
+import io.jdbcstat.handoff.Worker;
+import io.jdbcstat.sql.Normaliser;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's own state. It is small, and what few threads need is made on demand: there may be a million. */
+final class Caller {
+    final int number;
+    final Frame frame;
+    final Worker worker;
+
+    final RepeatDetector repeats = new RepeatDetector();
+
+    int stripe;
+
+    @Nullable
+    TallyBook book;
+
+    @Nullable
+    Borrow borrow;
+
+    private long random;
+    private @Nullable Normaliser normaliser;
+    private @Nullable Session stray;
+
+    Caller(int number, long seed, Shared shared, Series placeholder) {
+        Thread thread = Thread.currentThread();
+        this.number = number;
+        this.frame = new Frame(this, null, shared.switchboard().policy, placeholder);
+        this.worker = new Worker(thread);
+
+        this.stripe = shared.queues().deal(number);
+        // Mixed well, since a short thread uses only its first draw; and never 0, which xorshift would not leave.
+        this.random = Keys.mix(seed + Keys.mix(number)) | 1;
+    }
+
+    /** Marsaglia's xorshift64. */
+    long nextRandom() {
+        long next = random;
+        next ^= next << 13;
+        next ^= next >>> 7;
+        next ^= next << 17;
+        random = next;
+        return next;
+    }
+
+    /** Whether a random number falls under a threshold of {@link Policy}. Its low 24 bits stay free for other uses. */
+    static boolean isDrawn(long random, long threshold) {
+        return (random >>> 24) < threshold;
+    }
+
+    Normaliser normaliser() {
+        Normaliser known = normaliser;
+        return known != null ? known : (normaliser = new Normaliser());
+    }
+
+    /** The session for statements whose connection we never saw. */
+    Session stray() {
+        Session known = stray;
+        return known != null ? known : (stray = new Session(false, 0, 0));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isStray(Session session) {
+        return session == stray;
+    }
+}

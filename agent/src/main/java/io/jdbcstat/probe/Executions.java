@@ -1,0 +1,263 @@
+package io.jdbcstat.probe;
+
+import io.jdbcstat.handoff.Database;
+import io.jdbcstat.handoff.Detail;
+import io.jdbcstat.handoff.Policy;
+import io.jdbcstat.handoff.Sample;
+import io.jdbcstat.handoff.Series;
+import io.jdbcstat.handoff.Session;
+import io.jdbcstat.handoff.Switchboard;
+import io.jdbcstat.handoff.Ticker;
+import io.jdbcstat.hook.StatementFields;
+import org.jspecify.annotations.Nullable;
+
+/** The hot path: one draw, at most two clock reads and at most one sample for each execute call. */
+@SuppressWarnings("ReferenceEquality")
+record Executions(
+        Switchboard switchboard,
+        Ticker ticker,
+        Callers callers,
+        SeriesCache cache,
+        Recorder recorder,
+        CostlyProbes probes,
+        Transactions transactions) {
+
+    /** The frame for an execution that counts, not yet started. */
+    @Nullable
+    Frame claim(Object statement, StatementFields fields, Policy policy) {
+        Session session = (Session) fields.jdbcstat$owner();
+        if (session == Session.IGNORED) {
+            return null;
+        }
+        Caller caller = callers.get();
+        if (session == null) {
+            switchboard.noteUse();
+            session = caller.stray();
+        }
+        Frame frame = Nesting.forExecution(caller, statement, session, policy);
+        if (frame != null) {
+            frame.assign(Frame.EXECUTE, session, policy);
+            if (session.embedded && policy.tracksNested) {
+                frame.statement = statement;
+            }
+        }
+        return frame;
+    }
+
+    /** The whole cost of an execution while recording is off. */
+    void miss(@Nullable StatementFields fields) {
+        if (!switchboard.missedWhileOff) {
+            switchboard.missedWhileOff = true;
+        }
+        if (fields != null) {
+            takePending(fields);
+        }
+    }
+
+    Series seriesOf(Frame frame, StatementFields fields, @Nullable String sql) {
+        if (sql == null && fields.jdbcstat$text() instanceof Series prepared) {
+            return prepared;
+        }
+        Database database = databaseOf(frame.session);
+        if (sql == null) {
+            return cache.unknown(frame.caller, database);
+        }
+        Series series = cache.ofText(frame.caller, sql, database);
+        int fetchSize = fields.jdbcstat$number();
+        if (series.fetchSize != fetchSize && fetchSize != 0 && !(fields.jdbcstat$text() instanceof Series)) {
+            series.fetchSize = fetchSize;
+        }
+        return series;
+    }
+
+    /** The series that a text is recorded under in this frame. */
+    Series resolve(Frame frame, Series series) {
+        return (frame.toplevel ? series : cache.nested(frame.caller, series)).current();
+    }
+
+    void start(Frame frame, StatementFields fields, Series text, long batchEntries) {
+        Caller caller = frame.caller;
+        Policy policy = frame.policy;
+        Series series = resolve(frame, text);
+        if (frame.series != series) {
+            frame.series = series;
+        }
+        frame.batchEntries = batchEntries;
+        frame.muted = series.isMuted(policy);
+
+        long random = caller.nextRandom();
+        long threshold = policy.auto ? series.threshold : policy.threshold;
+        boolean drawn = Caller.isDrawn(random, threshold);
+        Object pending = takePending(fields);
+        frame.threshold = threshold;
+        frame.drawn = policy.auto || (pending == null && frame.toplevel) ? drawn : sharedDraw(frame, pending, drawn);
+        frame.timedEvenIfSkipped = series.timed || threshold == Policy.ALWAYS || batchEntries != 0;
+        frame.timed = frame.drawn || frame.timedEvenIfSkipped;
+        frame.probeWeight = frame.drawn && !frame.muted ? probes.weigh(series, random) : 0;
+
+        Session session = frame.session;
+        frame.startTick = ticker.tick;
+        long now = ticker.coarseNanos;
+        frame.startCoarseNanos = now;
+        if (session.manualCommit || session.inTransaction || series.boundary != null) {
+            transactions.statementComing(frame);
+        }
+        if (frame.toplevel && batchEntries == 0 && !frame.muted) {
+            caller.repeats.executed(session, series, now, probes);
+        }
+        if (frame.timed) {
+            if (frame.probeWeight != 0) {
+                frame.startCpuNanos = probes.cpuNanos();
+            }
+            now = ticker.nanoTime();
+            frame.startNanos = now;
+        }
+        if (frame.ownsSession) {
+            markExecuting(frame, now);
+        }
+    }
+
+    /** At a numeric rate, a statement follows the one that it runs inside, or the draw of its prepare. */
+    private static boolean sharedDraw(Frame frame, @Nullable Object pending, boolean ownDraw) {
+        Policy policy = frame.policy;
+        Frame outer = frame.outer;
+        while (outer != null && outer.role != Frame.EXECUTE) {
+            outer = outer.outer;
+        }
+        if (!frame.toplevel && outer != null && outer.policy.drawnAtPrepare == policy.drawnAtPrepare) {
+            return outer.drawn;
+        }
+        return pending == policy.drawnAtPrepare || (pending != policy.skippedAtPrepare && ownDraw);
+    }
+
+    private void markExecuting(Frame frame, long now) {
+        Session session = frame.session;
+        if (session.inTransaction) {
+            transactions.statementStarts(frame, now);
+        }
+        session.startedAt = now;
+        if (session.series != frame.series) {
+            session.series = frame.series;
+        }
+        if (session.worker != frame.caller.worker) {
+            session.worker = frame.caller.worker;
+        }
+        session.state = Session.EXECUTING;
+    }
+
+    /**
+     * Ends an execution and records it.
+     *
+     * @return what its results belong to: the sample, or the series if it was skipped; null if it does not count
+     */
+    @Nullable
+    Object finish(Frame frame, long rows, boolean fetching, @Nullable Throwable failure) {
+        long elapsed = stop(frame);
+        if (frame.muted || frame.delegated) {
+            return null;
+        }
+        Series series = frame.series;
+        if (!frame.timed && failure == null && !ticker.outlastedPeriod(frame.startTick)) {
+            if (frame.policy.auto) {
+                recorder.skip(frame.caller, series);
+            } else {
+                series.markSkipped(switchboard.epoch);
+            }
+            return series;
+        }
+        Sample sample = sample(frame, series, elapsed, failure);
+        if (sample == null) {
+            return series;
+        }
+        sample.rows = rows;
+        if (fetching) {
+            Fetches.open(sample, frame.caller);
+        }
+        return recorder.send(frame.caller, sample, frame.policy.auto) ? sample : series;
+    }
+
+    /** Returns the elapsed time, or {@link Sample#UNMEASURED}. */
+    long stop(Frame frame) {
+        long end = frame.timed ? ticker.nanoTime() : 0;
+        frame.statement = null;
+        if (frame.ownsSession) {
+            Session session = frame.session;
+            session.state = Session.IDLE;
+            session.touch(ticker);
+            session.idleSinceIsExact = frame.timed;
+            if (frame.timed) {
+                session.idleSince = end;
+            }
+            if (frame.series.boundary != null) {
+                transactions.boundaryPassed(frame);
+            }
+        }
+        return frame.timed ? end - frame.startNanos : Sample.UNMEASURED;
+    }
+
+    /** The sample for an execution, not yet sent; null if it is skipped. */
+    @Nullable
+    Sample sample(Frame frame, Series series, long measured, @Nullable Throwable failure) {
+        boolean auto = frame.policy.auto;
+        // Drawn and skipped executions must pass the same test, or the slow ones would be over- or underweighted.
+        boolean slow = auto
+                && (frame.timedEvenIfSkipped
+                        ? measured >= Recorder.SLOW_NANOS
+                        : ticker.outlastedPeriod(frame.startTick));
+        Sample sample;
+        if (slow || failure != null) {
+            sample = recorder.alone(series, frame.timed ? measured : estimateElapsed(frame));
+        } else if (auto) {
+            sample = recorder.adaptively(frame.caller, series, frame.threshold, frame.drawn, measured);
+        } else {
+            sample = recorder.atFixedRate(series, frame.threshold, frame.drawn, measured);
+        }
+        if (sample != null
+                && (failure != null || frame.probeWeight != 0 || sample.elapsedNanos >= frame.policy.slowNanos)) {
+            addDetail(frame, sample, failure);
+        }
+        return sample;
+    }
+
+    private long estimateElapsed(Frame frame) {
+        return ticker.outlastedPeriod(frame.startTick)
+                ? ticker.estimateElapsed(frame.startTick, frame.startCoarseNanos)
+                : Sample.UNMEASURED;
+    }
+
+    private void addDetail(Frame frame, Sample sample, @Nullable Throwable failure) {
+        Detail detail = sample.detail();
+        if (frame.probeWeight != 0) {
+            detail.cpuNanos = probes.cpuNanosSince(frame.startCpuNanos);
+            detail.probeWeight = frame.probeWeight;
+            detail.stack = probes.stack();
+            sample.series.hasCallSite = true;
+            frame.session.lastSite = CostlyProbes.siteOf(detail.stack);
+        }
+        if (failure != null) {
+            detail.sqlstate = Failures.sqlstate(failure);
+            if (!frame.timed) {
+                sample.series.timed = true;
+            }
+        }
+        if (sample.elapsedNanos >= frame.policy.slowNanos) {
+            detail.slowThread = frame.caller.worker.name();
+            if (detail.stack == null) {
+                detail.stack = probes.evidence(sample.elapsedNanos >= Recorder.SLOW_NANOS);
+            }
+        }
+    }
+
+    static Database databaseOf(Session session) {
+        Database database = session.database;
+        return database != null ? database : Database.UNKNOWN;
+    }
+
+    private static @Nullable Object takePending(StatementFields fields) {
+        Object pending = fields.jdbcstat$pending();
+        if (pending != null) {
+            fields.jdbcstat$pending(null);
+        }
+        return pending;
+    }
+}

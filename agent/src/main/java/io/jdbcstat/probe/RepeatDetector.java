@@ -1,0 +1,129 @@
+package io.jdbcstat.probe;
+
+import io.jdbcstat.handoff.Repeats;
+import io.jdbcstat.handoff.Series;
+import io.jdbcstat.handoff.Session;
+import io.jdbcstat.sql.StatementKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees every statement of one thread, and notices when one repeats within a unit of work: a transaction, a borrow, or
+ * with auto-commit an unbroken run. Where each borrow holds a single statement, the run goes on across the borrows;
+ * that is weaker evidence, which is kept apart.
+ */
+final class RepeatDetector {
+    private static final int MIN_REPEATS = 10;
+    private static final int SLOTS = 8;
+
+    /** Longer runs are looked at only when they double. */
+    private static final int EXACT_UP_TO = 1024;
+
+    /** Outside a transaction, a pause this long ends the run. */
+    private static final long PAUSE_NANOS = 500_000_000;
+
+    /** The unit's distinct statements, in order of first appearance. */
+    private final long[] keys = new long[SLOTS];
+
+    private final int[] counts = new int[SLOTS];
+    private int size;
+    private int last;
+
+    private long unit;
+    private boolean unitIsTransaction;
+    private boolean unitHasSeveral;
+    private boolean acrossBorrows;
+    private long lastAt;
+
+    void executed(Session session, Series series, long now, CostlyProbes probes) {
+        if (series.statementKind == StatementKind.UTILITY) {
+            return;
+        }
+        if (session.unit != unit || now - lastAt > PAUSE_NANOS) {
+            crossBoundary(session, now);
+        } else if (!unitHasSeveral) {
+            continueUnit();
+        }
+        lastAt = now;
+        if (last >= size || keys[last] != series.key) {
+            last = slotOf(series.key);
+        }
+        int count = ++counts[last];
+        if (count >= MIN_REPEATS && (count <= EXACT_UP_TO || (count & (count - 1)) == 0)) {
+            report(series, count, probes);
+        }
+    }
+
+    private void crossBoundary(Session session, long now) {
+        if (session.unit == unit && session.inTransaction) {
+            continueUnit();
+            return;
+        }
+        acrossBorrows = !unitIsTransaction && !session.inTransaction && !unitHasSeveral && now - lastAt <= PAUSE_NANOS;
+        if (!acrossBorrows) {
+            size = 0;
+        }
+        unit = session.unit;
+        unitIsTransaction = session.inTransaction;
+        unitHasSeveral = false;
+    }
+
+    private void continueUnit() {
+        unitHasSeveral = true;
+        if (acrossBorrows) {
+            acrossBorrows = false;
+            keepLastOnly();
+        }
+    }
+
+    private int slotOf(long key) {
+        for (int slot = 0; slot < size; slot++) {
+            if (keys[slot] == key) {
+                return slot;
+            }
+        }
+        if (size == SLOTS) {
+            keepLastOnly();
+        }
+        keys[size] = key;
+        counts[size] = 0;
+        return size++;
+    }
+
+    private void keepLastOnly() {
+        keys[0] = keys[last];
+        counts[0] = 1;
+        size = 1;
+        last = 0;
+    }
+
+    private void report(Series series, int count, CostlyProbes probes) {
+        Repeats known = acrossBorrows ? series.repeatsAcrossBorrows : series.repeatsInUnit;
+        if (known != null && count <= known.longest) {
+            return;
+        }
+        if (series.statementKind == StatementKind.WRITE && !acrossBorrows) {
+            raise(series, known, 0, count, probes);
+        } else if (series.statementKind == StatementKind.SELECT) {
+            // The nearest earlier statement that is not a part of the same loop.
+            for (int slot = last - 1; slot >= 0; slot--) {
+                if (counts[slot] > 0 && counts[slot] <= count / MIN_REPEATS) {
+                    raise(series, known, keys[slot], count / counts[slot], probes);
+                    return;
+                }
+            }
+        }
+    }
+
+    private void raise(Series series, @Nullable Repeats known, long precedingKey, int repeats, CostlyProbes probes) {
+        if (known != null && (repeats <= known.longest || known.precedingKey == precedingKey)) {
+            known.longest = Math.max(known.longest, repeats);
+            return;
+        }
+        Repeats found = new Repeats(precedingKey, CostlyProbes.siteOf(probes.evidence(true)), repeats);
+        if (acrossBorrows) {
+            series.repeatsAcrossBorrows = found;
+        } else {
+            series.repeatsInUnit = found;
+        }
+    }
+}

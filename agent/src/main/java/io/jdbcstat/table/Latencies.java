@@ -1,0 +1,60 @@
+package io.jdbcstat.table;
+
+import com.datadoghq.sketch.ddsketch.store.Store;
+import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
+import io.jdbcstat.snapshot.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** A row's histogram: an open sketch for this minute, and the earlier minutes packed. A sample touches only the first. */
+final class Latencies {
+    /** A dense store grows in steps of 64 bins and keeps one step spare. */
+    private static final int SPARE_BINS = 128;
+
+    private static final int PACKED_BIN_BYTES = Short.BYTES + Double.BYTES;
+
+    private @Nullable Store minute;
+    private Histogram earlier = Histogram.EMPTY;
+
+    void add(double weight, double nanos) {
+        open().add(Histogram.MAPPING.index(Math.max(1, nanos)), weight);
+    }
+
+    void add(Latencies other) {
+        if (other.minute != null) {
+            open().mergeWith(other.minute);
+        }
+        addEarlier(other.earlier);
+    }
+
+    void addEarlier(Histogram histogram) {
+        earlier = earlier.plus(histogram);
+    }
+
+    Histogram minute() {
+        return minute == null ? Histogram.EMPTY : Histogram.of(minute);
+    }
+
+    Histogram all() {
+        return earlier.plus(minute());
+    }
+
+    void closeMinute() {
+        earlier = all();
+        minute = null;
+    }
+
+    void clear() {
+        earlier = Histogram.EMPTY;
+        minute = null;
+    }
+
+    long bytes() {
+        long open = minute == null || minute.isEmpty() ? 0 : minute.getMaxIndex() - minute.getMinIndex() + SPARE_BINS;
+        return open * Double.BYTES + (long) earlier.size() * PACKED_BIN_BYTES;
+    }
+
+    private Store open() {
+        Store known = minute;
+        return known != null ? known : (minute = new UnboundedSizeDenseStore());
+    }
+}

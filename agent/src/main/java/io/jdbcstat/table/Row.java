@@ -1,0 +1,319 @@
+package io.jdbcstat.table;
+
+import io.jdbcstat.snapshot.CallSite;
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.SlowExample;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.Timing;
+import io.jdbcstat.snapshot.WaitProfile;
+import io.jdbcstat.snapshot.WindowRow;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The running statistics of one statement. Only the aggregator's thread touches it, so all fields are plain. */
+public class Row {
+    private static final int FIXED_BYTES = 800;
+    private static final int MAX_SQLSTATES = 16;
+    private static final int SQLSTATE_BYTES = 110;
+    private static final String OTHER_SQLSTATES = "other";
+
+    public final StatementKey key;
+    public final String query;
+
+    private final Moments exec = new Moments();
+    private final Latencies latencies = new Latencies();
+    private final int textBytes;
+
+    private long samples;
+    private boolean exact = true;
+    private double callsVariance;
+    private long errors;
+    private double rows;
+    private double batchEntries;
+    private double fetchNanos;
+    private double idleNanos;
+    private double cpuNanos;
+    private double cpuCalls;
+    private WaitProfile waits = WaitProfile.NONE;
+    private long sinceMs;
+    private long extremesSinceMs;
+    private @Nullable Moments plan;
+    private @Nullable Map<String, Long> errorsBySqlstate;
+    private @Nullable CallSites sites;
+    private @Nullable SlowExamples slowExamples;
+
+    /** The totals when the running minute began. */
+    private Counters atMinuteStart = new Counters();
+
+    long lastSeenMs;
+
+    // The table's own.
+    long tableKey;
+    long order;
+    double usage;
+    long chargedBytes;
+
+    public Row(StatementKey key, String query, long nowMs) {
+        this.key = key;
+        this.query = query;
+        this.textBytes = bytesOf(query) + bytesOf(key.db());
+        this.sinceMs = nowMs;
+        this.extremesSinceMs = nowMs;
+        this.lastSeenMs = nowMs;
+    }
+
+    /** A recorded execution that stands for {@code weight}. */
+    public final void addSample(double weight, long nanos) {
+        samples++;
+        exec.observeExtreme(nanos);
+        addCalls(weight, nanos);
+    }
+
+    /** A recorded execution whose time has to be taken from others. */
+    public final void addUntimedSample(double likelyNanos) {
+        samples++;
+        exact = false;
+        addCalls(1, likelyNanos);
+    }
+
+    public final void addCalls(double calls, double nanosEach) {
+        exec.add(calls, nanosEach);
+        latencies.add(calls, nanosEach);
+    }
+
+    public final void addResults(double moreRows, double moreFetchNanos) {
+        rows += moreRows;
+        fetchNanos += moreFetchNanos;
+    }
+
+    public final void addBatchEntries(double entries) {
+        batchEntries += entries;
+    }
+
+    /** Something was skipped, which adds this much to the variance of the calls. */
+    public final void markEstimated(double variance) {
+        exact = false;
+        callsVariance += variance;
+    }
+
+    public final void addErrors(String sqlstate, long count) {
+        if (errorsBySqlstate == null) {
+            errorsBySqlstate = new TreeMap<>();
+        }
+        boolean fits = errorsBySqlstate.size() < MAX_SQLSTATES || errorsBySqlstate.containsKey(sqlstate);
+        String state = fits ? sqlstate : OTHER_SQLSTATES;
+        errorsBySqlstate.put(state, errorsBySqlstate.getOrDefault(state, 0L) + count);
+        errors += count;
+    }
+
+    public final void addPlan(double weight, long nanos) {
+        plan().add(weight, (double) nanos);
+        plan().observeExtreme(nanos);
+    }
+
+    public final void addCpu(double calls, double totalNanos) {
+        cpuCalls += calls;
+        cpuNanos += totalNanos;
+    }
+
+    public final void addCallPath(List<String> path, double calls, double totalNanos) {
+        sites().add(path, calls, totalNanos);
+    }
+
+    public final void addIdle(long nanos, @Nullable String site) {
+        idleNanos += (double) nanos;
+        if (site != null && sites != null) {
+            sites.addIdle(site, (double) nanos);
+        }
+    }
+
+    public final void addWaits(WaitProfile more) {
+        waits = waits.plus(more);
+    }
+
+    public final void addSlowExample(SlowExample example, StackPool pool) {
+        if (slowExamples == null) {
+            slowExamples = new SlowExamples();
+        }
+        slowExamples.add(example, pool);
+    }
+
+    public final double meanNanos() {
+        return exec.mean();
+    }
+
+    public final double meanRows() {
+        return exec.count == 0 ? 0 : rows / exec.count;
+    }
+
+    public final void resetExtremes(long nowMs) {
+        exec.resetExtremes();
+        if (plan != null) {
+            plan.resetExtremes();
+        }
+        extremesSinceMs = nowMs;
+    }
+
+    /** Adds saved figures. They belong to no minute of this run. */
+    public final void restore(StatementStats saved, StackPool pool) {
+        addSums(saved);
+        latencies.addEarlier(saved.execHistogram());
+        atMinuteStart.add(
+                saved.exec().count(),
+                saved.samples(),
+                saved.errors(),
+                saved.rows(),
+                saved.exec().total() * Moments.NANOS_PER_MS,
+                saved.totalFetchTime() * Moments.NANOS_PER_MS);
+        sinceMs = Math.min(sinceMs, saved.statsSince().toEpochMilli());
+        extremesSinceMs = Math.min(extremesSinceMs, saved.minmaxStatsSince().toEpochMilli());
+        if (!saved.callSites().isEmpty()) {
+            sites().restore(saved.callSites(), saved.exec(), pool);
+        }
+        for (SlowExample example : saved.slowExamples()) {
+            addSlowExample(example, pool);
+        }
+    }
+
+    /** Takes over the sums of an evicted row; its callers and examples are lost. */
+    final void absorb(Row evicted) {
+        addSums(evicted.toStats(Histogram.EMPTY, List.of(), List.of()));
+        latencies.add(evicted.latencies);
+        atMinuteStart.add(evicted.atMinuteStart);
+    }
+
+    private void addSums(StatementStats other) {
+        lastSeenMs = samples == 0
+                ? other.lastSeen().toEpochMilli()
+                : Math.max(lastSeenMs, other.lastSeen().toEpochMilli());
+        exec.add(other.exec());
+        samples += other.samples();
+        exact &= other.exact();
+        callsVariance += other.callsVariance();
+        for (Map.Entry<String, Long> state : other.errorsBySqlstate().entrySet()) {
+            addErrors(state.getKey(), state.getValue());
+        }
+        addResults(other.rows(), other.totalFetchTime() * Moments.NANOS_PER_MS);
+        batchEntries += other.batchEntries();
+        idleNanos += other.idleInTransactionTime() * Moments.NANOS_PER_MS;
+        addWaits(other.waitProfile());
+        Double cpuMs = other.totalCpuTime();
+        if (cpuMs != null) {
+            addCpu(other.exec().count(), cpuMs * Moments.NANOS_PER_MS);
+        }
+        if (other.plan().count() > 0) {
+            plan().add(other.plan());
+        }
+    }
+
+    public final StatementStats toStats() {
+        double totalMs = exec.total / Moments.NANOS_PER_MS;
+        return toStats(
+                latencies.all(),
+                sites == null ? List.of() : sites.scaledTo(exec.count, totalMs, idleNanos),
+                slowExamples == null ? List.of() : slowExamples.toList());
+    }
+
+    private StatementStats toStats(Histogram histogram, List<CallSite> callSites, List<SlowExample> examples) {
+        return new StatementStats(
+                key,
+                query,
+                samples,
+                exact,
+                callsVariance,
+                errors,
+                errorsBySqlstate == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(errorsBySqlstate)),
+                rows,
+                batchEntries,
+                exec.toTiming(),
+                histogram,
+                fetchNanos / Moments.NANOS_PER_MS,
+                cpuCalls == 0 ? null : Math.min(exec.total, cpuNanos / cpuCalls * exec.count) / Moments.NANOS_PER_MS,
+                plan == null ? Timing.NONE : plan.toTiming(),
+                idleNanos / Moments.NANOS_PER_MS,
+                waits,
+                Instant.ofEpochMilli(sinceMs),
+                Instant.ofEpochMilli(extremesSinceMs),
+                Instant.ofEpochMilli(lastSeenMs),
+                callSites,
+                examples);
+    }
+
+    final double minuteNanos() {
+        return exec.total - atMinuteStart.execNanos;
+    }
+
+    /** What the running minute has added; null if nothing. */
+    final @Nullable WindowRow minute(boolean withHistogram) {
+        Counters start = atMinuteStart;
+        double calls = exec.count - start.calls;
+        // Fractional weights leave rounding dust after an eviction or a restore.
+        if (calls < 0.5 && errors == start.errors && rows - start.rows < 0.5) {
+            return null;
+        }
+        return new WindowRow(
+                key,
+                Math.max(0, calls),
+                samples - start.samples,
+                errors - start.errors,
+                Math.max(0, rows - start.rows),
+                Math.max(0, minuteNanos()) / Moments.NANOS_PER_MS,
+                Math.max(0, fetchNanos - start.fetchNanos) / Moments.NANOS_PER_MS,
+                withHistogram ? latencies.minute() : null);
+    }
+
+    final void closeMinute() {
+        atMinuteStart = new Counters();
+        atMinuteStart.add(exec.count, samples, errors, rows, exec.total, fetchNanos);
+        latencies.closeMinute();
+    }
+
+    final void keepStacks(StackPool pool) {
+        if (sites != null) {
+            sites.keepStacks(pool);
+        }
+        if (slowExamples != null) {
+            slowExamples.keepStacks(pool);
+        }
+    }
+
+    /** Called as the row leaves the table. An open result set may still refer to it, so the large parts go. */
+    public void retire(@Nullable Row foldedInto) {
+        latencies.clear();
+        sites = null;
+        slowExamples = null;
+    }
+
+    public long bytes() {
+        return FIXED_BYTES
+                + textBytes
+                + latencies.bytes()
+                + (errorsBySqlstate == null ? 0 : (long) errorsBySqlstate.size() * SQLSTATE_BYTES)
+                + (sites == null ? 0 : sites.bytes())
+                + (slowExamples == null ? 0 : slowExamples.bytes());
+    }
+
+    private Moments plan() {
+        Moments known = plan;
+        return known != null ? known : (plan = new Moments());
+    }
+
+    private CallSites sites() {
+        CallSites known = sites;
+        return known != null ? known : (sites = new CallSites());
+    }
+
+    private static int bytesOf(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xFF) {
+                return 2 * text.length();
+            }
+        }
+        return text.length();
+    }
+}
