@@ -94,7 +94,7 @@ final class Keywords {
     }
 
     private static int slot(long word) {
-        return (int) (word * Hashing.MULTIPLIER >>> (Long.SIZE - SLOT_BITS));
+        return (int) ((word * Hashing.MULTIPLIER) >>> (Long.SIZE - SLOT_BITS));
     }
 
     private static void add(int role, String list) {
