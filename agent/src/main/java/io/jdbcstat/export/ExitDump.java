@@ -3,16 +3,11 @@ package io.jdbcstat.export;
 import io.jdbcstat.config.Option;
 import io.jdbcstat.config.Settings;
 import io.jdbcstat.control.Controls;
-import io.jdbcstat.format.CsvDump;
-import io.jdbcstat.format.SnapshotJson;
 import io.jdbcstat.format.TextDump;
-import io.jdbcstat.format.html.HtmlReport;
 import io.jdbcstat.log.Log;
 import io.jdbcstat.snapshot.Snapshot;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
-import java.util.Locale;
 
 /** {@code dump_on_exit}. */
 final class ExitDump extends Exporter {
@@ -39,16 +34,7 @@ final class ExitDump extends Exporter {
         if (target.equals(Settings.STDERR)) {
             log.print(TextDump.render(snapshot));
         } else {
-            WholeFile.write(Path.of(target), out -> render(snapshot, out));
-        }
-    }
-
-    private void render(Snapshot snapshot, Writer out) throws IOException {
-        switch (target.substring(target.lastIndexOf('.')).toLowerCase(Locale.ROOT)) {
-            case ".json" -> SnapshotJson.write(snapshot, out);
-            case ".csv" -> CsvDump.write(TextDump.byTotalTime(snapshot.statements()), out);
-            case ".html" -> HtmlReport.write(snapshot, out);
-            default -> out.write(TextDump.render(snapshot));
+            SnapshotFile.write(snapshot, Path.of(target));
         }
     }
 }

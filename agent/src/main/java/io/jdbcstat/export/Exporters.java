@@ -48,7 +48,7 @@ public final class Exporters {
             exporters.running.add(new ExitDump(dump, gate, log).start());
         }
         if (slowLog != null) {
-            exporters.running.add(new SlowLog(slowLog, gate, log).start());
+            exporters.running.add(new SlowLog(slowLog, controls, log).start());
         }
         if (snapshotDir != null) {
             exporters.running.add(new SnapshotFolder(snapshotDir, gate, log).start());

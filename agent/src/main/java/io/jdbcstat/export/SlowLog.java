@@ -34,6 +34,7 @@ final class SlowLog extends Exporter {
     private long secondStart;
     private int linesThisSecond;
     private long lost;
+    private long lostInQueue;
 
     /** A crash or a full disk may have left half a line, which must not swallow the next. */
     private boolean mayEndMidLine = true;
@@ -59,15 +60,22 @@ final class SlowLog extends Exporter {
 
     @Override
     void finish() throws IOException {
-        drain(System.nanoTime());
-        reportLost(lost);
+        try {
+            // A read makes the aggregator hand over every execution that has ended.
+            controls.snapshot();
+        } finally {
+            drain(System.nanoTime());
+            reportLost(lost);
+        }
     }
 
     /** Whether it wrote a line. */
     boolean drain(long nowNanos) throws IOException {
         List<SlowExecution> waiting = controls.takeSlowExecutions();
         long lostEarlier = lost;
-        lost += waiting.size();
+        long newlyLostInQueue = controls.slowExecutionsLost() - lostInQueue;
+        lostInQueue += newlyLostInQueue;
+        lost += newlyLostInQueue + waiting.size();
         boolean wrote = false;
         if (nowNanos - secondStart >= SECOND_NANOS) {
             secondStart = nowNanos;

@@ -88,4 +88,9 @@ final class StartupGate implements Controls {
     public List<SlowExecution> takeSlowExecutions() {
         return target.takeSlowExecutions();
     }
+
+    @Override
+    public long slowExecutionsLost() {
+        return target.slowExecutionsLost();
+    }
 }

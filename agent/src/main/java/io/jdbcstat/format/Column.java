@@ -32,38 +32,38 @@ public final class Column<R> {
         this.reader = reader;
     }
 
-    static <R> Column<R> text(String name, Function<R, @Nullable String> reader) {
+    public static <R> Column<R> text(String name, Function<R, @Nullable String> reader) {
         return new Column<>(name, Type.TEXT, reader);
     }
 
-    static <R> Column<R> instant(String name, Function<R, Instant> reader) {
+    public static <R> Column<R> instant(String name, Function<R, Instant> reader) {
         return text(name, row -> reader.apply(row).toString());
     }
 
-    static <R> Column<R> id(String name, Function<R, @Nullable Long> reader) {
+    public static <R> Column<R> id(String name, Function<R, @Nullable Long> reader) {
         return text(name, row -> {
             Long id = reader.apply(row);
             return id == null ? null : HexFormat.of().toHexDigits(id);
         });
     }
 
-    static <R> Column<R> count(String name, ToLongFunction<R> reader) {
+    public static <R> Column<R> count(String name, ToLongFunction<R> reader) {
         return new Column<>(name, Type.COUNT, row -> Math.max(0, reader.applyAsLong(row)));
     }
 
-    static <R> Column<R> rounded(String name, ToDoubleFunction<R> reader) {
+    public static <R> Column<R> rounded(String name, ToDoubleFunction<R> reader) {
         return count(name, row -> Math.round(reader.applyAsDouble(row)));
     }
 
-    static <R> Column<R> number(String name, ToDoubleFunction<R> reader) {
+    public static <R> Column<R> number(String name, ToDoubleFunction<R> reader) {
         return new Column<>(name, Type.NUMBER, reader::applyAsDouble);
     }
 
-    static <R> Column<R> optionalNumber(String name, Function<R, @Nullable Double> reader) {
+    public static <R> Column<R> optionalNumber(String name, Function<R, @Nullable Double> reader) {
         return new Column<>(name, Type.NUMBER, reader);
     }
 
-    static <R> Column<R> flag(String name, Predicate<R> reader) {
+    public static <R> Column<R> flag(String name, Predicate<R> reader) {
         return new Column<>(name, Type.FLAG, reader::test);
     }
 

@@ -170,12 +170,12 @@ public final class Columns {
                         number("p99_" + of + "_time", times -> Percentiles.of(times, 0.99))));
     }
 
-    private static <W, R> List<Column<W>> within(List<Column<R>> columns, Function<W, R> part) {
+    public static <W, R> List<Column<W>> within(List<Column<R>> columns, Function<W, R> part) {
         return columns.stream().map(column -> column.within(part)).toList();
     }
 
     @SafeVarargs
-    private static <R> List<Column<R>> join(List<Column<R>>... parts) {
+    public static <R> List<Column<R>> join(List<Column<R>>... parts) {
         List<Column<R>> all = new ArrayList<>();
         for (List<Column<R>> part : parts) {
             all.addAll(part);

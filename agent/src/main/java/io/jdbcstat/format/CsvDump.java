@@ -32,12 +32,17 @@ public final class CsvDump {
 
     /** Writes a header and these rows in this order, flushes, and leaves {@code out} open. */
     public static void write(List<StatementStats> rows, Writer out) throws IOException {
+        write(COLUMNS, rows, out);
+    }
+
+    /** The same for any other table. */
+    public static <R> void write(List<Column<R>> columns, List<R> rows, Writer out) throws IOException {
         CsvWriter csv = CsvWriter.builder().build(out);
         try {
-            csv.writeRecord(COLUMNS.stream().map(Column::name).toList());
-            for (StatementStats row : rows) {
+            csv.writeRecord(columns.stream().map(Column::name).toList());
+            for (R row : rows) {
                 csv.writeRecord(
-                        COLUMNS.stream().map(column -> cell(column.value(row))).toList());
+                        columns.stream().map(column -> cell(column.value(row))).toList());
             }
         } catch (UncheckedIOException e) {
             throw e.getCause();

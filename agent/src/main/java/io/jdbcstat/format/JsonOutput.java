@@ -15,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes JSON objects from columns. The output is one line, and safe to print on a terminal. */
-final class JsonOutput implements Closeable {
+public final class JsonOutput implements Closeable {
     /** Writes the fields of one object. */
-    interface Fields<T> {
+    public interface Fields<T> {
         void write(T item) throws IOException;
     }
 
@@ -31,23 +31,30 @@ final class JsonOutput implements Closeable {
             .build();
 
     private final JsonGenerator json;
+    private final boolean signed;
 
+    /** For a snapshot, which holds no negative number. */
     JsonOutput(Writer out) throws IOException {
+        this(out, false);
+    }
+
+    public JsonOutput(Writer out, boolean signed) throws IOException {
+        this.signed = signed;
         json = FACTORY.createGenerator(out);
     }
 
-    <T> void object(T item, Fields<T> fields) throws IOException {
+    public <T> void object(T item, Fields<T> fields) throws IOException {
         json.writeStartObject();
         fields.write(item);
         json.writeEndObject();
     }
 
-    <T> void object(String name, T item, Fields<T> fields) throws IOException {
+    public <T> void object(String name, T item, Fields<T> fields) throws IOException {
         json.writeFieldName(name);
         object(item, fields);
     }
 
-    <T> void objects(String name, List<T> items, Fields<T> fields) throws IOException {
+    public <T> void objects(String name, List<T> items, Fields<T> fields) throws IOException {
         json.writeArrayFieldStart(name);
         for (T item : items) {
             object(item, fields);
@@ -55,7 +62,7 @@ final class JsonOutput implements Closeable {
         json.writeEndArray();
     }
 
-    <R> void columns(List<Column<R>> columns, R row) throws IOException {
+    public <R> void columns(List<Column<R>> columns, R row) throws IOException {
         for (Column<R> column : columns) {
             field(column.name(), column.value(row));
         }
@@ -66,7 +73,7 @@ final class JsonOutput implements Closeable {
         value(value);
     }
 
-    void values(String name, Iterable<?> values) throws IOException {
+    public void values(String name, Iterable<?> values) throws IOException {
         json.writeArrayFieldStart(name);
         for (Object value : values) {
             value(value);
@@ -84,7 +91,7 @@ final class JsonOutput implements Closeable {
 
     private void number(double value) throws IOException {
         // A subtraction can leave a sum just below zero, which the reader would refuse.
-        double possible = value > 0 && Double.isFinite(value) ? value : 0;
+        double possible = (signed || value > 0) && Double.isFinite(value) ? value : 0;
         long whole = (long) possible;
         if ((double) whole == possible) {
             json.writeNumber(whole);

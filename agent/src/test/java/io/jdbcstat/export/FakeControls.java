@@ -17,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 public final class FakeControls implements Controls {
     public final List<String> commands = new CopyOnWriteArrayList<>();
     public final BlockingQueue<SlowExecution> slow = new LinkedBlockingQueue<>();
+    public volatile long slowLost;
     public volatile Snapshot snapshot;
     public volatile Runnable beforeSnapshot = () -> {};
     public volatile Runnable beforeRestore = () -> {};
@@ -85,5 +86,10 @@ public final class FakeControls implements Controls {
         List<SlowExecution> taken = new ArrayList<>();
         slow.drainTo(taken);
         return taken;
+    }
+
+    @Override
+    public long slowExecutionsLost() {
+        return slowLost;
     }
 }

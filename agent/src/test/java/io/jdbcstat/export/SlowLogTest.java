@@ -52,19 +52,20 @@ class SlowLogTest {
     }
 
     @Test
-    void whatTheRateLeavesOutIsCounted() throws IOException {
+    void whatTheRateOrTheQueueLeavesOutIsCounted() throws IOException {
         Path file = folder.resolve("slow");
         SlowLog log = open(file);
         slow(10, "a");
         log.drain(hour(1));
         slow(2, "a");
+        controls.slowLost = 100;
         log.drain(hour(1) + 1);
         slow(4, "b");
         log.drain(hour(2));
         log.finish();
         List<String> lines = Files.readAllLines(file);
         assertThat(lines).hasSize(8);
-        assertThat(lines.get(3)).endsWith("\"lost\":9}");
+        assertThat(lines.get(3)).endsWith("\"lost\":109}");
         assertThat(lines.get(7)).endsWith("\"lost\":1}");
     }
 

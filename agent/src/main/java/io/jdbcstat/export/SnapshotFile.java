@@ -1,0 +1,33 @@
+package io.jdbcstat.export;
+
+import io.jdbcstat.format.CsvDump;
+import io.jdbcstat.format.SnapshotJson;
+import io.jdbcstat.format.TextDump;
+import io.jdbcstat.format.html.HtmlReport;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** A snapshot in a file, in the format that the file's name asks for. */
+public final class SnapshotFile {
+    private SnapshotFile() {}
+
+    /** Fails as {@link #write} would, as far as that can be told without writing. */
+    public static void checkWritable(Path file) throws IOException {
+        WholeFile.checkWritable(file);
+    }
+
+    /** Replaces the file as a whole. A name with no known ending gets JSON. */
+    public static void write(Snapshot snapshot, Path file) throws IOException {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        WholeFile.write(file, out -> {
+            switch (name.substring(name.lastIndexOf('.') + 1)) {
+                case "txt" -> out.write(TextDump.render(snapshot));
+                case "csv" -> CsvDump.write(TextDump.byTotalTime(snapshot.statements()), out);
+                case "html" -> HtmlReport.write(snapshot, out);
+                default -> SnapshotJson.write(snapshot, out);
+            }
+        });
+    }
+}
