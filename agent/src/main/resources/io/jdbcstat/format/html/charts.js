@@ -4,16 +4,16 @@ const cssPercent = (share) => (100 * share).toFixed(3) + "%";
 
 const meter = (share) => el("span.meter", el("span", {style: {width: cssPercent(Math.min(1, share))}}));
 
-/** One bar split into parts of {label, tone, ms, estimate}, with a legend. A part whose time is null is unknown. */
+/** One bar split into parts of {label, tone, ms, estimate}, with a legend. */
 function splitBar(parts) {
-  const all = sum(parts, (part) => part.ms ?? 0);
+  const all = sum(parts, (part) => part.ms);
   return el("div.split",
     el("div.split-bar", {"aria-hidden": true}, parts.filter((part) => part.ms > 0).map((part) =>
       el("span." + part.tone, {title: part.label, style: {"flex-grow": 1000 * part.ms / all}}))),
     el("ul.legend", parts.map((part) => el("li",
       el("i." + part.tone), part.label, " ",
       el("b", about(!part.estimate || !part.ms, duration(part.ms))), " ",
-      el("span.note", percent(ratio(part.ms, all)))))));
+      part.ms > 0 && el("span.note", percent(part.ms / all))))));
 }
 
 /** Bars of {value, title, tone}; a null value is a gap. */
