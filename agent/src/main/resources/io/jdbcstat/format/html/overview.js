@@ -76,13 +76,19 @@ const FINDING_TITLES = new Map([
 ]);
 const findingTitle = (finding) => FINDING_TITLES.get(finding.kind) ?? finding.kind;
 
+/** A message names a statement by its id. */
+function withLinkTo(row, message) {
+  const link = () => el("a", {href: "#" + row.queryid, title: abridged(row.query)}, row.queryid);
+  return message.split(row.queryid).map((text, at) => [at > 0 && link(), text]);
+}
+
 function findingCard(finding, withStatement) {
   const preceding = finding.preceding_queryid && findRow(finding.preceding_queryid, finding.db);
   const evidence = Object.entries(finding.evidence).map(([name, value]) => [name.replaceAll("_", " "), decimal(value)]);
   return el("article.finding",
     el("header", el("h3", findingTitle(finding)), withStatement && frame(finding.call_site)),
     withStatement && statementLink(rowsByKey.get(keyOf(finding)), finding.query),
-    el("p", finding.message),
+    el("p", preceding ? withLinkTo(preceding, finding.message) : finding.message),
     !withStatement && [
       finding.call_site && el("p", el("code.frame", finding.call_site)),
       preceding && el("div", el("p.note", "It follows"), statementLink(preceding)),
