@@ -52,7 +52,7 @@ public record Diff(
         return new Diff(
                 before,
                 after,
-                Noise.timeRate(before, before.rows(), after, after.rows()),
+                Noise.timeRate(before, before.topLevelRows(), after, after.topLevelRows()),
                 Sums.heaviest(diffs, diff -> diff.time().added(), diffs.size()),
                 newFindings(before, after));
     }

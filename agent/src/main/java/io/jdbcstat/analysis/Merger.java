@@ -126,13 +126,14 @@ public final class Merger {
     }
 
     private static SourceTotals totals(Snapshot snapshot) {
+        Period whole = Period.whole(snapshot);
         List<StatementStats> rows = snapshot.statements();
         return new SourceTotals(
                 snapshot.info(),
-                rows.stream().mapToDouble(row -> row.exec().count()).sum(),
-                rows.stream().mapToLong(StatementStats::errors).sum(),
+                whole.calls(),
+                whole.errors(),
                 rows.stream().mapToDouble(StatementStats::rows).sum(),
-                rows.stream().mapToDouble(row -> row.exec().total()).sum(),
+                whole.totalTime(),
                 rows.stream()
                         .map(StatementStats::execHistogram)
                         .reduce(Histogram.EMPTY, Histogram::plus)

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -45,7 +46,7 @@ public record Period(Snapshot snapshot, Instant start, long observedMs, List<Per
 
     /** Whether {@code later} includes all that {@code earlier} counted. */
     public static boolean continues(Snapshot earlier, Snapshot later) {
-        return Run.of(earlier.info()).equals(Run.of(later.info()))
+        return Run.allOf(earlier).equals(Run.allOf(later))
                 && later.info().observedMs() >= earlier.info().observedMs();
     }
 
@@ -63,8 +64,23 @@ public record Period(Snapshot snapshot, Instant start, long observedMs, List<Per
         return observedMs == 0 ? 0 : amount * 1000 / observedMs;
     }
 
+    /** The rows whose time adds up: a nested statement's is already inside its outer one's. */
+    public List<PeriodRow> topLevelRows() {
+        return rows.stream().filter(row -> row.key().toplevel()).toList();
+    }
+
+    /** This period, with a row of zeros for each statement that did not run in it. */
+    public Period withIdleRows() {
+        Map<StatementKey, PeriodRow> all = new LinkedHashMap<>();
+        for (StatementStats statement : snapshot.statements()) {
+            all.put(statement.key(), new PeriodRow(statement, Sums.nothing(statement.key()), true, 0, 0));
+        }
+        rows.forEach(row -> all.put(row.key(), row));
+        return new Period(snapshot, start, observedMs, List.copyOf(all.values()));
+    }
+
     public double totalTime() {
-        return rows.stream().mapToDouble(PeriodRow::total).sum();
+        return topLevelRows().stream().mapToDouble(PeriodRow::total).sum();
     }
 
     public double calls() {
@@ -101,8 +117,8 @@ public record Period(Snapshot snapshot, Instant start, long observedMs, List<Per
         return new Period(snapshot, start, observedMs, List.copyOf(rows));
     }
 
-    /** A minute keeps no variances, so they are worked out as for one sample rate throughout. */
-    private static PeriodRow ofGain(StatementStats statement, WindowRow gain) {
+    /** A statement's part in some minutes. These keep no variances, which are worked out as for one sample rate throughout. */
+    public static PeriodRow ofGain(StatementStats statement, WindowRow gain) {
         double weight = Math.max(1, gain.calls() / Math.max(1, gain.samples()));
         double callsVariance = Math.min(statement.callsVariance(), gain.calls() * (weight - 1));
         boolean exact = statement.exact() || Subtraction.nothingSkipped(statement, gain);

@@ -1,5 +1,6 @@
 package io.jdbcstat.analysis;
 
+import io.jdbcstat.format.Percentiles;
 import io.jdbcstat.snapshot.Histogram;
 import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.snapshot.StatementStats;
@@ -48,12 +49,21 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
         if (histogram == null || histogram.size() == 0) {
             return null;
         }
-        return histogram.percentile(share);
+        return isWhole() ? Percentiles.of(statement, share) : histogram.percentile(share);
+    }
+
+    /** Of a part of the statement's life, it is known only as well as a percentile. */
+    public @Nullable Double max() {
+        return isWhole() ? Double.valueOf(statement.exec().max()) : percentile(1);
     }
 
     /** How many equally weighted samples would tell as much as this row's do (Kish's effective size). */
     double effectiveSamples() {
         return calls() == 0 ? 0 : Math.min((double) gain.samples(), calls() * calls() / (callsVariance + calls()));
+    }
+
+    private boolean isWhole() {
+        return gain.samples() == statement.samples();
     }
 
     private double perCall(double amount) {

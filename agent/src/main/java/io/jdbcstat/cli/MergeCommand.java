@@ -1,0 +1,107 @@
+package io.jdbcstat.cli;
+
+import io.jdbcstat.analysis.IncomparableException;
+import io.jdbcstat.analysis.Merger;
+import io.jdbcstat.analysis.Run;
+import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.cli.view.Words;
+import io.jdbcstat.format.PlainText;
+import io.jdbcstat.snapshot.Snapshot;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "merge",
+        description = "Add up the snapshots of many JVMs.",
+        footer = {"  jdbcstat merge pods/*.json -o fleet.json", "  jdbcstat merge --latest history/*.json -o fleet.json"
+        })
+final class MergeCommand extends BaseCommand {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = Main.SOURCE)
+    private List<String> sources = List.of();
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "A snapshot (.json), or a view of it (.html, .txt, .csv).")
+    private Path output = Path.of("");
+
+    @Option(names = "--latest", description = "Of several snapshots of one JVM, take only the latest.")
+    private boolean latest;
+
+    @Option(
+            names = "--max",
+            paramLabel = "ROWS",
+            description = "Rows kept; those with the least time go into <other>. Default: ${DEFAULT-VALUE}.")
+    private int max = 20_000;
+
+    @Override
+    public Integer call() {
+        Merger merger = new Merger(RowOptions.atLeastOne("--max", max));
+        OutputFile file = new OutputFile(output);
+        List<String> chosen = latest ? latestOfEachRun() : sources;
+        Map<Run, String> seen = new HashMap<>();
+        List<String> overlaps = new ArrayList<>();
+        try (Progress progress = new Progress(err(), "merging", chosen.size())) {
+            for (String source : chosen) {
+                Snapshot snapshot = Source.read(source);
+                add(merger, source, snapshot);
+                for (Run run : Run.allOf(snapshot)) {
+                    String earlier = seen.putIfAbsent(run, source);
+                    if (earlier != null) {
+                        overlaps.add(earlier + " and " + source);
+                    }
+                }
+                progress.step();
+            }
+        }
+        Snapshot merged = merger.result();
+        file.write(merged);
+        out().println(PlainText.line("Merged " + Words.plural(chosen.size(), "snapshot") + " into " + output + ": "
+                + Words.plural(merged.statements().size(), "statement") + "."));
+        if (!overlaps.isEmpty()) {
+            Main.warn(
+                    err(),
+                    "warning: " + overlaps.get(0) + " hold the same JVM, whose calls now count twice ("
+                            + Words.plural(overlaps.size(), "such overlap") + "); leave one out, or give --latest");
+        }
+        if (merger.folded() > 0) {
+            Main.warn(err(), "warning: " + merger.folded() + " rows went into <other>; raise --max to keep more");
+        }
+        return SUCCESS;
+    }
+
+    private static void add(Merger merger, String source, Snapshot snapshot) {
+        try {
+            merger.add(snapshot);
+        } catch (IncomparableException e) {
+            throw new CommandException(source + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A pass of its own, since holding each JVM's latest snapshot so far would hold them all. */
+    private List<String> latestOfEachRun() {
+        record Candidate(String source, Instant takenAt) {}
+        Map<Set<Run>, Candidate> newest = new LinkedHashMap<>();
+        try (Progress progress = new Progress(err(), "reading", sources.size())) {
+            for (String source : sources) {
+                Snapshot snapshot = Source.read(source);
+                newest.merge(
+                        Run.allOf(snapshot),
+                        new Candidate(source, snapshot.info().takenAt()),
+                        (a, b) -> b.takenAt().isAfter(a.takenAt()) ? b : a);
+                progress.step();
+            }
+        }
+        return newest.values().stream().map(Candidate::source).toList();
+    }
+}

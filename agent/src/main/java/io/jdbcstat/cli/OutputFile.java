@@ -1,0 +1,33 @@
+package io.jdbcstat.cli;
+
+import io.jdbcstat.export.SnapshotFile;
+import io.jdbcstat.log.Reason;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The target of {@code -o}. A wrong path is refused before the work, not after it. */
+final class OutputFile {
+    private final Path file;
+
+    OutputFile(Path file) {
+        this.file = file;
+        try {
+            SnapshotFile.checkWritable(file);
+        } catch (IOException e) {
+            throw refusal(e);
+        }
+    }
+
+    void write(Snapshot snapshot) {
+        try {
+            SnapshotFile.write(snapshot, file);
+        } catch (IOException e) {
+            throw refusal(e);
+        }
+    }
+
+    private CommandException refusal(IOException cause) {
+        return new CommandException("cannot write " + file + ": " + Reason.of(cause) + "; give another -o", cause);
+    }
+}

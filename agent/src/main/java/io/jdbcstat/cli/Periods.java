@@ -1,0 +1,30 @@
+package io.jdbcstat.cli;
+
+import io.jdbcstat.analysis.Period;
+import io.jdbcstat.cli.view.DataColumns;
+import io.jdbcstat.format.Columns;
+import io.jdbcstat.format.JsonOutput;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code --last} means to the commands that take it. */
+final class Periods {
+    private Periods() {}
+
+    static Period lastOrWhole(String source, Snapshot snapshot, @Nullable Duration last) {
+        if (last == null) {
+            return Period.whole(snapshot);
+        }
+        if (snapshot.windows().isEmpty() && !snapshot.statements().isEmpty()) {
+            throw new CommandException(source + " holds no recent minutes; leave out --last");
+        }
+        return Period.last(snapshot, last);
+    }
+
+    static void write(JsonOutput json, Period period) throws IOException {
+        json.object("info", period.snapshot().info(), info -> json.columns(Columns.INFO, info));
+        json.object("period", period, span -> json.columns(DataColumns.PERIOD, span));
+    }
+}

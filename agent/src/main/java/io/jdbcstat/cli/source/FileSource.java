@@ -1,0 +1,53 @@
+package io.jdbcstat.cli.source;
+
+import io.jdbcstat.format.BadSnapshotException;
+import io.jdbcstat.format.SnapshotJson;
+import io.jdbcstat.log.Reason;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** A snapshot file, or standard input. */
+final class FileSource implements Source {
+    private static final String STANDARD_INPUT = "-";
+
+    private final String name;
+
+    FileSource(String name) {
+        this.name = name;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        try {
+            if (name.equals(STANDARD_INPUT)) {
+                return SnapshotJson.read(System.in);
+            }
+            Path file = Path.of(name);
+            if (Files.isDirectory(file)) {
+                throw new SourceException(name + " is a folder; name a snapshot file in it");
+            }
+            return SnapshotJson.read(file);
+        } catch (BadSnapshotException e) {
+            throw new SourceException(name + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw unreadable(Reason.of(e), e);
+        } catch (InvalidPathException e) {
+            throw unreadable(e.getReason(), e);
+        }
+    }
+
+    @Override
+    public boolean live() {
+        return false;
+    }
+
+    private SourceException unreadable(String reason, Exception cause) {
+        return new SourceException(
+                "cannot read " + name + ": " + reason
+                        + "; give a readable snapshot file, a process id, an http:// address or a service:jmx: URL",
+                cause);
+    }
+}

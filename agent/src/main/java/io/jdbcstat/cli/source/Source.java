@@ -1,0 +1,41 @@
+package io.jdbcstat.cli.source;
+
+import io.jdbcstat.snapshot.Snapshot;
+import java.util.Locale;
+
+/** Where snapshots come from. Every method reports a failure as a {@link SourceException}. */
+public interface Source extends AutoCloseable {
+    /** Opens a process id, a JMX URL, an agent's HTTP address, a snapshot file, or {@code -} for standard input. */
+    static Source open(String name) {
+        if (Agents.isPid(name) || Agents.isJmxUrl(name)) {
+            return Agents.connect(name);
+        }
+        String lower = name.toLowerCase(Locale.ROOT);
+        if (lower.startsWith("http://") || lower.startsWith("https://")) {
+            return new HttpSource(name);
+        }
+        return new FileSource(name);
+    }
+
+    static Snapshot read(String name) {
+        try (Source source = open(name)) {
+            return source.snapshot();
+        }
+    }
+
+    Snapshot snapshot();
+
+    /** A snapshot whose activity has the stacks of its threads. */
+    default Snapshot snapshotWithStacks() {
+        throw new SourceException(
+                "stacks are taken on request over JMX, and are in no snapshot; give a process id or a JMX URL");
+    }
+
+    /** False for a file, which tells of the past. */
+    default boolean live() {
+        return true;
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,41 @@
+package io.jdbcstat.cli.source;
+
+import java.net.UnknownHostException;
+
+/** A source cannot be reached or read. The message is one line: the cause, then the cure. */
+public final class SourceException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    static final String USE_HTTP = "start the agent with http=PORT and use http://localhost:PORT";
+
+    SourceException(String message) {
+        super(message);
+    }
+
+    SourceException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    /** The innermost message: the JDK's network code wraps the telling one several times. */
+    static String reason(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        if (root instanceof UnknownHostException) {
+            return "unknown host " + root.getMessage();
+        }
+        String message = root.getMessage();
+        return message == null || message.isBlank()
+                ? root.getClass().getSimpleName()
+                : message.strip().lines().findFirst().orElseThrow();
+    }
+
+    /** Call before loading a class that needs the module. */
+    static void requireModule(String module, String purpose) {
+        if (ModuleLayer.boot().findModule(module).isEmpty()) {
+            throw new SourceException("this Java runtime lacks the module " + module + ", which " + purpose
+                    + " needs; run the command with a full JDK, or " + USE_HTTP);
+        }
+    }
+}

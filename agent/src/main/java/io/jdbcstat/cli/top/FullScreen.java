@@ -1,0 +1,143 @@
+package io.jdbcstat.cli.top;
+
+import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.cli.source.SourceException;
+import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jline.terminal.Attributes;
+import org.jline.terminal.Size;
+import org.jline.terminal.Terminal;
+import org.jline.utils.Display;
+import org.jline.utils.InfoCmp.Capability;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Screen} on a terminal. The source is read on another thread, so keys work while it stalls. */
+public final class FullScreen {
+    private static final int TICK_MS = 50;
+
+    /** A large snapshot is work for the application too, so reading takes at most a quarter of the time. */
+    private static final int REST_PER_READING = 3;
+
+    /** For a terminal that reports no size, as a container's may. */
+    private static final int USUAL_COLUMNS = 80;
+
+    private static final int USUAL_ROWS = 24;
+
+    private final Terminal terminal;
+    private final Screen screen;
+    private final Source source;
+    private final Duration interval;
+    private final Display display;
+    private final AtomicBoolean resized = new AtomicBoolean();
+    private boolean restored;
+    private @Nullable CompletableFuture<Snapshot> reading;
+    private long readingStart;
+    private long nextReading;
+
+    public FullScreen(Terminal terminal, Screen screen, Source source, Duration interval) {
+        this.terminal = terminal;
+        this.screen = screen;
+        this.source = source;
+        this.interval = interval;
+        this.display = new Display(terminal, true);
+        this.nextReading = System.nanoTime() + interval.toNanos();
+    }
+
+    /** Returns when the user quits. However it ends, the terminal is left as it was found. */
+    public void run() throws IOException {
+        Attributes found = terminal.enterRawMode();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> restore(found), "jdbcstat-terminal"));
+        try {
+            // Control-C becomes a key, and control-Z cannot leave the shell with our screen.
+            Attributes raw = terminal.getAttributes();
+            raw.setLocalFlag(Attributes.LocalFlag.ISIG, false);
+            terminal.setAttributes(raw);
+            terminal.handle(Terminal.Signal.WINCH, signal -> resized.set(true));
+            terminal.puts(Capability.enter_ca_mode);
+            terminal.puts(Capability.cursor_invisible);
+            loop();
+        } finally {
+            restore(found);
+        }
+    }
+
+    private void loop() throws IOException {
+        Keyboard keyboard = new Keyboard(terminal.reader());
+        draw();
+        while (true) {
+            String key = keyboard.next(TICK_MS);
+            if (key != null && !screen.press(key)) {
+                return;
+            }
+            boolean fresh = source.live() && poll();
+            if (resized.getAndSet(false) || fresh || key != null) {
+                draw();
+            }
+        }
+    }
+
+    /** Starts a reading that is due, or hands the screen one that has ended; true in that case. */
+    private boolean poll() {
+        long now = System.nanoTime();
+        if (reading == null) {
+            if (now - nextReading >= 0 && !screen.paused()) {
+                readingStart = now;
+                reading = CompletableFuture.supplyAsync(
+                        screen.wantsStacks() ? source::snapshotWithStacks : source::snapshot, FullScreen::startReader);
+            }
+            return false;
+        }
+        if (!reading.isDone()) {
+            return false;
+        }
+        nextReading = readingStart + interval.toNanos();
+        try {
+            Snapshot snapshot = reading.join();
+            nextReading = Math.max(nextReading, now + REST_PER_READING * (now - readingStart - TICK_MS * 1_000_000L));
+            if (!screen.paused()) {
+                screen.show(snapshot);
+            }
+        } catch (CompletionException e) {
+            if (!(e.getCause() instanceof SourceException failure)) {
+                throw e;
+            }
+            screen.showTrouble(String.valueOf(failure.getMessage()));
+        }
+        reading = null;
+        return true;
+    }
+
+    private static void startReader(Runnable work) {
+        Thread reader = new Thread(work, "jdbcstat-top-reader");
+        reader.setDaemon(true);
+        reader.start();
+    }
+
+    private synchronized void draw() {
+        if (restored) {
+            return;
+        }
+        Size size = terminal.getSize();
+        int columns = size.getColumns() > 0 ? size.getColumns() : USUAL_COLUMNS;
+        int rows = size.getRows() > 0 ? size.getRows() : USUAL_ROWS;
+        if (columns != display.getColumns() || rows != display.getRows()) {
+            display.resize(rows, columns);
+            display.clear();
+        }
+        display.update(screen.frame(columns, rows), -1);
+    }
+
+    private synchronized void restore(Attributes found) {
+        if (!restored) {
+            restored = true;
+            terminal.puts(Capability.cursor_normal);
+            terminal.puts(Capability.exit_ca_mode);
+            terminal.flush();
+            terminal.setAttributes(found);
+        }
+    }
+}

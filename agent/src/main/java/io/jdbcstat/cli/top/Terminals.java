@@ -1,0 +1,70 @@
+package io.jdbcstat.cli.top;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jdbcstat.format.TextTable;
+import java.io.IOException;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out what the standard streams are connected to. */
+public final class Terminals {
+    /** JLine's native library needs a temporary folder that it can run from; without one, it calls stty. */
+    private static final String PROVIDERS = "jni,exec";
+
+    private Terminals() {}
+
+    /** The terminal, if both input and output are one that can address its cursor. */
+    public static @Nullable Terminal interactive() throws IOException {
+        if (System.console() == null
+                || "dumb".equals(System.getenv("TERM"))
+                || !isTerminal(SystemStream.Input)
+                || !isTerminal(SystemStream.Output)) {
+            return null;
+        }
+        Terminal terminal = builder().dumb(true).build();
+        if (terminal.getType().startsWith(Terminal.TYPE_DUMB)) {
+            terminal.close();
+            return null;
+        }
+        return terminal;
+    }
+
+    public static int outputWidth() {
+        TerminalProvider provider = System.console() == null ? null : provider();
+        int width = provider != null && provider.isSystemStream(SystemStream.Output)
+                ? provider.systemStreamWidth(SystemStream.Output)
+                : 0;
+        return width > 0 ? width : TextTable.ANY_WIDTH;
+    }
+
+    public static boolean errorIsTerminal() {
+        return isTerminal(SystemStream.Error);
+    }
+
+    private static boolean isTerminal(SystemStream stream) {
+        TerminalProvider provider = provider();
+        return provider != null && provider.isSystemStream(stream);
+    }
+
+    private static @Nullable TerminalProvider provider() {
+        return builder().getProviders(null, new IllegalStateException()).stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static TerminalBuilder builder() {
+        return TerminalBuilder.builder()
+                .system(true)
+                .providers(PROVIDERS)
+                .ffm(false)
+                .encoding(UTF_8)
+                .stdinEncoding(UTF_8)
+                .stdoutEncoding(UTF_8)
+                // The probe for it would eat keys that were typed ahead.
+                .graphemeCluster(false);
+    }
+}

@@ -1,0 +1,79 @@
+package io.jdbcstat.cli.view;
+
+import static io.jdbcstat.format.Column.count;
+import static io.jdbcstat.format.Column.flag;
+import static io.jdbcstat.format.Column.instant;
+import static io.jdbcstat.format.Column.number;
+import static io.jdbcstat.format.Column.optionalNumber;
+import static io.jdbcstat.format.Column.rounded;
+import static io.jdbcstat.format.Column.text;
+import static io.jdbcstat.format.Columns.join;
+import static io.jdbcstat.format.Columns.within;
+
+import io.jdbcstat.analysis.Change;
+import io.jdbcstat.analysis.Period;
+import io.jdbcstat.analysis.PeriodRow;
+import io.jdbcstat.analysis.StatementDiff;
+import io.jdbcstat.format.Column;
+import io.jdbcstat.format.Columns;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of the command line's own JSON and CSV. Released names never change; docs/cli.md defines them. */
+public final class DataColumns {
+    public static final List<Column<Period>> PERIOD =
+            List.of(instant("start", Period::start), count("observed_ms", Period::observedMs));
+
+    public static final List<Column<PeriodRow>> PERIOD_ROW = join(
+            within(Columns.KEY, PeriodRow::key),
+            List.of(
+                    text("query", row -> row.statement().query()),
+                    rounded("calls", PeriodRow::calls),
+                    count("samples", row -> row.gain().samples()),
+                    flag("exact", PeriodRow::exact),
+                    number("calls_error", PeriodRow::callsError),
+                    count("errors", row -> row.gain().errors()),
+                    rounded("rows", row -> row.gain().rows()),
+                    number("total_exec_time", PeriodRow::total),
+                    number("mean_exec_time", PeriodRow::mean),
+                    optionalNumber("p50_exec_time", row -> row.percentile(0.5)),
+                    optionalNumber("p95_exec_time", row -> row.percentile(0.95)),
+                    optionalNumber("p99_exec_time", row -> row.percentile(0.99)),
+                    number("total_fetch_time", row -> row.gain().totalFetchTime()),
+                    text("call_site", row -> Words.mainCallSite(row.statement()))));
+
+    public static final List<Column<StatementDiff>> DIFF_ROW = join(
+            within(Columns.KEY, row -> row.statement().key()),
+            List.of(
+                    text("query", row -> row.statement().query()),
+                    text("status", row -> row.status().toString()),
+                    flag("exact", StatementDiff::exact),
+                    number("added_time_per_second", row -> row.time().added())),
+            change("time_per_second", StatementDiff::time),
+            change("calls_per_second", StatementDiff::calls),
+            change("mean_exec_time", StatementDiff::mean),
+            change("p99_exec_time", StatementDiff::p99),
+            change("rows_per_call", StatementDiff::rowsPerCall),
+            change("errors_per_call", StatementDiff::errors),
+            List.of(text("call_site", row -> Words.mainCallSite(row.statement()))));
+
+    private DataColumns() {}
+
+    public static <R> List<Column<R>> change(String name, Function<R, @Nullable Change> of) {
+        Function<R, Optional<Change>> known = row -> Optional.ofNullable(of.apply(row));
+        return List.of(
+                optionalNumber(
+                        name + "_before",
+                        row -> known.apply(row).map(Change::before).orElse(null)),
+                optionalNumber(
+                        name + "_after",
+                        row -> known.apply(row).map(Change::after).orElse(null)),
+                flag(
+                        name + "_changed",
+                        row -> known.apply(row)
+                                .filter(change -> !change.noise())
+                                .isPresent()));
+    }
+}

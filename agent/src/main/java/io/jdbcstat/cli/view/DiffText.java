@@ -1,0 +1,138 @@
+package io.jdbcstat.cli.view;
+
+import static java.util.stream.Collectors.joining;
+
+import io.jdbcstat.analysis.Change;
+import io.jdbcstat.analysis.Diff;
+import io.jdbcstat.analysis.Period;
+import io.jdbcstat.analysis.StatementDiff;
+import io.jdbcstat.analysis.StatementDiff.Status;
+import io.jdbcstat.format.PlainText;
+import io.jdbcstat.format.TextTable;
+import io.jdbcstat.format.Units;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A diff as text, to paste into a ticket. */
+public final class DiffText {
+    /** From here on, a factor reads better than a percentage. */
+    private static final double MANY_TIMES = 9;
+
+    private DiffText() {}
+
+    public static List<String> page(Diff diff, List<StatementDiff> rows, int width) {
+        Page page = new Page(width)
+                .say("before  " + side(diff.before()))
+                .say("after   " + side(diff.after()))
+                .say("SQL time each second: " + Units.duration(diff.time().before()) + " -> "
+                        + figure(diff.time(), Units::duration))
+                .say("Statements: " + counts(diff))
+                .say("");
+        List<String> table = table(rows).lines(rows, width);
+        page.say(table.get(0));
+        for (int i = 0; i < rows.size(); i++) {
+            StatementDiff row = rows.get(i);
+            page.say(table.get(i + 1));
+            String site = Words.mainCallSite(row.statement());
+            if (site != null && row.status() != Status.NOISE) {
+                page.say(PlainText.line("    at " + site, width));
+            }
+        }
+        page.say("").say("Each figure is the later one, with its change: in parentheses if only noise.");
+        if (rows.size() < diff.statements().size()) {
+            page.say(rows.size() + " of " + diff.statements().size() + " rows shown");
+        }
+        if (rows.stream().anyMatch(row -> !row.exact())) {
+            page.say(Words.NOT_EXACT);
+        }
+        if (diff.before().snapshot().info().dealloc()
+                        + diff.after().snapshot().info().dealloc()
+                > 0) {
+            page.say("Rows were evicted, so a statement that seems new or gone may be inside <other>.");
+        }
+        if (!diff.newFindings().isEmpty()) {
+            page.section("New findings", StatementText.findings(diff.after().snapshot(), diff.newFindings()));
+        }
+        return page.lines();
+    }
+
+    /** Such as {@code +35%}, or {@code x12}. */
+    public static String relative(Change change) {
+        double share = change.relative();
+        if (Double.isInfinite(share)) {
+            return "from 0";
+        }
+        return share >= MANY_TIMES
+                ? "x" + Math.round(1 + share)
+                : (share < 0 ? "-" : "+") + Math.round(100 * Math.abs(share)) + "%";
+    }
+
+    private static TextTable<StatementDiff> table(List<StatementDiff> rows) {
+        TextTable<StatementDiff> table = new TextTable<StatementDiff>()
+                .left("status", row -> Words.mark(row.exact()) + row.status())
+                .right(
+                        "added/s",
+                        row -> (row.time().added() > 0 ? "+" : "")
+                                + Units.duration(row.time().added()))
+                .right("calls/s", DiffText::calls)
+                .right("mean", DiffText::mean);
+        table.right("p99", row -> figure(row.p99(), Units::duration));
+        dropUnless(table, rows.stream().anyMatch(row -> changed(row.p99()) && !changed(row.mean())));
+        table.right("rows/call", row -> figure(row.rowsPerCall(), Units::number));
+        dropUnless(table, rows.stream().anyMatch(row -> changed(row.rowsPerCall())));
+        table.right("errors", row -> figure(row.errors(), share -> Units.number(100 * share) + "%"));
+        dropUnless(table, rows.stream().anyMatch(row -> changed(row.errors())));
+        return table.left("queryid", row -> row.statement().key().hexId())
+                .droppable()
+                .left("query", row -> Words.query(row.statement()));
+    }
+
+    /** A narrow terminal must not lose the one column that says why a row has changed. */
+    private static void dropUnless(TextTable<StatementDiff> table, boolean telling) {
+        if (!telling) {
+            table.droppable();
+        }
+    }
+
+    private static boolean changed(@Nullable Change change) {
+        return change != null && !change.noise();
+    }
+
+    private static @Nullable String calls(StatementDiff row) {
+        return row.before() == null || row.after() == null
+                ? Units.number(row.calls().after())
+                : figure(row.calls(), Units::number);
+    }
+
+    private static @Nullable String mean(StatementDiff row) {
+        return row.before() == null && row.after() != null
+                ? Units.duration(row.after().mean())
+                : figure(row.mean(), Units::duration);
+    }
+
+    private static @Nullable String figure(@Nullable Change change, DoubleFunction<String> unit) {
+        if (change == null) {
+            return null;
+        }
+        String after = unit.apply(change.after());
+        if (after.equals(unit.apply(change.before()))) {
+            return after;
+        }
+        return after + (change.noise() ? " (" + relative(change) + ")" : " " + relative(change));
+    }
+
+    private static String side(Period period) {
+        return Words.origin(period.snapshot()) + ": " + Words.span(period);
+    }
+
+    private static String counts(Diff diff) {
+        return Arrays.stream(Status.values())
+                .map(status -> diff.statements().stream()
+                                .filter(row -> row.status() == status)
+                                .count()
+                        + (status == Status.NOISE ? " within noise" : " " + status))
+                .collect(joining(", "));
+    }
+}

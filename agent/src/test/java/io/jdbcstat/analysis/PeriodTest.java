@@ -1,0 +1,117 @@
+package io.jdbcstat.analysis;
+
+import static io.jdbcstat.analysis.Snapshots.exact;
+import static io.jdbcstat.analysis.Snapshots.info;
+import static io.jdbcstat.analysis.Snapshots.jvm;
+import static io.jdbcstat.analysis.Snapshots.measured;
+import static io.jdbcstat.analysis.Snapshots.times;
+import static io.jdbcstat.snapshot.SampleSnapshots.START;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.jdbcstat.snapshot.SampleSnapshots;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.StatementStats;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class PeriodTest {
+    private static final StatementStats PAST = exact("q", times(1000, 1));
+
+    @Test
+    void aGainHasItsOwnRatePercentilesAndSpread() {
+        Period period = Period.between(
+                jvm("a", 60, PAST, exact("quiet", 1)),
+                jvm("a", 62, Sums.of(PAST, exact("q", 40, 40, 60, 60)), exact("quiet", 1)));
+
+        assertThat(period.rows()).singleElement().satisfies(row -> {
+            assertThat(period.perSecond(row.calls())).isEqualTo(2);
+            assertThat(row.mean()).isEqualTo(50);
+            assertThat(row.percentile(0.5)).isCloseTo(40, withinPercentage(2));
+            assertThat(row.spread()).isCloseTo(10, withinPercentage(1e-6));
+        });
+    }
+
+    @Test
+    void afterAResetOnlyWhatFollowedItCounts() {
+        Snapshot reset = SampleSnapshots.of(info("a", START.plusSeconds(61), 100, 0, 1), exact("q", times(1500, 1)));
+
+        Period period = Period.between(jvm("a", 60, PAST), reset);
+
+        assertThat(period.calls()).isEqualTo(1500);
+        assertThat(period.observedMs()).isEqualTo(100_000);
+    }
+
+    @Test
+    void aRowThatStartedAgainIsAllGainEvenIfItHasOvertakenItsPast() {
+        StatementStats again = measured("q", START.plusSeconds(61), 1, times(1200, 1));
+
+        assertThat(Period.between(jvm("a", 60, PAST), jvm("a", 62, again)).calls())
+                .isEqualTo(1200);
+    }
+
+    @Test
+    void anEvictedRowsPastIsNoGainOfOther() {
+        StatementStats other = Sums.asOther(exact("old", times(50, 2)));
+        StatementStats grown = Sums.of(Sums.of(other, PAST), exact("q", 7, 7, 7));
+
+        Period period =
+                Period.between(jvm("a", 60, PAST, other), SampleSnapshots.of(info("a", START, 62, 1, 1), grown));
+
+        assertThat(period.rows())
+                .extracting(row -> row.statement().query(), PeriodRow::calls, PeriodRow::total)
+                .containsExactly(tuple("<other>", 3.0, 21.0));
+    }
+
+    @Test
+    void aResetOfOneRowBesideAnEvictionGivesNoNegativeRate() {
+        Snapshot later = SampleSnapshots.of(info("a", START, 62, 1, 1), Sums.asOther(exact("small", 1)));
+
+        assertThat(Period.between(jvm("a", 60, PAST, exact("small", 1)), later).rows())
+                .isEmpty();
+    }
+
+    @Test
+    void aGainIsExactOnlyIfNothingInItWasSkipped() {
+        StatementStats sampled = measured("q", START, 10, times(5, 1));
+        Snapshot earlier = jvm("a", 60, sampled);
+
+        assertThat(Period.between(earlier, jvm("a", 62, Sums.of(sampled, PAST))).exact())
+                .isTrue();
+        assertThat(Period.between(earlier, jvm("a", 62, Sums.of(sampled, sampled)))
+                        .exact())
+                .isFalse();
+    }
+
+    @Test
+    void theLastMinutesAndThoseBeforeThemShareOutTheWindows() {
+        Snapshot shop = SampleSnapshots.shop();
+        Period last = Period.last(shop, Duration.ofMinutes(5));
+        Period before = Period.beforeLast(shop, Duration.ofMinutes(5));
+
+        assertThat(last.observedMs()).isEqualTo(300_000);
+        assertThat(last.start()).isEqualTo(START.plusSeconds(600));
+        assertThat(last.rows().get(0).calls()).isEqualTo(16_000);
+        assertThat(before.rows().get(0).calls()).isEqualTo(32_000);
+        assertThat(last.rows()).extracting(PeriodRow::exact).containsExactly(true, true, false, true, true);
+        assertThat(Period.last(shop, Duration.ofSeconds(90)).observedMs()).isEqualTo(120_000);
+        assertThat(Period.last(shop, Duration.ofHours(1)).observedMs()).isEqualTo(900_000);
+    }
+
+    @Test
+    void aPercentileIsUnknownWhereTheMinutesKeptNoHistogram() {
+        Period last = Period.last(SampleSnapshots.large(101), Duration.ofMinutes(2));
+
+        assertThat(last.rows().get(99).percentile(0.99)).isPositive();
+        assertThat(last.rows().get(100).percentile(0.99)).isNull();
+        assertThat(last.rows().get(100).mean()).isCloseTo(0.1, withinPercentage(1e-6));
+    }
+
+    @Test
+    void aHistogramOfSomeMinutesDoesNotStandForAll() {
+        var minute = SampleSnapshots.large(101).windows().get(0).statements();
+
+        assertThat(Sums.of(minute.get(0), minute.get(100)).execHistogram()).isNull();
+    }
+}

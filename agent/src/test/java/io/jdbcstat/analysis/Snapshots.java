@@ -1,0 +1,88 @@
+package io.jdbcstat.analysis;
+
+import static io.jdbcstat.snapshot.SampleSnapshots.START;
+
+import com.datadoghq.sketch.ddsketch.store.Store;
+import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
+import io.jdbcstat.snapshot.Histogram;
+import io.jdbcstat.snapshot.Info;
+import io.jdbcstat.snapshot.SampleSnapshots;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.snapshot.Timing;
+import io.jdbcstat.snapshot.WaitProfile;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Snapshots made from given durations, so that a test knows the truth. */
+public final class Snapshots {
+    private Snapshots() {}
+
+    public static Snapshot jvm(String host, int seconds, StatementStats... rows) {
+        return SampleSnapshots.of(info(host, START, seconds, 0, 1), rows);
+    }
+
+    public static Info info(String host, Instant reset, int seconds, long dealloc, int normaliser) {
+        return new Info(
+                reset.plusSeconds(seconds),
+                seconds * 1000L,
+                host,
+                7,
+                null,
+                "0.1.0",
+                normaliser,
+                "1",
+                "top",
+                reset,
+                dealloc,
+                0,
+                0,
+                0,
+                List.of());
+    }
+
+    static double[] times(int count, double ms) {
+        double[] times = new double[count];
+        Arrays.fill(times, ms);
+        return times;
+    }
+
+    static StatementStats exact(String query, double... times) {
+        return measured(query, START, 1, times);
+    }
+
+    /** Each of the durations stands for {@code weight} calls. */
+    static StatementStats measured(String query, Instant since, double weight, double... times) {
+        Store bins = new UnboundedSizeDenseStore();
+        Timing timing = Timing.NONE;
+        for (double time : times) {
+            bins.add(Histogram.MAPPING.index(time * 1e6), weight);
+            timing = timing.plus(new Timing(weight, weight * time, time, time, 0));
+        }
+        return new StatementStats(
+                new StatementKey(query.hashCode(), "db", null, true),
+                query,
+                times.length,
+                weight == 1,
+                times.length * weight * (weight - 1),
+                0,
+                Map.of(),
+                timing.count(),
+                0,
+                timing,
+                Histogram.of(bins),
+                0,
+                null,
+                Timing.NONE,
+                0,
+                WaitProfile.NONE,
+                since,
+                since,
+                since,
+                List.of(),
+                List.of());
+    }
+}

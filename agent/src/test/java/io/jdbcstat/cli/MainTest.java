@@ -1,0 +1,301 @@
+package io.jdbcstat.cli;
+
+import static io.jdbcstat.snapshot.SampleSnapshots.START;
+import static io.jdbcstat.snapshot.SampleSnapshots.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.analysis.Snapshots;
+import io.jdbcstat.config.Option;
+import io.jdbcstat.format.SnapshotJson;
+import io.jdbcstat.snapshot.SampleSnapshots;
+import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.snapshot.StatementStats;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands that work on files. In a command, {@code @} stands for the folder that holds them. */
+class MainTest {
+    private record Result(int status, String out, String err) {}
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void writeSnapshots() throws IOException {
+        String shop = SnapshotJson.toJson(SampleSnapshots.shop());
+        Files.writeString(folder.resolve("shop.json"), shop);
+        Files.writeString(folder.resolve("resaved.json"), "\ufeff" + shop.replace("},", "},\r\n"));
+        Files.writeString(folder.resolve("cut.json"), shop.substring(0, 3000));
+        Files.writeString(folder.resolve("newer.json"), shop.replace("\"format\":1", "\"format\":2"));
+        Files.writeString(folder.resolve("foreign.json"), "{\"name\": \"shop\"}");
+        Files.writeString(folder.resolve("deep.json"), "{\"x\":" + "[".repeat(5000));
+        write("hostile", SampleSnapshots.hostile());
+        write("large", SampleSnapshots.large(101));
+        write("empty", Snapshots.jvm("e", 60));
+        write("ids2", SampleSnapshots.of(Snapshots.info("z", START, 60, 0, 2)));
+        write(
+                "old",
+                Snapshots.jvm(
+                        "a", 60, row("q").calls(1000, 2).build(), row("gone").build()));
+        write(
+                "slow",
+                Snapshots.jvm(
+                        "b", 120, row("q").calls(2000, 3).build(), row("added").build()));
+        write(
+                "later",
+                Snapshots.jvm(
+                        "a", 66, row("q").calls(1100, 3).build(), row("gone").build()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "frobnicate | unknown command frobnicate",
+                "dump | SOURCE",
+                "dump @missing.json | no such file",
+                "dump @ | is a folder",
+                "dump @cut.json | cut off",
+                "dump @newer.json | newer",
+                "dump @foreign.json | not a jdbcstat snapshot",
+                "dump @deep.json | nesting",
+                "dump http://[bad | is no address",
+                "dump @shop.json --format xml | xml",
+                "dump @shop.json --sort size | cannot sort by size",
+                "dump @shop.json --limit 0 | --limit 0",
+                "dump @shop.json --last soon | soon",
+                "dump @old.json --last 5m | no recent minutes",
+                "dump 0 | no process 0",
+                "dump 99999999999999999999 | no process",
+                "activity @shop.json --stacks | stacks are taken on request",
+                "diff @old.json | nothing to compare",
+                "diff @shop.json --last 20m | no minute before",
+                "diff @old.json @ids2.json | versions 1 and 2",
+                "diff @old.json @slow.json --fail-on mean=20 | mean=20%",
+                "diff @old.json @empty.json --fail-on new | could never fail",
+                "merge @old.json @ids2.json -o @out.json | ids2.json: normaliser versions",
+                "merge @old.json -o @nowhere/out.json | cannot write",
+                "report @shop.json -o @shop.json | ends in .html",
+                "reset @shop.json | read-only",
+                "set 0 sample_rate=0,25 | sample_rate=0,25",
+                "set 0 max=5 | fixed at start",
+                "set 0 label | no value",
+                "attach 0 sample_rate=seven | sample_rate=seven",
+                "attach 0 config=@missing.properties | readable properties file",
+                "attach shop | no process id",
+                "normalize --dialect cobol x | not a dialect",
+                "normalize --dialekt mysql x | unknown option --dialekt"
+            })
+    void anErrorIsOneLineWithCauseAndCure(String command, String cause) {
+        Result result = run(command);
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).hasLineCount(1).contains(cause).doesNotContain("internal error", "Exception");
+        assertThat(folder.resolve("out.json")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dump @hostile.json",
+                "dump @hostile.json --detail",
+                "dump @hostile.json --last 5m",
+                "dump @hostile.json --last 5m --format json",
+                "dump @hostile.json --last 5m --format csv",
+                "activity @hostile.json",
+                "activity @hostile.json --format json",
+                "activity @hostile.json --format csv",
+                "top @hostile.json",
+                "diff @shop.json @hostile.json --fail-on new,finding",
+                "diff @shop.json @hostile.json --format json",
+                "diff @shop.json @hostile.json --format csv",
+                "dump @=cmd\u001b[2J"
+            })
+    void hostileTextStaysText(String command) {
+        Result result = run(command);
+        String all = (result.out() + result.err()).replace("\r\n", "\n");
+
+        assertThat(all).contains("=cmd").doesNotContainPattern("[\\p{Cc}\\p{Cf}\\p{Zl}&&[^\n]]");
+        if (command.endsWith("csv")) {
+            assertThat(all).doesNotContainPattern("(?m)(^|,)\"?=");
+        }
+    }
+
+    @Test
+    void aSnapshotResavedWithBomAndCrlfReadsTheSame() {
+        assertThat(ok("dump @resaved.json")).isEqualTo(ok("dump @shop.json"));
+    }
+
+    @Test
+    void dumpSortsFiltersAndLimitsIntoASnapshotThatReadsBack() throws IOException {
+        Files.writeString(
+                folder.resolve("part.json"),
+                ok("dump @shop.json --format JSON --filter SELECT --sort calls --limit 1"));
+        Snapshot part = SnapshotJson.read(folder.resolve("part.json"));
+
+        assertThat(part.statements())
+                .extracting(StatementStats::query)
+                .containsExactly("select price from product where id = ?");
+        assertThat(part.windows().get(0).statements()).hasSize(1);
+        assertThat(part.findings()).isEmpty();
+        assertThat(ok("dump @shop.json --format csv --sort mean_exec_time --filter Checkout.java")
+                        .lines())
+                .hasSize(3)
+                .element(1)
+                .asString()
+                .contains("update stock");
+    }
+
+    @Test
+    void theLastMinutesSayUnknownRatherThanInvent() {
+        assertThat(ok("dump @large.json --last 5m --filter table_100 --format json"))
+                .contains("\"observed_ms\":300000", "\"calls\":4955,", "\"p99_exec_time\":null");
+        assertThat(ok("dump @large.json --last 5m --filter table_100")).contains("- unknown");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dump @shop.json --last 5m", "top @shop.json", "diff @shop.json --last 5m"})
+    void onlyTheRowThatIsNotExactIsMarked(String command) {
+        assertThat(ok(command).lines().filter(line -> line.contains("~") && line.contains(" from ")))
+                .filteredOn(line -> line.contains("select"))
+                .singleElement()
+                .asString()
+                .contains("select price");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mean=40%, 1",
+        "mean=60%, 0",
+        "40%, 1",
+        "TOTAL:60%, 0",
+        "p99>40%, 1",
+        "calls=1%, 0",
+        "rows=1%, 0",
+        "errors, 0",
+        "new, 1",
+        "finding, 0",
+        "'errors,new', 1"
+    })
+    void failOnIsAGate(String rule, int status) {
+        Result result = run("diff @old.json @slow.json --fail-on " + rule);
+
+        assertThat(result.status()).isEqualTo(status);
+        assertThat(result.err().contains("failed: ")).isEqualTo(status == 1);
+    }
+
+    @Test
+    void diffGivesSignedRatesToPrograms() {
+        assertThat(ok("diff @old.json @slow.json --format json --filter gone"))
+                .contains("\"status\":\"gone\"", "\"added_time_per_second\":-3.33", "\"mean_exec_time_after\":null");
+    }
+
+    @Test
+    void aLaterSnapshotOfTheSameJvmCountsOnlyForWhatItAdds() {
+        assertThat(ok("diff @old.json @later.json")).contains("6s from", "13ms +550%");
+    }
+
+    @Test
+    void mergeWarnsOfAJvmGivenTwiceAndCanKeepOnlyItsLatest() throws IOException {
+        assertThat(run("merge @old.json @later.json -o @twice.json").err()).contains("count twice", "--latest");
+
+        ok("merge --latest @later.json @slow.json @old.json -o @once.json");
+        Snapshot merged = SnapshotJson.read(folder.resolve("once.json"));
+
+        assertThat(merged.statements().get(0).calls()).isEqualTo(3100);
+        assertThat(merged.sources()).hasSize(2);
+    }
+
+    @Test
+    void reportWritesAPage() {
+        ok("report @shop.json -o @shop.html");
+
+        assertThat(folder.resolve("shop.html"))
+                .content(UTF_8)
+                .containsIgnoringCase("<html")
+                .contains("update stock");
+    }
+
+    @Test
+    void normalizeFollowsTheDialectAndTakesALeadingComment() {
+        assertThat(execute("normalize", "--dialect", "MariaDB", "-- why\nSELECT \"a\", @b")
+                        .out())
+                .matches("[0-9a-f]{16}  select \\?, @b\\R");
+        assertThat(execute("normalize", "--dialect", "postgresql", "SELECT \"A\"")
+                        .out())
+                .contains("\"A\"");
+    }
+
+    @Test
+    void attachMakesPathsAbsoluteAndLeavesTheRest() {
+        assertThat(AttachCommand.agentArguments("save=s.json,dump_on_exit=stderr,label=a.json"))
+                .isEqualTo("save=" + Path.of("s.json").toAbsolutePath() + ",dump_on_exit=stderr,label=a.json");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"ps", "attach", "top", "activity", "dump", "set", "reset", "report", "diff", "merge", "normalize"
+            })
+    void helpEndsInExamples(String command) {
+        assertThat(ok(command + " --help")).containsPattern("Examples:(\\R  jdbcstat " + command + ".*)+\\R\\z");
+    }
+
+    @Test
+    void theHelpOfSetNamesEverySettingThatCanChange() {
+        assertThat(ok("set --help")).contains(Option.names(true).split(", ", -1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"No space left on device, 2", "Broken pipe, 0"})
+    void outputThatIsLostIsAnErrorUnlessItsReaderLeft(String reason, int status) {
+        OutputStream failing = new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                throw new IOException(reason);
+            }
+        };
+
+        assertThat(Main.run(words("dump @shop.json"), failing, new ByteArrayOutputStream()))
+                .isEqualTo(status);
+    }
+
+    private static void write(String name, Snapshot snapshot) throws IOException {
+        Files.writeString(folder.resolve(name + ".json"), SnapshotJson.toJson(snapshot));
+    }
+
+    private static String ok(String command) {
+        Result result = run(command);
+        assertThat(result.err()).isEmpty();
+        assertThat(result.status()).isZero();
+        return result.out();
+    }
+
+    private static Result run(String command) {
+        return execute(words(command));
+    }
+
+    private static String[] words(String command) {
+        return Arrays.stream(command.split(" "))
+                .map(word -> word.replace("@", folder + "/"))
+                .toArray(String[]::new);
+    }
+
+    private static Result execute(String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status = Main.run(arguments, out, err);
+        return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+}

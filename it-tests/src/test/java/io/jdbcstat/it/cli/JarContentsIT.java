@@ -1,0 +1,68 @@
+package io.jdbcstat.it.cli;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.testbed.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+class JarContentsIT {
+    /** The package of each library in the jar, and how the name of its folder of notices begins. */
+    private static final Map<String, String> LIBRARIES = Map.ofEntries(
+            entry("net/bytebuddy/", "byte-buddy"),
+            entry("org/agrona/", "agrona"),
+            entry("org/jctools/", "jctools-core"),
+            entry("com/datadoghq/sketch/", "sketches-java"),
+            entry("com/google/re2j/", "re2j"),
+            entry("com/fasterxml/jackson/core/", "jackson-core"),
+            entry("de/siegmar/fastcsv/", "fastcsv"),
+            entry("io/prometheus/metrics/", "prometheus-metrics"),
+            entry("picocli/", "picocli"),
+            entry("org/jline/", "jline"));
+
+    @Test
+    void theJarStaysUnder15Megabytes() throws IOException {
+        assertThat(Files.size(Project.agentJar())).isLessThan(15_000_000);
+    }
+
+    @Test
+    void anApplicationSeesNothingButTheLauncher() throws IOException {
+        List<String> entries = entries();
+
+        assertThat(entries)
+                .filteredOn(name -> name.endsWith(".class"))
+                .isNotEmpty()
+                .allMatch(name -> name.matches("io/jdbcstat/launcher/[^/]+"));
+        assertThat(entries)
+                .allMatch(name ->
+                        name.matches("(inst|META-INF/notices|io/jdbcstat/launcher)/.*|META-INF/(MANIFEST.MF)?"));
+    }
+
+    @Test
+    void everyLibraryHasItsLicence() throws IOException {
+        List<String> entries = entries();
+
+        assertThat(entries)
+                .filteredOn(name -> name.endsWith(".classdata"))
+                .filteredOn(name -> !name.matches("inst/(io/jdbcstat/|java/sql/Jdbcstat).*"))
+                .allMatch(
+                        name -> LIBRARIES.keySet().stream().anyMatch(prefix -> name.startsWith("inst/" + prefix)),
+                        "belongs to a library that is listed here");
+        LIBRARIES.forEach((prefix, notices) -> assertThat(entries)
+                .as(notices)
+                .anyMatch(name -> name.startsWith("inst/" + prefix))
+                .anyMatch(name -> name.startsWith("META-INF/notices/" + notices) && name.endsWith("/LICENSE")));
+    }
+
+    private static List<String> entries() throws IOException {
+        try (ZipFile jar = new ZipFile(Project.agentJar().toFile())) {
+            return jar.stream().map(ZipEntry::getName).toList();
+        }
+    }
+}

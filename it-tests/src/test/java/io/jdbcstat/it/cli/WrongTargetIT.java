@@ -1,0 +1,115 @@
+package io.jdbcstat.it.cli;
+
+import static io.jdbcstat.it.cli.Cli.CURRENT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.jdbcstat.it.harness.Fork;
+import io.jdbcstat.it.harness.Installed;
+import io.jdbcstat.it.harness.Jdk;
+import io.jdbcstat.it.harness.Running;
+import io.jdbcstat.testbed.Ports;
+import io.jdbcstat.testbed.Programs;
+import io.jdbcstat.testbed.Project;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Processes and runtimes that a command cannot work with: one line says so, and nothing is harmed. */
+class WrongTargetIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aProcessThatIsNoJvmSurvives() throws IOException, InterruptedException {
+        // A JVM's children inherit a blocked SIGQUIT, which would hide the harm.
+        Process cat = new ProcessBuilder("env", "--default-signal=QUIT", "cat").start();
+        try {
+            assertThat(CURRENT.error("attach", cat.pid())).contains("is not a JVM");
+            assertThat(Files.readString(Path.of("/proc/" + cat.pid() + "/status")))
+                    .containsPattern("ShdPnd:\\s+0+\\n");
+            cat.getOutputStream().close();
+            assertThat(cat.waitFor()).isZero();
+        } finally {
+            cat.destroy();
+        }
+        assertThat(CURRENT.error("dump", cat.pid())).contains("there is no process");
+    }
+
+    @Test
+    void aJvmThatCatchesNoSignalAndForbidsAttachingSurvives() {
+        try (Running bank = Bank.start(Bank.fork().flags("-Xrs", "-XX:+DisableAttachMechanism", "-XX:-UsePerfData"))) {
+            assertThat(CURRENT.error("dump", bank.pid())).contains("does not allow attaching", "http=");
+            bank.finish().quietly();
+        }
+    }
+
+    @Test
+    void anotherUsersJvmIsNamedAsSuch() throws IOException, InterruptedException {
+        assumeTrue(Programs.runningAsRoot(), "only root can act as another user");
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Path jar = Files.copy(Project.agentJar(), folder.resolve("jdbcstat.jar"));
+        try (Running bank = Bank.start(Bank.fork())) {
+            Process command = new ProcessBuilder(
+                            Installed.program("setpriv").toString(),
+                            "--reuid=nobody",
+                            Jdk.current().tool("java").toString(),
+                            "-jar",
+                            jar.toString(),
+                            "dump",
+                            Long.toString(bank.pid()))
+                    .directory(folder.toFile())
+                    .start();
+
+            assertThat(new String(command.getErrorStream().readAllBytes(), StandardCharsets.UTF_8))
+                    .contains("belongs to another user, root", "as that user");
+            assertThat(command.waitFor()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void onARuntimeOfJavaBaseAloneFilesAndHttpWorkAndTheRestNamesTheCure() throws IOException {
+        Cli bare = new Cli(link("java.base"));
+        int port = Ports.free();
+        try (Running bank = Bank.start(Bank.fork().agent("http=" + port))) {
+            Path file = Files.writeString(
+                    folder.resolve("bank.json"), bare.output("dump", "http://localhost:" + port, "--format", "json"));
+
+            assertThat(bare.output("top", file)).contains("create table account");
+            assertThat(bare.output("merge", file, "-o", folder.resolve("bank.html")))
+                    .contains("Merged 1");
+            assertThat(List.of(
+                            bare.error("ps"),
+                            bare.error("attach", bank.pid()),
+                            bare.error("set", bank.pid(), "track=none"),
+                            bare.error("dump", "service:jmx:rmi:///jndi/rmi://localhost:" + port + "/jmxrmi")))
+                    .allSatisfy(error -> assertThat(error).contains("lacks the module", "http="));
+        }
+    }
+
+    @Test
+    @Tag("wide")
+    void anApplicationWhoseRuntimeCannotStartJmxNamesTheCure() {
+        Jdk small = link("java.sql,java.instrument,java.management,java.naming");
+        Fork application = Bank.fork().on(small).agent();
+        try (Running bank = Bank.start(application)) {
+            assertThat(CURRENT.error("dump", bank.pid())).contains("jdk.management.agent", "http=");
+            assertThat(new Cli(small).error("dump", bank.pid())).contains("http=");
+            bank.finish().quietly();
+        }
+    }
+
+    private Jdk link(String modules) {
+        Path home = folder.resolve("runtime");
+        Programs.run(
+                folder,
+                List.of(Jdk.current().tool("jlink").toString(), "--add-modules", modules, "--output", home.toString()));
+        return new Jdk(Jdk.current().version(), home);
+    }
+}
