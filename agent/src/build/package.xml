@@ -5,6 +5,7 @@
     <property name="flat" value="${project.build.directory}/flat/classes.jar"/>
     <property name="jar" value="${project.build.directory}/jdbcstat.jar"/>
     <property name="hidden" value="${project.build.directory}/flat/inst"/>
+    <dirname property="here" file="${ant.file}"/>
     <delete file="${jar}"/>
     <delete dir="${hidden}"/>
     <!-- Through a folder: renaming straight from jar to jar reopens the source for every entry, and takes minutes. -->
@@ -28,7 +29,7 @@
       <zipfileset src="${flat}" includes="io/jdbcstat/launcher/*.class"/>
       <zipfileset dir="${hidden}" prefix="inst" defaultexcludes="false"/>
       <zipfileset dir="${project.build.directory}/notices" prefix="META-INF/notices"/>
-      <zipfileset dir="${project.basedir}/src/build/notices" prefix="META-INF/notices" erroronmissingdir="false"/>
+      <zipfileset dir="${here}/notices" prefix="META-INF/notices"/>
     </jar>
   </target>
 </project>

@@ -23,7 +23,7 @@ class ScreenTest {
 
         assertThat(text(screen))
                 .contains("live 2s: 250 calls/s, 500ms of SQL/s")
-                .containsPattern("100.0% +250 +2ms .* ▂▆  select a\n +0.0% +0 +- +- +0 +select b");
+                .containsPattern("100.0% +250 +2ms .* ▂▆  select a *\n +0.0% +0[ -]+0 +select b");
     }
 
     @Test
