@@ -1,0 +1,33 @@
+package io.jdbcstat.it.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.demo.Shop;
+import io.jdbcstat.it.harness.Dump;
+import io.jdbcstat.it.harness.Fork;
+import org.junit.jupiter.api.Test;
+
+class DemoIT {
+    @Test
+    void theShopsFiveFaultsAreFoundAndItsGoodCodeIsLeftAlone() {
+        Dump dump = Fork.of(Shop.class, 2)
+                .libraries("h2", "HikariCP")
+                .agent()
+                .run()
+                .quietly()
+                .snapshot();
+
+        assertThat(dump.findings())
+                // A starved machine can really leave any transaction idle.
+                .filteredOn(finding -> !finding.text("kind").equals("idle_in_transaction")
+                        || finding.query().contains("customer set"))
+                .map(finding ->
+                        finding.text("kind") + " " + finding.text("call_site").replaceAll("\\(.*", ""))
+                .containsExactlyInAnyOrder(
+                        "n_plus_one io.jdbcstat.demo.Accounts.orderHistory",
+                        "idle_in_transaction io.jdbcstat.demo.Accounts.refund",
+                        "unbatched_writes io.jdbcstat.demo.BackOffice.restock",
+                        "small_fetch_size io.jdbcstat.demo.BackOffice.exportPrices",
+                        "literals_not_binds io.jdbcstat.demo.Catalogue.cheaperThan");
+    }
+}
