@@ -41,7 +41,7 @@ class CallSitesIT {
         // From a few dozen stack walks.
         assertThat(sites.get(0).number("calls") / row.calls()).isBetween(0.5, 0.97);
         assertThat(sites.stream().mapToDouble(site -> site.number("calls")).sum())
-                .isCloseTo(row.calls(), withinPercentage(1));
+                .isCloseTo(row.number("calls"), withinPercentage(1));
         assertThat(sites.stream()
                         .mapToDouble(site -> site.number("total_exec_time"))
                         .sum())

@@ -58,7 +58,7 @@ class SmartSamplingIT {
         assertThat(row.calls()).isEqualTo(mixed.printedLong(table + " calls"));
         assertThat(row.number("calls_error")).isZero();
         assertThat(row.is("exact")).isFalse();
-        assertThat(row.number("rows")).isCloseTo(row.calls() - row.count("errors"), withinPercentage(2));
+        assertThat(row.number("rows")).isCloseTo(row.number("calls") - row.number("errors"), withinPercentage(2));
         // The first 200 ms, and each return from a pause, may be recorded whole.
         assertThat(row.number("samples"))
                 .isBetween(SAMPLES_PER_SECOND / 10.0, 3 * SAMPLES_PER_SECOND * seconds + 0.25 * row.calls());
