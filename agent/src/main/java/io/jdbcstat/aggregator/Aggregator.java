@@ -162,7 +162,11 @@ public final class Aggregator implements Agent {
 
     private int drain(Stripe stripe, int limit, boolean mayEvict) {
         int taken = 0;
-        for (Event event; taken < limit && (event = stripe.poll()) != null; taken++) {
+        for (; taken < limit; taken++) {
+            Event event = stripe.poll();
+            if (event == null) {
+                break;
+            }
             intake.accept(event);
         }
         if (mayEvict) {

@@ -117,7 +117,7 @@ final class Findings {
         StatementStats row = evidence.row();
         if (evidence.kind() != StatementKind.UTILITY
                 && evidence.literalClasses() >= MIN_LITERAL_CLASSES
-                && Math.max(row.calls(), row.batchEntries()) >= MIN_LITERAL_CALLS) {
+                && Math.max(row.exec().count(), row.batchEntries()) >= MIN_LITERAL_CALLS) {
             add(
                     "literals_not_binds",
                     evidence,

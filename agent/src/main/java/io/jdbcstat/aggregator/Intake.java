@@ -127,7 +127,7 @@ final class Intake {
         detail.stack = null;
         double probed = Math.max(1, weight) * detail.probeWeight;
         if (probed > 0 && !stack.isEmpty()) {
-            entry.addCallPath(entries.table.stacks().intern(stack), probed, probed * nanos);
+            entry.addCallPath(entries.table.stacks().intern(stack), nanos, probed);
         }
         if (probed > 0 && detail.cpuNanos != Detail.NO_CPU_TIME) {
             // The CPU clock is read outside the timed interval, so it can show more than that.

@@ -27,16 +27,28 @@ public final class Database {
 
     public Series commits() {
         Series known = commits;
-        return known != null ? known : (commits = Series.of(Series.Kind.COMMIT, this));
+        if (known == null) {
+            known = Series.of(Series.Kind.COMMIT, this);
+            commits = known;
+        }
+        return known;
     }
 
     public Series rollbacks() {
         Series known = rollbacks;
-        return known != null ? known : (rollbacks = Series.of(Series.Kind.ROLLBACK, this));
+        if (known == null) {
+            known = Series.of(Series.Kind.ROLLBACK, this);
+            rollbacks = known;
+        }
+        return known;
     }
 
     public Series transactions() {
         Series known = transactions;
-        return known != null ? known : (transactions = Series.of(Series.Kind.TRANSACTION, this));
+        if (known == null) {
+            known = Series.of(Series.Kind.TRANSACTION, this);
+            transactions = known;
+        }
+        return known;
     }
 }

@@ -22,13 +22,25 @@ public final class ProbeBudget {
     private static final int PROBES_WHEN_POOR = 8;
     private static final int MAX_MASK = (1 << 24) - 1;
 
+    private static final int MAX_WEIGHT = 1 << 30;
+
     private final AtomicLong savedNanos = new AtomicLong(MAX_SAVED_NANOS);
 
     /** The thread's CPU time, or -1. Null until it is loaded, off the application's threads, and where the JVM has none. */
     public volatile @Nullable LongSupplier cpuClock;
 
-    /** Whether a series whose draw came up may be probed. Asking often lowers its chance. */
-    public boolean grants(Series series) {
+    /**
+     * How many samples the probe of a series whose draw came up stands for; 0 if it is refused, and then its weight rides on the next.
+     */
+    public int grant(Series series) {
+        int weight = Math.min(MAX_WEIGHT, series.probeWeightOwed + series.probeMask + 1);
+        boolean granted = affords(series);
+        series.probeWeightOwed = granted ? 0 : weight;
+        return granted ? weight : 0;
+    }
+
+    /** Asking often lowers the series' chance. */
+    private boolean affords(Series series) {
         long saved = savedNanos.get();
         int asked = ++series.probesAsked;
         if (asked % (saved > RESERVE_NANOS * 3 / 2 ? PROBES_WHEN_RICH : PROBES_WHEN_POOR) == 0) {

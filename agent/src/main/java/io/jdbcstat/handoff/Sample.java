@@ -45,6 +45,10 @@ public final class Sample extends Event {
 
     public Detail detail() {
         Detail known = detail;
-        return known != null ? known : (detail = new Detail());
+        if (known == null) {
+            known = new Detail();
+            detail = known;
+        }
+        return known;
     }
 }

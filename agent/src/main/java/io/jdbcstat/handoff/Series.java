@@ -54,6 +54,7 @@ public final class Series {
     /** Probes asked for since the aggregator last looked. */
     public int probesAsked;
 
+    public int probeWeightOwed;
     public boolean hasCallSite;
 
     /** The last epoch in which an execution went by that no sample or tally accounts for. */
@@ -142,6 +143,7 @@ public final class Series {
         timed = false;
         probeMask = 0;
         probesAsked = 0;
+        probeWeightOwed = 0;
         hasCallSite = false;
         skippedEpoch = 0;
         literalsSeen = 0;

@@ -15,7 +15,7 @@ public record Shared(
         Sessions sessions,
         Log log) {
 
-    /** @param isJdbcClass tells, by name, the classes of drivers and wrappers from the application's */
+    /** {@code isJdbcClass} tells, by name, the classes of drivers and wrappers from the application's. */
     public static Shared create(Settings settings, Ticker ticker, int cores, Predicate<String> isJdbcClass, Log log) {
         return new Shared(
                 new Switchboard(settings),

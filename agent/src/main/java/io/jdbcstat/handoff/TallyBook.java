@@ -33,6 +33,7 @@ public final class TallyBook {
         }
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // one writer
     Tally add(Series series, int cost) {
         int grown = size + 1;
         @Nullable Tally[] table = slots;

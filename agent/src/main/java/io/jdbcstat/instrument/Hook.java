@@ -14,6 +14,7 @@ enum Hook {
     MORE_RESULTS("MoreResultsAdvice"),
     NEXT("NextAdvice"),
     CLOSE("CloseAdvice"),
+    STATEMENT_CLOSE("StatementCloseAdvice"),
     CONNECT("ConnectAdvice"),
     PREPARE("PrepareAdvice"),
     CONNECTION("ConnectionAdvice"),
@@ -72,7 +73,7 @@ enum Hook {
             case "getUpdateCount", "getLargeUpdateCount" -> bare && count ? UPDATE_COUNT : null;
             case "getMoreResults" -> MORE_RESULTS;
             case "getMetaData", "getParameterMetaData", "getGeneratedKeys" -> DRIVER_CALL;
-            case "close" -> bare ? CLOSE : null;
+            case "close" -> bare ? STATEMENT_CLOSE : null;
             default -> null;
         };
     }

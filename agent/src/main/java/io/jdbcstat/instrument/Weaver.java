@@ -3,7 +3,8 @@ package io.jdbcstat.instrument;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * would double the start-up cost, and warns about {@code Unsafe} on JDK 24 and later.
  */
 final class Weaver {
-    private final AtomicReferenceArray<@Nullable Advice> advice = new AtomicReferenceArray<>(Hook.values().length);
+    private final Map<Hook, Advice> advice = new ConcurrentHashMap<>();
 
     /** Null if there was nothing to do. */
     byte @Nullable [] weave(byte[] original, Plan plan) {
@@ -36,7 +37,7 @@ final class Weaver {
 
     /** Two threads may both parse one; that is cheaper than a lock among class loaders' locks. */
     Advice adviceOf(Hook hook) {
-        Advice parsed = advice.get(hook.ordinal());
+        Advice parsed = advice.get(hook);
         if (parsed == null) {
             try {
                 Class<?> entry = Class.forName(hook.entryClass);
@@ -46,7 +47,7 @@ final class Weaver {
             } catch (ClassNotFoundException e) {
                 throw new IllegalStateException(e);
             }
-            advice.set(hook.ordinal(), parsed);
+            advice.put(hook, parsed);
         }
         return parsed;
     }

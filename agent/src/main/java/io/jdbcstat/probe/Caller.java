@@ -57,13 +57,21 @@ final class Caller {
 
     Normaliser normaliser() {
         Normaliser known = normaliser;
-        return known != null ? known : (normaliser = new Normaliser());
+        if (known == null) {
+            known = new Normaliser();
+            normaliser = known;
+        }
+        return known;
     }
 
     /** The session for statements whose connection we never saw. */
     Session stray() {
         Session known = stray;
-        return known != null ? known : (stray = new Session(false, 0, 0));
+        if (known == null) {
+            known = new Session(false, 0, 0);
+            stray = known;
+        }
+        return known;
     }
 
     @SuppressWarnings("ReferenceEquality")

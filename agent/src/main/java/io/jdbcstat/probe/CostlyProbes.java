@@ -14,8 +14,7 @@ record CostlyProbes(Ticker ticker, ProbeBudget budget, Stacks stacks) {
 
     /** How many calls a probe of this one would stand for; 0 for no probe. */
     int weigh(Series series, long random) {
-        int mask = series.probeMask;
-        return ((int) random & mask) == 0 && budget.grants(series) ? mask + 1 : 0;
+        return ((int) random & series.probeMask) == 0 ? budget.grant(series) : 0;
     }
 
     long cpuNanos() {

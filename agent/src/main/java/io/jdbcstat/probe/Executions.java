@@ -90,7 +90,7 @@ record Executions(
         boolean drawn = Caller.isDrawn(random, threshold);
         Object pending = takePending(fields);
         frame.threshold = threshold;
-        frame.drawn = policy.auto || (pending == null && frame.toplevel) ? drawn : sharedDraw(frame, pending, drawn);
+        frame.drawn = (policy.auto || (pending == null && frame.toplevel)) ? drawn : sharedDraw(frame, pending, drawn);
         frame.timedEvenIfSkipped = series.timed || threshold == Policy.ALWAYS || batchEntries != 0;
         frame.timed = frame.drawn || frame.timedEvenIfSkipped;
         frame.probeWeight = frame.drawn && !frame.muted ? probes.weigh(series, random) : 0;

@@ -68,7 +68,11 @@ final class Frame extends Call {
 
     Frame inner() {
         Frame known = inner;
-        return known != null ? known : (inner = new Frame(caller, this, policy, series));
+        if (known == null) {
+            known = new Frame(caller, this, policy, series);
+            inner = known;
+        }
+        return known;
     }
 
     /** The last open frame from this one, which is open, inwards. */

@@ -41,6 +41,7 @@ public record JdbcProbe(
         Log log)
         implements Probe {
 
+    @SuppressWarnings("ThreadLocalUsage") // there is one probe in a JVM
     public static JdbcProbe create(Shared shared, long seed) {
         Switchboard switchboard = shared.switchboard();
         Settings settings = switchboard.policy.settings;

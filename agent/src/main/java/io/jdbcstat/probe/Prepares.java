@@ -41,7 +41,7 @@ record Prepares(
     private void drawForPlanning(Frame frame) {
         Frame outer = frame.outer;
         frame.toplevel = outer == null || !outer.runsApplicationCode();
-        frame.drawn = outer != null && !frame.toplevel && !frame.policy.auto
+        frame.drawn = (outer != null && !frame.toplevel && !frame.policy.auto)
                 ? outer.drawn
                 : Caller.isDrawn(frame.caller.nextRandom(), frame.policy.threshold);
         if (frame.drawn) {

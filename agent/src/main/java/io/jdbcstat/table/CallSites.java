@@ -8,95 +8,103 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The main callers of one row, from the executions that were probed. Shares are taken of the probed weight and applied
- * to the row's own totals, so the sites never add up to more than the row.
+ * The main callers of one row, from the executions that were probed. Their shares are applied to the row's own totals,
+ * so the sites never add up to more than the row.
  */
 final class CallSites {
     private static final int MAX_SITES = 8;
     private static final int MAX_PATHS = 4;
-    private static final int SHARE_BYTES = 100;
+    private static final int SHARE_BYTES = 150;
 
     /** A site, whose frames are its one line, or a path to it. */
     private static final class Share {
         final List<String> frames;
         final List<Share> paths = new ArrayList<>(0);
-        double weight;
-        double nanos;
-        double idleNanos;
+        final Estimate calls = new Estimate();
+        final Estimate ms = new Estimate();
+        double idleMs;
 
-        /** The weight of the shares that this one displaced. It protects a newcomer, and is never reported. */
+        /** The calls of the shares that this one displaced. They protect a newcomer, and are never reported. */
         double inherited;
 
         Share(List<String> frames) {
             this.frames = frames;
         }
-    }
 
-    private static final class HeaviestFirst implements Comparator<Share> {
-        @Override
-        public int compare(Share a, Share b) {
-            return Double.compare(b.weight, a.weight);
+        void add(double observedCalls, double observedMs, double weight) {
+            calls.add(observedCalls, weight);
+            ms.add(observedMs, weight);
+        }
+
+        double standing() {
+            return calls.value() + inherited;
         }
     }
 
-    private final List<Share> sites = new ArrayList<>(1);
-    private double probedWeight;
-    private double probedNanos;
-    private double placedIdleNanos;
+    private static final class BusiestFirst implements Comparator<Share> {
+        @Override
+        public int compare(Share a, Share b) {
+            return Double.compare(b.calls.value(), a.calls.value());
+        }
+    }
 
-    /** @param path innermost first; only its first frame when there is no room for more */
-    void add(List<String> path, double weight, double nanos) {
-        probedWeight += weight;
-        probedNanos += nanos;
-        Share site = credit(sites, MAX_SITES, List.of(path.get(0)), weight, nanos);
-        credit(site.paths, MAX_PATHS, path, weight, nanos);
+    /** Everything probed; its paths are the sites. */
+    private final Share all = new Share(List.of());
+
+    /** One probed execution that stands for {@code weight}. The path is innermost first. */
+    void add(List<String> path, double ms, double weight) {
+        Share site = find(all.paths, MAX_SITES, List.of(path.get(0)));
+        all.add(1, ms, weight);
+        site.add(1, ms, weight);
+        find(site.paths, MAX_PATHS, path).add(1, ms, weight);
     }
 
     /** Idle time that finds no site here is shared out by calls. */
-    void addIdle(String frame, double nanos) {
-        for (Share site : sites) {
+    void addIdle(String frame, double ms) {
+        for (Share site : all.paths) {
             if (site.frames.get(0).equals(frame)) {
-                site.idleNanos += nanos;
-                placedIdleNanos += nanos;
+                site.idleMs += ms;
+                all.idleMs += ms;
             }
         }
     }
 
     void restore(List<CallSite> saved, Timing of, StackPool pool) {
-        probedWeight += of.count();
-        probedNanos += of.total() * Moments.NANOS_PER_MS;
+        all.add(of.count(), of.total(), 1);
         for (CallSite from : saved) {
-            double nanos = from.totalExecTime() * Moments.NANOS_PER_MS;
-            Share site = credit(sites, MAX_SITES, pool.intern(List.of(from.frame())), from.calls(), nanos);
-            addIdle(from.frame(), from.idleInTransactionTime() * Moments.NANOS_PER_MS);
+            Share site = find(all.paths, MAX_SITES, List.of(from.frame()));
+            site.add(from.calls(), from.totalExecTime(), 1);
+            addIdle(from.frame(), from.idleInTransactionTime());
             for (CallPath path : from.stacks()) {
-                double pathNanos = path.totalExecTime() * Moments.NANOS_PER_MS;
-                credit(site.paths, MAX_PATHS, pool.intern(path.frames()), path.calls(), pathNanos);
+                find(site.paths, MAX_PATHS, pool.intern(path.frames())).add(path.calls(), path.totalExecTime(), 1);
             }
         }
     }
 
-    List<CallSite> scaledTo(double calls, double totalMs, double idleNanos) {
-        double callsEach = probedWeight == 0 ? 0 : calls / probedWeight;
-        double msEach = probedNanos == 0 ? 0 : totalMs / probedNanos;
-        double idleEach = probedWeight == 0 ? 0 : Math.max(0, idleNanos - placedIdleNanos) / probedWeight;
+    List<CallSite> scaledTo(double calls, double totalMs, double idleMs) {
+        double idleEach = calls == 0 ? 0 : Math.max(0, idleMs - all.idleMs) / calls;
         List<CallSite> scaled = new ArrayList<>();
-        sites.sort(new HeaviestFirst());
-        for (Share site : sites) {
+        all.paths.sort(new BusiestFirst());
+        for (Share site : all.paths) {
             List<CallPath> paths = new ArrayList<>();
-            site.paths.sort(new HeaviestFirst());
+            site.paths.sort(new BusiestFirst());
             for (Share path : site.paths) {
-                paths.add(new CallPath(path.frames, path.weight * callsEach, path.nanos * msEach));
+                paths.add(new CallPath(
+                        path.frames, path.calls.within(all.calls, calls), path.ms.within(all.ms, totalMs)));
             }
-            double idleMs = (site.idleNanos + site.weight * idleEach) / Moments.NANOS_PER_MS;
+            double siteCalls = site.calls.within(all.calls, calls);
             scaled.add(new CallSite(
-                    site.frames.get(0), site.weight * callsEach, site.nanos * msEach, idleMs, List.copyOf(paths)));
+                    site.frames.get(0),
+                    siteCalls,
+                    site.ms.within(all.ms, totalMs),
+                    site.idleMs + siteCalls * idleEach,
+                    List.copyOf(paths)));
         }
         return List.copyOf(scaled);
     }
 
     void keepStacks(StackPool pool) {
-        for (Share site : sites) {
+        for (Share site : all.paths) {
             for (Share path : site.paths) {
                 pool.keep(path.frames);
             }
@@ -104,34 +112,30 @@ final class CallSites {
     }
 
     long bytes() {
-        long bytes = 0;
-        for (Share site : sites) {
-            bytes += site.frames.get(0).length() + (2L + site.paths.size()) * SHARE_BYTES;
+        long bytes = SHARE_BYTES;
+        for (Share site : all.paths) {
+            bytes += site.frames.get(0).length() + (1L + site.paths.size()) * SHARE_BYTES;
         }
         return bytes;
     }
 
-    /** When the list is full the lightest makes room, as in the Space-Saving algorithm. */
-    private static Share credit(List<Share> shares, int limit, List<String> frames, double weight, double nanos) {
-        Share found = null;
-        Share lightest = null;
+    /** When the list is full the least makes room, as in the Space-Saving algorithm. */
+    private static Share find(List<Share> shares, int limit, List<String> frames) {
+        Share least = null;
         for (Share share : shares) {
             if (share.frames.equals(frames)) {
-                found = share;
-            } else if (lightest == null || share.weight + share.inherited < lightest.weight + lightest.inherited) {
-                lightest = share;
+                return share;
+            }
+            if (least == null || share.standing() < least.standing()) {
+                least = share;
             }
         }
-        if (found == null) {
-            found = new Share(frames);
-            if (lightest != null && shares.size() == limit) {
-                found.inherited = lightest.weight + lightest.inherited;
-                shares.remove(lightest);
-            }
-            shares.add(found);
+        Share added = new Share(frames);
+        if (least != null && shares.size() == limit) {
+            added.inherited = least.standing();
+            shares.remove(least);
         }
-        found.weight += weight;
-        found.nanos += nanos;
-        return found;
+        shares.add(added);
+        return added;
     }
 }

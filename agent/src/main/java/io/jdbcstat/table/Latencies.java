@@ -55,6 +55,10 @@ final class Latencies {
 
     private Store open() {
         Store known = minute;
-        return known != null ? known : (minute = new UnboundedSizeDenseStore());
+        if (known == null) {
+            known = new UnboundedSizeDenseStore();
+            minute = known;
+        }
+        return known;
     }
 }

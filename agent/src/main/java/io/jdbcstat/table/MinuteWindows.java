@@ -35,7 +35,7 @@ public final class MinuteWindows {
         return Math.floorDiv(nowMs, MINUTE_MS) != minute;
     }
 
-    /** @param breather run between rows, so that the caller's queues do not fill meanwhile */
+    /** Ends the minute. The breather runs between rows, so that the caller's queues do not fill meanwhile. */
     public void roll(long nowMs, long nowNanos, Runnable breather) {
         past.add(running(nowNanos, true, breather));
         minute = Math.floorDiv(nowMs, MINUTE_MS);

@@ -71,7 +71,7 @@ public class Row {
     public final void addSample(double weight, long nanos) {
         samples++;
         exec.observeExtreme(nanos);
-        addCalls(weight, nanos);
+        addCalls(weight, (double) nanos);
     }
 
     /** A recorded execution whose time has to be taken from others. */
@@ -121,14 +121,14 @@ public class Row {
         cpuNanos += totalNanos;
     }
 
-    public final void addCallPath(List<String> path, double calls, double totalNanos) {
-        sites().add(path, calls, totalNanos);
+    public final void addCallPath(List<String> path, long nanos, double weight) {
+        sites().add(path, nanos / Moments.NANOS_PER_MS, weight);
     }
 
     public final void addIdle(long nanos, @Nullable String site) {
         idleNanos += (double) nanos;
         if (site != null && sites != null) {
-            sites.addIdle(site, (double) nanos);
+            sites.addIdle(site, nanos / Moments.NANOS_PER_MS);
         }
     }
 
@@ -215,7 +215,7 @@ public class Row {
         double totalMs = exec.total / Moments.NANOS_PER_MS;
         return toStats(
                 latencies.all(),
-                sites == null ? List.of() : sites.scaledTo(exec.count, totalMs, idleNanos),
+                sites == null ? List.of() : sites.scaledTo(exec.count, totalMs, idleNanos / Moments.NANOS_PER_MS),
                 slowExamples == null ? List.of() : slowExamples.toList());
     }
 
@@ -300,12 +300,20 @@ public class Row {
 
     private Moments plan() {
         Moments known = plan;
-        return known != null ? known : (plan = new Moments());
+        if (known == null) {
+            known = new Moments();
+            plan = known;
+        }
+        return known;
     }
 
     private CallSites sites() {
         CallSites known = sites;
-        return known != null ? known : (sites = new CallSites());
+        if (known == null) {
+            known = new CallSites();
+            sites = known;
+        }
+        return known;
     }
 
     private static int bytesOf(String text) {
