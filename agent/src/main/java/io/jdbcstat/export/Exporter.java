@@ -47,7 +47,12 @@ abstract class Exporter implements Runnable {
     abstract void finish() throws IOException;
 
     final Exporter start() {
-        Thread thread = new Thread(null, this, "jdbcstat-export-" + option, 0, false);
+        // Outside the application's group, whose threads it may count or wait for.
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        Thread thread = new Thread(root, this, "jdbcstat-export-" + option, 0, false);
         thread.setContextClassLoader(Exporter.class.getClassLoader());
         thread.setDaemon(true);
         thread.start();

@@ -154,7 +154,7 @@ final class SavedFile implements Closeable {
         try {
             // Not exists(), which also says no when it cannot tell.
             if (!Files.notExists(saved)) {
-                addToTable(SnapshotJson.read(saved));
+                addToTable(saved);
             }
         } catch (BadSnapshotException bad) {
             Path aside = beside(saved, ".bad-" + System.currentTimeMillis());
@@ -164,14 +164,16 @@ final class SavedFile implements Closeable {
         included.add(saved);
     }
 
-    private void addToTable(Snapshot saved) {
-        // After a failure nobody knows whether the rows arrived: saving might lose them, and retrying double them.
-        givenUp = true;
+    private void addToTable(Path saved) throws IOException {
         try {
-            controls.restore(saved);
-            givenUp = false;
-        } catch (IllegalStateException noAnswer) {
-            warnings.accept("not restored, so it stays as it is and this run is not saved: " + noAnswer.getMessage());
+            controls.restore(SnapshotJson.read(saved));
+        } catch (RuntimeException | Error failure) {
+            // Nobody knows whether the rows arrived: saving might lose them, and retrying double them or fill the heap.
+            givenUp = true;
+            String reason = failure instanceof IllegalStateException
+                    ? failure.getMessage()
+                    : failure.getClass().getName();
+            warnings.accept("not restored, so it stays as it is and this run is not saved: " + reason);
         }
     }
 

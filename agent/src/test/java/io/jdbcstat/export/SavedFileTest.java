@@ -168,6 +168,18 @@ class SavedFileTest {
     }
 
     @Test
+    void restoreThatRanOutOfHeapIsNotTriedAgain() throws IOException {
+        leave("s.json", 100);
+        Jvm jvm = new Jvm();
+        jvm.table.beforeRestore = () -> {
+            throw new OutOfMemoryError();
+        };
+        jvm.start().run(3).file.saveLast();
+        assertThat(saved()).isEqualTo(100);
+        assertThat(warnings).singleElement().asString().endsWith("java.lang.OutOfMemoryError");
+    }
+
+    @Test
     @DisabledOnOs(OS.WINDOWS)
     void linkAndPermissionsSurvive() throws IOException {
         leave("real.json", 100);

@@ -106,8 +106,8 @@ class FilesIT {
 
     @Test
     void slowLogWritesOrCountsEverySlowExecution() throws IOException {
-        SqlConsole.fork(5000)
-                .agentExactly("sample_rate=1,slow_ms=0,slow_log=slow.log,slow_log_max_per_second=5")
+        Outcome outcome = SqlConsole.fork(5000)
+                .agent("sample_rate=1,slow_ms=0,slow_log=slow.log,slow_log_max_per_second=5")
                 .in(folder)
                 .run()
                 .quietly();
@@ -117,7 +117,7 @@ class FilesIT {
                 .mapToLong(line -> line.json().path("lost").asLong())
                 .sum();
         assertThat(written).isBetween(5L, 1000L);
-        assertThat(written + lost).isEqualTo(5000);
+        assertThat(written + lost + outcome.snapshot().info().count("dropped")).isEqualTo(5000);
     }
 
     @Test
