@@ -299,6 +299,13 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <!-- Hibernate's version; a pool's older one, with javax names, would win otherwise. -->
+          <groupId>jakarta.transaction</groupId>
+          <artifactId>jakarta.transaction-api</artifactId>
+          <version>2.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.hibernate.orm</groupId>
           <artifactId>hibernate-core</artifactId>
           <version>6.6.53.Final</version>
