@@ -242,6 +242,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.35.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.mysql</groupId>
           <artifactId>mysql-connector-j</artifactId>
           <version>9.7.0</version>

@@ -1,0 +1,29 @@
+# For "promtool test rules": the job "sick" sets off every alert, and the job "well" none.
+rule_files: [prometheus-alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'db_client_operation_duration_seconds_count{job="sick",queryid="a"}', values: 0+600x120}
+      - {series: 'db_client_operation_duration_seconds_sum{job="sick",queryid="a"}', values: 0+6x95 630+60x24}
+      - {series: 'jdbcstat_statement_errors_total{job="sick",queryid="a"}', values: 0+60x120}
+      - {series: 'db_client_connection_timeouts_total{job="sick"}', values: 0x118 1 1}
+      - {series: 'jdbcstat_activity_oldest_seconds{job="sick",state="idle in transaction"}', values: 0+60x120}
+      - {series: 'jdbcstat_calls_total{job="sick"}', values: 0+600x120}
+      - {series: 'jdbcstat_dropped_calls_total{job="sick"}', values: 0+60x120}
+      - {series: 'db_client_operation_duration_seconds_count{job="well",queryid="a"}', values: 0+600x120}
+      - {series: 'db_client_operation_duration_seconds_sum{job="well",queryid="a"}', values: 0+60x120}
+      - {series: 'jdbcstat_statement_errors_total{job="well",queryid="a"}', values: 0+6x120}
+      - {series: 'db_client_connection_timeouts_total{job="well"}', values: 3x120}
+      - {series: 'jdbcstat_activity_oldest_seconds{job="well",state="idle"}', values: 0+60x120}
+      - {series: 'jdbcstat_calls_total{job="well"}', values: 0+600x120}
+      - {series: 'jdbcstat_dropped_calls_total{job="well"}', values: 0+1x120}
+      - {series: 'jdbcstat_agent_errors_total{job="well"}', values: 2x120}
+    promql_expr_test:
+      - expr: count by (job, alertname) (ALERTS{alertstate="firing"})
+        eval_time: 2h
+        exp_samples:
+          - {labels: '{job="sick",alertname="JdbcStatementFailing"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcStatementSlower"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcPoolTimeouts"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcIdleInTransaction"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcstatIncomplete"}', value: 1}
