@@ -45,7 +45,11 @@ class FleetIT {
 
             timings.add(slow.obey("pause 40 1200"));
             slow.obey("exhaust");
-            for (String reset : List.of("reset", "reset-pause")) {
+            String pauseId = prometheus
+                    .query(DURATION + "_count" + PAUSE)
+                    .at("/0/metric/queryid")
+                    .asText();
+            for (String reset : List.of("reset", "reset-statement " + pauseId)) {
                 timings.add(resetting.obey("pause 200 0"));
                 resetting.obey(reset);
                 timings.add(resetting.obey("pause 50 0"));

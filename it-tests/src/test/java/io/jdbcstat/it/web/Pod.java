@@ -61,11 +61,7 @@ public final class Pod {
             case "hot" -> hot(Integer.parseInt(words[1]));
             case "exhaust" -> exhaust();
             case "reset" -> AgentBean.await().invoke("reset");
-            case "reset-pause" -> {
-                AgentBean bean = AgentBean.await();
-                bean.invoke("resetStatement", (String)
-                        bean.row("pause(").orElseThrow().get("queryid"));
-            }
+            case "reset-statement" -> AgentBean.await().invoke("resetStatement", words[1]);
             case "rate" -> AgentBean.await().set("SampleRate", words[1]);
             case "pause" -> {
                 return pauses(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
