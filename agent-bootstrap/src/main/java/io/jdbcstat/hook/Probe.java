@@ -8,6 +8,15 @@ import org.jspecify.annotations.Nullable;
  * {@code after}. Fields are null for an object that the probe has never met and that could not be given any.
  */
 public interface Probe {
+    /**
+     * Tried first for a prepared statement; null unless the execution is skipped by the sampler. It is apart from {@link #beforeExecute} so that the JIT inlines the one and calls the other.
+     */
+    @Nullable
+    Call skipExecute(StatementFields fields);
+
+    /** Tried first after an execution that did not throw; true if it was skipped and needs nothing more. */
+    boolean afterSkipped(Call call, @Nullable ResultFields result);
+
     @Nullable
     Call beforeExecute(Object statement, @Nullable StatementFields fields, @Nullable String sql);
 

@@ -2,6 +2,7 @@ package io.jdbcstat.advice;
 
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.Hooks;
+import io.jdbcstat.hook.StatementFields;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ public final class ExecuteEntry {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static @Nullable Call enter(
             @Advice.This Object self, @Advice.Argument(value = 0, optional = true) @Nullable String sql) {
-        return Hooks.PROBE.beforeExecute(self, Hooks.ofStatement(self), sql);
+        StatementFields fields = Hooks.ofStatement(self);
+        Call skipped = sql == null && fields != null ? Hooks.PROBE.skipExecute(fields) : null;
+        return skipped != null ? skipped : Hooks.PROBE.beforeExecute(self, fields, sql);
     }
 }

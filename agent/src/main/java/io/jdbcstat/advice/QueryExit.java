@@ -21,7 +21,9 @@ public final class QueryExit {
                 ResultFields fields = rows instanceof ResultFields own && !(rows instanceof Proxy)
                         ? own
                         : (ResultFields) Hooks.PROBE.standIn(rows, true);
-                Hooks.PROBE.afterQuery(call, fields, failure);
+                if (failure != null || !Hooks.PROBE.afterSkipped(call, fields)) {
+                    Hooks.PROBE.afterQuery(call, fields, failure);
+                }
             } finally {
                 call.open = false;
             }

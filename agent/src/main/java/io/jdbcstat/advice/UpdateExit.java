@@ -14,7 +14,9 @@ public final class UpdateExit {
             @Advice.Enter @Nullable Call call, @Advice.Return long count, @Advice.Thrown @Nullable Throwable failure) {
         if (call != null) {
             try {
-                Hooks.PROBE.afterUpdate(call, count, failure);
+                if (failure != null || !Hooks.PROBE.afterSkipped(call, null)) {
+                    Hooks.PROBE.afterUpdate(call, count, failure);
+                }
             } finally {
                 call.open = false;
             }

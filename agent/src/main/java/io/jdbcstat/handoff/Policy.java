@@ -17,6 +17,9 @@ public final class Policy {
     /** Even, and never used twice; see {@link Series#isMuted}. */
     final int id;
 
+    /** The id, or -1 when the settings need more of every execution than a count. */
+    final int shortcutId;
+
     public final Settings settings;
     public final boolean off;
     public final boolean auto;
@@ -38,6 +41,7 @@ public final class Policy {
         this.off = threshold == 0 || settings.track() == Track.NONE;
         this.tracksNested = settings.track() == Track.ALL;
         this.tracksPlanning = settings.trackPlanning() && !off;
+        this.shortcutId = tracksNested || tracksPlanning ? -1 : id;
         this.slowNanos = (long) (settings.slowMs() * 1e6);
         Policy sameRate =
                 previous != null && previous.auto == auto && previous.threshold == threshold ? previous : null;

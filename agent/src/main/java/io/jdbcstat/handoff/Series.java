@@ -136,6 +136,11 @@ public final class Series {
         return known != policy.id;
     }
 
+    /** Whether an execution that is not drawn needs nothing but counting. */
+    public boolean allowsShortcut(Policy policy) {
+        return verdict == policy.shortcutId && !timed && replacement == null && boundary == null;
+    }
+
     /** Back to the state of a new series, as its row leaves the table. Aggregator only. */
     public void forgetRow() {
         entry = null;

@@ -77,6 +77,18 @@ public final class Session {
         this.unit = firstUnit;
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    public void startExecuting(Series statement, Worker by, long now) {
+        startedAt = now;
+        if (series != statement) {
+            series = statement;
+        }
+        if (worker != by) {
+            worker = by;
+        }
+        state = EXECUTING;
+    }
+
     /** Notes, by the coarse clock, that the connection is in use. */
     public void touch(Ticker ticker) {
         long coarse = ticker.coarseNanos;

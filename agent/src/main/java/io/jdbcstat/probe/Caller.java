@@ -40,14 +40,18 @@ final class Caller {
         this.random = Keys.mix(seed + Keys.mix(number)) | 1;
     }
 
+    /** What {@link #nextRandom} will return. */
+    long peekRandom() {
+        return random;
+    }
+
     /** Marsaglia's xorshift64. */
     long nextRandom() {
-        long next = random;
-        next ^= next << 13;
+        long drawn = random;
+        long next = drawn ^ drawn << 13;
         next ^= next >>> 7;
-        next ^= next << 17;
-        random = next;
-        return next;
+        random = next ^ next << 17;
+        return drawn;
     }
 
     /** Whether a random number falls under a threshold of {@link Policy}. Its low 24 bits stay free for other uses. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Executions(
         Switchboard switchboard,
         Ticker ticker,
-        Callers callers,
+
         SeriesCache cache,
         Recorder recorder,
         CostlyProbes probes,
@@ -24,12 +24,12 @@ record Executions(
 
     /** The frame for an execution that counts, not yet started. */
     @Nullable
-    Frame claim(Object statement, StatementFields fields, Policy policy) {
+    Frame claim(Caller caller, Object statement, StatementFields fields, Policy policy) {
         Session session = (Session) fields.jdbcstat$owner();
         if (session == Session.IGNORED) {
             return null;
         }
-        Caller caller = callers.get();
+
         if (session == null) {
             switchboard.noteUse();
             session = caller.stray();
@@ -113,7 +113,10 @@ record Executions(
             frame.startNanos = now;
         }
         if (frame.ownsSession) {
-            markExecuting(frame, now);
+            if (session.inTransaction) {
+                transactions.statementStarts(frame, now);
+            }
+            session.startExecuting(series, caller.worker, now);
         }
     }
 
@@ -130,21 +133,6 @@ record Executions(
         return pending == policy.drawnAtPrepare || (pending != policy.skippedAtPrepare && ownDraw);
     }
 
-    private void markExecuting(Frame frame, long now) {
-        Session session = frame.session;
-        if (session.inTransaction) {
-            transactions.statementStarts(frame, now);
-        }
-        session.startedAt = now;
-        if (session.series != frame.series) {
-            session.series = frame.series;
-        }
-        if (session.worker != frame.caller.worker) {
-            session.worker = frame.caller.worker;
-        }
-        session.state = Session.EXECUTING;
-    }
-
     /**
      * Ends an execution and records it.
      *
@@ -152,19 +140,15 @@ record Executions(
      */
     @Nullable
     Object finish(Frame frame, long rows, boolean fetching, @Nullable Throwable failure) {
+        if (frame.role == Frame.SHORTCUT) {
+            frame.expand();
+        }
         long elapsed = stop(frame);
         if (frame.muted || frame.delegated) {
             return null;
         }
         Series series = frame.series;
-        if (!frame.timed && failure == null && !ticker.outlastedPeriod(frame.startTick)) {
-            if (frame.policy.auto) {
-                recorder.skip(frame.caller, series);
-            } else {
-                series.markSkipped(switchboard.epoch);
-            }
-            return series;
-        }
+
         Sample sample = sample(frame, series, elapsed, failure);
         if (sample == null) {
             return series;
@@ -253,7 +237,7 @@ record Executions(
         return database != null ? database : Database.UNKNOWN;
     }
 
-    private static @Nullable Object takePending(StatementFields fields) {
+    static @Nullable Object takePending(StatementFields fields) {
         Object pending = fields.jdbcstat$pending();
         if (pending != null) {
             fields.jdbcstat$pending(null);

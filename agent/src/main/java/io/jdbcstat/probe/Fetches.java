@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
     private static final long NOT_FOLLOWED = 0;
     private static final long UNTIMED = 1;
+    private static final long SKIPPED = 2;
+
+    /** Set in a time that is passed on, so that it is none of the values above. */
+    private static final long TIME_MARK = 4;
 
     /** Each 16 µs measured pays for one timed call. */
     private static final int NANOS_PER_CALL_SHIFT = 14;
@@ -42,9 +46,10 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
             return NOT_FOLLOWED;
         }
         session.state = Session.INSIDE_NEXT;
-        if (!(result.jdbcstat$execution() instanceof Sample sample)) {
-            return UNTIMED;
-        }
+        return result.jdbcstat$execution() instanceof Sample sample ? beforeRecordedNext(sample) : SKIPPED;
+    }
+
+    private long beforeRecordedNext(Sample sample) {
         if (sample.insideNext) {
             // An override calling its super method.
             return NOT_FOLLOWED;
@@ -52,51 +57,64 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
         sample.insideNext = true;
         sample.fetchRandom = sample.fetchRandom * 0x2C9277B5 + 0x3C6EF35F;
         boolean timed = sample.timedFetchesLeft > 0 || sample.fetchRandom >>> (Integer.SIZE - ONE_IN_SHIFT) == 0;
-        return timed ? ticker.nanoTime() | 2 : UNTIMED;
+        return timed ? ticker.nanoTime() | TIME_MARK : UNTIMED;
     }
 
     void afterNext(ResultFields result, long entry, boolean hasRow, @Nullable Throwable failure) {
         Session session = (Session) result.jdbcstat$source();
-        Object execution = result.jdbcstat$execution();
         if (session == null) {
             return;
         }
-        session.state = Session.BETWEEN_ROWS;
+        session.state = hasRow ? Session.BETWEEN_ROWS : Session.IDLE;
         session.touch(ticker);
-        if (execution instanceof Sample sample) {
-            sample.insideNext = false;
-            if (entry != UNTIMED) {
-                addTime(sample, session, entry);
-            }
-            if (hasRow) {
-                sample.rows++;
-                resendIfDetached(sample);
-            }
+        if (entry != SKIPPED && result.jdbcstat$execution() instanceof Sample sample) {
+            afterRecordedNext(sample, session, entry, hasRow);
         }
         if (!hasRow) {
-            end(result);
             if (failure != null) {
-                countFailure(execution, failure);
+                countFailure(result.jdbcstat$execution(), failure);
             }
+            unfollow(result);
         }
     }
 
-    /** The result set is exhausted, failed or closed. */
-    void end(ResultFields result) {
+    private void afterRecordedNext(Sample sample, Session session, long entry, boolean hasRow) {
+        sample.insideNext = false;
+        if (entry != UNTIMED) {
+            addTime(sample, session, entry);
+        }
+        if (hasRow) {
+            sample.rows++;
+            resendIfDetached(sample);
+        } else {
+            close(sample);
+        }
+    }
+
+    void closed(ResultFields result) {
         Session session = (Session) result.jdbcstat$source();
         if (session == null) {
             return;
         }
+        // A driver closes the last result set from inside the next execution.
         if (session.state != Session.EXECUTING) {
             session.state = Session.IDLE;
         }
         if (result.jdbcstat$execution() instanceof Sample sample) {
-            // The aggregator takes the counts as final once it sees the flag.
-            VarHandle.releaseFence();
-            sample.fetching = false;
             sample.insideNext = false;
-            resendIfDetached(sample);
+            close(sample);
         }
+        unfollow(result);
+    }
+
+    private void close(Sample sample) {
+        // The aggregator takes the counts as final once it sees the flag.
+        VarHandle.releaseFence();
+        sample.fetching = false;
+        resendIfDetached(sample);
+    }
+
+    private static void unfollow(ResultFields result) {
         result.jdbcstat$source(null);
         result.jdbcstat$execution(null);
     }

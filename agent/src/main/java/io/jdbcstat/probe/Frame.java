@@ -19,6 +19,9 @@ final class Frame extends Call {
     /** Any other call. SQL that runs inside it is the driver's own. */
     static final byte HOUSEKEEPING = 2;
 
+    /** An execution on the {@link Shortcut}. Only the session, series, policy and start tick are set. */
+    static final byte SHORTCUT = 3;
+
     final Caller caller;
     final @Nullable Frame outer;
 
@@ -77,11 +80,41 @@ final class Frame extends Call {
 
     /** The last open frame from this one, which is open, inwards. */
     Frame innermost() {
+        if (role == SHORTCUT) {
+            expand();
+        }
         Frame frame = this;
         for (Frame next = inner; next != null && next.open; next = next.inner) {
             frame = next;
         }
         return frame;
+    }
+
+    /** Turns an execution on the shortcut into an ordinary one that was not drawn. */
+    void expand() {
+        role = EXECUTE;
+        delegated = false;
+        toplevel = true;
+        ownsSession = true;
+        muted = false;
+        drawn = false;
+        timed = false;
+        timedEvenIfSkipped = false;
+        probeWeight = 0;
+        batchEntries = 0;
+        threshold = policy.auto ? series.threshold : policy.threshold;
+        startCoarseNanos = session.startedAt;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void retarget(Series newSeries, Session newSession, Policy newPolicy) {
+        series = newSeries;
+        if (session != newSession) {
+            session = newSession;
+        }
+        if (policy != newPolicy) {
+            policy = newPolicy;
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -30,6 +30,7 @@ public record JdbcProbe(
         Switchboard switchboard,
         Callers callers,
         SeriesCache cache,
+        Shortcut shortcut,
         Executions executions,
         Fetches fetches,
         Batches batches,
@@ -52,7 +53,7 @@ public record JdbcProbe(
         Recorder recorder = new Recorder(switchboard, ticker, shared.queues(), shared.tallies(), Series.other());
         CostlyProbes probes = new CostlyProbes(ticker, shared.budget(), shared.stacks());
         Transactions transactions = new Transactions(ticker, recorder);
-        Executions executions = new Executions(switchboard, ticker, callers, cache, recorder, probes, transactions);
+        Executions executions = new Executions(switchboard, ticker, cache, recorder, probes, transactions);
         Connections connections =
                 new Connections(ticker, shared.sessions(), new ConnectionClasses(settings.wrappers()), standIns);
         Borrows borrows = new Borrows(shared, callers, connections, recorder, probes);
@@ -60,6 +61,7 @@ public record JdbcProbe(
                 switchboard,
                 callers,
                 cache,
+                new Shortcut(switchboard, ticker, callers, probes),
                 executions,
                 new Fetches(ticker, callers, recorder),
                 new Batches(callers, cache, recorder, executions),
@@ -101,7 +103,7 @@ public record JdbcProbe(
                 return null;
             }
             StatementFields known = fields != null ? fields : standIns.of(statement, true);
-            Frame frame = known == null ? null : executions.claim(statement, known, policy);
+            Frame frame = known == null ? null : executions.claim(callers.get(), statement, known, policy);
             if (known != null && frame != null) {
                 executions.start(frame, known, executions.seriesOf(frame, known, sql), 0);
             }
@@ -109,6 +111,26 @@ public record JdbcProbe(
         } catch (Throwable fault) {
             log.error("execute", fault);
             return null;
+        }
+    }
+
+    @Override
+    public @Nullable Call skipExecute(StatementFields fields) {
+        try {
+            return opened(shortcut.enter(fields));
+        } catch (Throwable fault) {
+            log.error("execute", fault);
+            return null;
+        }
+    }
+
+    @Override
+    public boolean afterSkipped(Call call, @Nullable ResultFields result) {
+        try {
+            return shortcut.exit((Frame) call, result);
+        } catch (Throwable fault) {
+            log.error("execute", fault);
+            return true;
         }
     }
 
@@ -154,7 +176,7 @@ public record JdbcProbe(
             if (known == null) {
                 return null;
             }
-            Frame frame = policy.off ? null : executions.claim(statement, known, policy);
+            Frame frame = policy.off ? null : executions.claim(callers.get(), statement, known, policy);
             if (frame != null) {
                 batches.start(frame, known);
             } else {
@@ -256,7 +278,7 @@ public record JdbcProbe(
     public void afterClose(Object closed, @Nullable ResultFields result) {
         try {
             if (result != null) {
-                fetches.end(result);
+                fetches.closed(result);
             }
             if (result != closed) {
                 standIns.forget(closed);

@@ -73,18 +73,14 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
         return sample;
     }
 
-    /** The short way for an execution that {@code auto} did not draw. */
-    void skip(Caller caller, Series series) {
+    /** Counts an execution that {@code auto} did not draw; false if its tally has yet to be made. */
+    static boolean countInOpenTally(Caller caller, Series series) {
         TallyBook book = caller.book;
         Tally tally = book == null || book.closed ? null : book.find(series);
-        if (tally == null) {
-            tally = tallyOf(caller, affordable(series), Sample.UNMEASURED);
-        }
         if (tally != null) {
             tally.executed++;
-        } else {
-            series.markSkipped(switchboard.epoch);
         }
+        return tally != null;
     }
 
     /** Records a commit, a borrow or the like. These are counted in full at any rate, and thinned as under auto. */

@@ -18,6 +18,8 @@ final class RepeatDetector {
     /** Longer runs are looked at only when they double. */
     private static final int EXACT_UP_TO = 1024;
 
+    private static final int MAX_COUNT = (1 << 29) + 1;
+
     /** Outside a transaction, a pause this long ends the run. */
     private static final long PAUSE_NANOS = 500_000_000;
 
@@ -33,11 +35,23 @@ final class RepeatDetector {
     private boolean unitHasSeveral;
     private boolean acrossBorrows;
     private long lastAt;
+    private long lastKey;
 
+    /** Repeats of the last statement that may pass before it needs another look. */
+    private int quietLeft;
+
+    /** The last statement again, with nothing to decide, is the common case and only counts down. */
     void executed(Session session, Series series, long now, CostlyProbes probes) {
-        if (series.statementKind == StatementKind.UTILITY) {
-            return;
+        if (series.key == lastKey && session.unit == unit && now == lastAt && quietLeft > 0) {
+            quietLeft--;
+        } else if (series.statementKind != StatementKind.UTILITY) {
+            look(session, series, now, probes);
         }
+    }
+
+    private void look(Session session, Series series, long now, CostlyProbes probes) {
+        counts[last] -= quietLeft;
+
         if (session.unit != unit || now - lastAt > PAUSE_NANOS) {
             crossBoundary(session, now);
         } else if (!unitHasSeveral) {
@@ -47,10 +61,19 @@ final class RepeatDetector {
         if (last >= size || keys[last] != series.key) {
             last = slotOf(series.key);
         }
-        int count = ++counts[last];
+        int count = Math.min(MAX_COUNT, counts[last] + 1);
+        counts[last] = count;
         if (count >= MIN_REPEATS && (count <= EXACT_UP_TO || (count & (count - 1)) == 0)) {
             report(series, count, probes);
         }
+        lastKey = series.key;
+        // Counted in advance, and taken back at the next look.
+        quietLeft = !unitHasSeveral
+                ? 0
+                : count < MIN_REPEATS
+                        ? MIN_REPEATS - 1 - count
+                        : count < EXACT_UP_TO ? 0 : 2 * Integer.highestOneBit(count) - 1 - count;
+        counts[last] += quietLeft;
     }
 
     private void crossBoundary(Session session, long now) {
