@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What is open now, on PostgreSQL behind HikariCP. */
 class ActivityIT {
     private static final int BLOCKED_MS = 600;
+    private static final int BORROW_TIMEOUT_MS = 3000;
 
     @ParameterizedTest(name = "sample_rate={0}")
     @ValueSource(strings = {"auto", "0.0001"})
@@ -98,9 +99,9 @@ class ActivityIT {
                 .as("the pool's own DataSource is no pool")
                 .hasSize(1);
         assertThat(List.of(pool.count("waits"), pool.count("timeouts"), pool.count("failures"), pool.count("holds")))
-                .containsExactly(4L, 1L, 1L, 3L);
-        assertThat(pool.number("p99_wait_time")).isGreaterThan(240);
-        assertThat(pool.number("max_hold_time")).isGreaterThan(240);
+                .containsExactly(3L, 1L, 1L, 2L);
+        assertThat(pool.number("p99_wait_time")).isGreaterThan(0.95 * BORROW_TIMEOUT_MS);
+        assertThat(pool.number("max_hold_time")).isGreaterThan(0.95 * BORROW_TIMEOUT_MS);
         assertThat(pool.list("borrow_sites"))
                 .anyMatch(site -> site.text("frame").endsWith(outcome.printed("hoarder")));
     }
@@ -171,6 +172,10 @@ class ActivityIT {
     static final class ExhaustedPool {
         public static void main(String[] arguments) throws Exception {
             try (HikariDataSource pool = pool(arguments[0], 2)) {
+                pool.setConnectionTimeout(BORROW_TIMEOUT_MS);
+                AgentBean agent = AgentBean.await();
+                // The first dump loads classes, and the one that matters must not outlast the wait.
+                agent.dumpJson();
                 printNextLine("hoarder");
                 Connection hoarder = pool.getConnection();
                 query(hoarder, "select 1 as hoarded");
@@ -180,15 +185,12 @@ class ActivityIT {
                         .executeQuery("select generate_series(1, 10)")
                         .next();
 
-                Future<?> latecomer =
-                        start("latecomer", unused -> pool.getConnection().close());
+                Future<?> latecomer = start("latecomer", unused -> failureOf(pool::getConnection));
                 Wait.until("the latecomer is seen", () -> States.now().contains("waiting for connection"));
-                AgentBean.await().saveSnapshot("during");
-                pool.getHikariConfigMXBean().setConnectionTimeout(250);
-                failureOf(pool::getConnection);
+                agent.saveSnapshot("during");
+                latecomer.get();
                 hoarder.close();
                 reader.close();
-                latecomer.get();
             }
         }
     }
