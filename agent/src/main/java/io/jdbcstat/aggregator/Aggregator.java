@@ -113,6 +113,11 @@ public final class Aggregator implements Agent {
         }
     }
 
+    /** How long {@link #idle} sleeps if nothing wakes it. */
+    public long sleepNanos() {
+        return rates.needsFastTicks() ? Ticker.FAST_PERIOD_NANOS : Ticker.SLOW_PERIOD_NANOS;
+    }
+
     /** Queues a command and wakes the thread; on that thread, runs it. False if too many are waiting. */
     boolean submit(Runnable command) {
         if (Thread.currentThread().equals(thread)) {

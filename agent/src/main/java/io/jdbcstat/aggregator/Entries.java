@@ -51,9 +51,7 @@ final class Entries implements Supplier<Entry> {
         } else if (!linked.equals(current)) {
             current.replacement = linked;
         }
-        if (series.skippedEpoch == shared.switchboard().epoch) {
-            entry.markEstimated(0);
-        }
+        noteSkips(entry, series);
         if (series.earlyWaits instanceof WaitProfile waits) {
             entry.addWaits(waits);
             series.earlyWaits = null;
@@ -133,8 +131,14 @@ final class Entries implements Supplier<Entry> {
 
     /** Carries the mark that skipped executions left on the series over to the row. */
     void noteSkips(Entry entry) {
-        if (entry.series != null && entry.series.skippedEpoch == shared.switchboard().epoch) {
-            entry.markEstimated(0);
+        if (entry.series != null) {
+            noteSkips(entry, entry.series);
+        }
+    }
+
+    private void noteSkips(Entry entry, Series series) {
+        if (series.skippedEpoch == shared.switchboard().epoch) {
+            entry.markSkippedAt(series.skippedWeight);
         }
     }
 

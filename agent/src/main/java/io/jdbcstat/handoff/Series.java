@@ -60,6 +60,9 @@ public final class Series {
     /** The last epoch in which an execution went by that no sample or tally accounts for. */
     public int skippedEpoch;
 
+    /** The most that a sample would have weighed in place of such an execution. */
+    public float skippedWeight;
+
     /** One bit for each class of literal values that the text came with. */
     public long literalsSeen;
 
@@ -77,6 +80,9 @@ public final class Series {
 
     /** This object is counted in the queues' budget for texts. */
     volatile int charged;
+
+    /** Its text is counted in the budget for tallies. */
+    boolean tallied;
 
     /** Set when the row already had a series, which happens when a cache forgets one. */
     public @Nullable Series replacement;
@@ -151,6 +157,7 @@ public final class Series {
         probeWeightOwed = 0;
         hasCallSite = false;
         skippedEpoch = 0;
+        skippedWeight = 0;
         literalsSeen = 0;
         repeatsInUnit = null;
         repeatsAcrossBorrows = null;

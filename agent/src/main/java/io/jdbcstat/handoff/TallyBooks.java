@@ -30,7 +30,11 @@ public final class TallyBooks {
     /** The book's own thread only. */
     public Tally add(TallyBook book, Series series) {
         // A text that the table does not hold may be kept alive by this tally alone.
-        int cost = TALLY_BYTES + (series.entry == null ? series.bytes() : 0);
+        int cost = TALLY_BYTES;
+        if (series.entry == null && !series.tallied) {
+            series.tallied = true;
+            cost += series.bytes();
+        }
         bytes.addAndGet(cost);
         return book.add(series, cost);
     }

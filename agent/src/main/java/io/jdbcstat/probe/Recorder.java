@@ -44,11 +44,15 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
     /** At a numeric rate; null if skipped. */
     @Nullable
     Sample atFixedRate(Series series, long threshold, boolean drawn, long nanos) {
-        if (!drawn) {
-            series.markSkipped(switchboard.epoch);
-            return null;
+        float weight = threshold == Policy.ALWAYS ? 1 : (float) Policy.ALWAYS / threshold;
+        if (drawn) {
+            return weighted(affordable(series), nanos, weight);
         }
-        return weighted(affordable(series), nanos, threshold == Policy.ALWAYS ? 1 : (float) Policy.ALWAYS / threshold);
+        series.markSkipped(switchboard.epoch);
+        if (series.skippedWeight < weight) {
+            series.skippedWeight = weight;
+        }
+        return null;
     }
 
     /** Under {@code auto}; null if skipped. */

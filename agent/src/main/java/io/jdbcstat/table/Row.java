@@ -32,6 +32,7 @@ public class Row {
     private long samples;
     private boolean exact = true;
     private double callsVariance;
+    private double unseenVariance;
     private long errors;
     private double rows;
     private double batchEntries;
@@ -99,6 +100,16 @@ public class Row {
     public final void markEstimated(double variance) {
         exact = false;
         callsVariance += variance;
+    }
+
+    /**
+     * Executions were skipped at a chance of one in {@code weight}. The variance gets the share of one sample more than
+     * arrived, or a row that drew few or none would claim too narrow an interval.
+     */
+    public final void markSkippedAt(double weight) {
+        double unseen = Math.max(unseenVariance, weight * (weight - 1));
+        markEstimated(unseen - unseenVariance);
+        unseenVariance = unseen;
     }
 
     public final void addErrors(String sqlstate, long count) {

@@ -1,0 +1,105 @@
+package io.jdbcstat.pipeline;
+
+import static io.jdbcstat.pipeline.TestPipeline.MICROS;
+import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.snapshot.TransactionStats;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FindingsTest {
+    private final TestPipeline pipeline = new TestPipeline("sample_rate=auto");
+    private final Jdbc orders = pipeline.prepare("select id from orders");
+    private final Jdbc lines = pipeline.prepare("select sku from lines");
+    private final Jdbc customer = pipeline.prepare("select name from customer");
+
+    private List<String> findings() {
+        return pipeline.snapshot().findings().stream()
+                .map(found -> found.kind() + " " + found.query() + " "
+                        + found.evidence().getOrDefault("max_repeats", 0.0).longValue())
+                .toList();
+    }
+
+    @Test
+    void everySelectOfALoopIsFoundWithTheStatementBeforeTheLoop() {
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.query(orders, MICROS, 30);
+        for (int i = 0; i < 30; i++) {
+            pipeline.query(lines, MICROS, 1);
+            pipeline.query(customer, MICROS, 1);
+        }
+        assertThat(findings())
+                .containsExactlyInAnyOrder(
+                        "n_plus_one select sku from lines 30", "n_plus_one select name from customer 30");
+        long before = pipeline.row("select id from orders").key().queryId();
+        assertThat(pipeline.snapshot().findings()).allMatch(found -> found.precedingQueryId() == before);
+    }
+
+    @Test
+    void loopIsFoundEvenWhenMostOfItIsSkipped() {
+        pipeline.set("sample_rate", "0.01");
+        for (int page = 0; page < 1000; page++) {
+            pipeline.query(orders, MICROS, 25);
+            for (int i = 0; i < 25; i++) {
+                pipeline.query(lines, MICROS, 1);
+            }
+        }
+        assertThat(findings()).containsExactly("n_plus_one select sku from lines 25");
+    }
+
+    @Test
+    void hotStatementsRunOnceInEachTransactionAreNoFinding() {
+        Jdbc insert = pipeline.prepare("insert into t values (?)");
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.query(orders, MICROS, 1000);
+        for (int i = 0; i < 1000; i++) {
+            pipeline.query(lines, MICROS, 1);
+            pipeline.update(insert, MICROS, 1);
+            pipeline.connectionCall("commit", null);
+        }
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void pollingIsNoLoop() {
+        pipeline.query(orders, MICROS, 100);
+        for (int i = 0; i < 100; i++) {
+            pipeline.query(lines, MICROS, 1);
+            pipeline.pass(1000 * MILLIS);
+        }
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void gapIsChargedToTheStatementBeforeIt() {
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.query(orders, MILLIS, 1);
+        pipeline.pass(1500 * MILLIS);
+        pipeline.query(lines, MILLIS, 1);
+        pipeline.pass(3 * MILLIS);
+        pipeline.connectionCall("commit", null);
+        pipeline.pass(9000 * MILLIS);
+
+        assertThat(pipeline.row("select id from orders").idleInTransactionTime())
+                .isEqualTo(1500);
+        assertThat(pipeline.row("select sku from lines").idleInTransactionTime())
+                .isEqualTo(3);
+        assertThat(pipeline.snapshot().transactions().get(0).length().timing().total())
+                .isEqualTo(1505);
+        assertThat(findings()).containsExactly("idle_in_transaction select id from orders 0");
+    }
+
+    @Test
+    void transactionWrittenInSqlIsFollowedToo() {
+        Jdbc plain = pipeline.prepare(null);
+        for (String sql : List.of("BEGIN", "update t set v = 1", "ROLLBACK TO SAVEPOINT s", "END;")) {
+            pipeline.update(plain, sql, MILLIS, 0, null);
+        }
+        TransactionStats transactions = pipeline.snapshot().transactions().get(0);
+        assertThat(transactions.commits().timing().count()).isEqualTo(1);
+        assertThat(transactions.rollbacks().timing().count()).isZero();
+        assertThat(transactions.length().timing().total()).isEqualTo(4);
+    }
+}

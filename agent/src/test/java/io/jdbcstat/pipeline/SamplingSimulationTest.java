@@ -1,0 +1,188 @@
+package io.jdbcstat.pipeline;
+
+import static io.jdbcstat.pipeline.TestPipeline.MICROS;
+import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.snapshot.StatementStats;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Seeded loads through the real sampler and aggregator. It prints the errors that docs/accuracy.md quotes. */
+class SamplingSimulationTest {
+    private static final String SQL = "select v";
+    private static final int RUNS = 24;
+    private static final int CALLS = 250_000;
+
+    enum Load {
+        STEADY,
+        BURSTY,
+        PERIODIC,
+        HEAVY_TAILED,
+        RATE_CHANGES;
+
+        long nanos(int call, SplittableRandom random) {
+            double usual = 4 * MICROS * Math.exp(0.4 * random.nextGaussian());
+            return (long)
+                    switch (this) {
+                        case STEADY, RATE_CHANGES -> usual;
+                        case BURSTY -> call % 50_000 < 10_000 ? 3 * usual : usual;
+                        case PERIODIC -> call % 16 == 0 ? 20 * usual : usual;
+                        // Pareto with shape 1.5, whose variance is infinite.
+                        case HEAVY_TAILED ->
+                            Math.min(100.0 * MILLIS, 2 * MICROS / Math.pow(1 - random.nextDouble(), 1 / 1.5));
+                    };
+        }
+    }
+
+    /** Relative errors over the runs. */
+    private static final class Errors {
+        private double sum;
+        private double squares;
+        private double worst;
+
+        void add(double estimate, double truth) {
+            double error = estimate / truth - 1;
+            sum += error;
+            squares += error * error;
+            worst = Math.max(worst, Math.abs(error));
+        }
+
+        double rms() {
+            return Math.sqrt(squares / RUNS);
+        }
+
+        void assertUnbiased(String column) {
+            assertThat(Math.abs(sum / RUNS))
+                    .as("bias of " + column)
+                    .isLessThanOrEqualTo(3.5 * rms() / Math.sqrt(RUNS) + 1e-4);
+        }
+
+        @Override
+        public String toString() {
+            return String.format(Locale.ROOT, "%+.2f/%.2f/%.2f", 100 * sum / RUNS, 100 * rms(), 100 * worst);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "auto, STEADY, 0.02, 0.08",
+        "auto, BURSTY, 0.02, 0.04",
+        "auto, PERIODIC, 0.05, 0.06",
+        "auto, HEAVY_TAILED, 0.15, 0.2",
+        "auto, RATE_CHANGES, 0.02, 0.04",
+        "0.05, STEADY, 0.02, 0.05",
+        "0.05, BURSTY, 0.03, 0.06",
+        "0.05, PERIODIC, 0.08, 0.08",
+        "0.05, HEAVY_TAILED, 0.5, 0.25"
+    })
+    void estimatesAreUnbiasedAndClose(String rate, Load load, double meanError, double p99Error) {
+        Errors calls = new Errors(),
+                rows = new Errors(),
+                total = new Errors(),
+                mean = new Errors(),
+                p50 = new Errors(),
+                p99 = new Errors();
+        long[] truth = new long[CALLS];
+        for (int run = 0; run < RUNS; run++) {
+            TestPipeline pipeline = new TestPipeline("sample_rate=" + rate, run).withoutProbes();
+            long trueRows = drive(pipeline, load, new SplittableRandom(run), truth);
+            StatementStats row = pipeline.row(SQL);
+            double trueTotal = Arrays.stream(truth).sum() / 1e6;
+            Arrays.sort(truth);
+            assertThat(row.exact()).isFalse();
+            calls.add(row.exec().count(), CALLS);
+            rows.add(row.rows(), (double) trueRows);
+            total.add(row.exec().total(), trueTotal);
+            mean.add(row.exec().mean(), trueTotal / CALLS);
+            p50.add(row.execHistogram().percentile(0.5), truth[CALLS / 2] / 1e6);
+            p99.add(row.execHistogram().percentile(0.99), truth[CALLS * 99 / 100] / 1e6);
+        }
+        System.out.printf(
+                "%s %s, %% bias/rms/worst: calls %s rows %s total %s mean %s p50 %s p99 %s%n",
+                rate, load, calls, rows, total, mean, p50, p99);
+        calls.assertUnbiased("calls");
+        rows.assertUnbiased("rows");
+        total.assertUnbiased("total time");
+        assertThat(mean.worst).isLessThan(meanError);
+        assertThat(p50.worst).isLessThan(0.04);
+        assertThat(p99.worst).isLessThan(p99Error);
+        if (rate.equals("auto") && load != Load.RATE_CHANGES) {
+            assertThat(calls.worst).isZero();
+        }
+    }
+
+    private static long drive(TestPipeline pipeline, Load load, SplittableRandom random, long[] truth) {
+        List<String> rates = List.of("auto", "0.1", "1", "0.02", "auto");
+        Jdbc statement = pipeline.prepare(SQL);
+        long trueRows = 0;
+        for (int call = 0; call < CALLS; call++) {
+            if (call % 50_000 == 0 && load == Load.BURSTY) {
+                pipeline.pass(random.nextLong(50, 500) * MILLIS);
+            }
+            if (call % 50_000 == 0 && load == Load.RATE_CHANGES) {
+                pipeline.set("sample_rate", rates.get(call / 50_000));
+            }
+            truth[call] = load.nanos(call, random);
+            int rows = random.nextInt(3) + (truth[call] > 20 * MICROS ? 4 : 0);
+            trueRows += rows;
+            pipeline.query(statement, truth[call], rows);
+        }
+        return trueRows;
+    }
+
+    /** Each of the 2,000 runs is a statement of its own, with its own draws. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0.01", "0.25", "0.75"})
+    void intervalCoversTheTruthAndIsNotTooWide(String rate) {
+        int runs = 2000;
+        int calls = 2000;
+        TestPipeline pipeline = new TestPipeline("sample_rate=" + rate, 11).withoutProbes();
+        for (int run = 0; run < runs; run++) {
+            Jdbc statement = pipeline.prepare("select v" + run);
+            for (int call = 0; call < calls; call++) {
+                pipeline.update(statement, MICROS, 1);
+            }
+        }
+        List<StatementStats> rows = pipeline.snapshot().statements();
+        assertThat(rows).hasSize(runs);
+        long covered = rows.stream()
+                .filter(row -> Math.abs(row.exec().count() - calls) <= row.callsError())
+                .count();
+        double needed = rows.stream()
+                .mapToDouble(row -> Math.abs(row.exec().count() - calls))
+                .sorted()
+                .toArray()[runs * 95 / 100];
+        double width =
+                rows.stream().mapToDouble(StatementStats::callsError).average().orElseThrow();
+        System.out.printf(
+                "rate %s: covered %.1f%%, width %.2f of the needed%n", rate, 100.0 * covered / runs, width / needed);
+        assertThat(covered).isGreaterThanOrEqualTo(runs * 93 / 100);
+        assertThat(width / needed).isLessThanOrEqualTo(1.5);
+    }
+
+    @Test
+    void fetchTimeIsUnbiasedWhenSampledAndExactWhenSlow() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
+        Jdbc quick = pipeline.open(pipeline.prepare("select quick"), MICROS);
+        for (int row = 0; row < 1_000_000; row++) {
+            pipeline.next(quick, row % 32 == 0 ? 400 : 100, true);
+        }
+        assertThat(pipeline.row("select quick").totalFetchTime()).isCloseTo(109.4, within(3.0));
+
+        Jdbc remote = pipeline.open(pipeline.prepare("select remote"), 2 * MILLIS);
+        for (int row = 0; row < 10_000; row++) {
+            pipeline.next(remote, row % 10 == 0 ? 2 * MILLIS : 0, true);
+            pipeline.pass(MILLIS);
+        }
+        assertThat(pipeline.row("select remote").totalFetchTime()).isCloseTo(2000, within(0.1));
+    }
+}
