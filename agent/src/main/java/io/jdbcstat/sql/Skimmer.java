@@ -26,6 +26,7 @@ final class Skimmer {
      * Returns the position of the first token not taken, or the length of the text. The inner loops do not count up
      * to a limit: the JIT compiler would unroll them, which costs more than a word of a few letters repays.
      */
+    @SuppressWarnings("AssignmentExpression") // keeps each inner loop to one read of the text
     int skim(String sql, int from, Dialect dialect) {
         long hash = this.hash;
         int previous = this.previous;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -204,7 +203,7 @@ class NormaliserTest {
                 System.gc();
             }
         });
-        Reference.reachabilityFence(normaliser);
+        assertThat(normaliser.literalsHash()).as("the instance is still in use").isNotZero();
     }
 
     @Test

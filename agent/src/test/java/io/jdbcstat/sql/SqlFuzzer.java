@@ -7,6 +7,7 @@ import java.util.List;
 
 /** The target of {@code scripts/fuzz}. Each input is read as SQL, as a literal, and as a URL. */
 public final class SqlFuzzer {
+    private static final List<Dialect> DIALECTS = List.of(Dialect.values());
     private static final List<String> URL_STARTS = List.of(
             "", "jdbc:", "jdbc:mysql://", "jdbc:sqlserver://", "jdbc:oracle:thin:", "jdbc:h2:", "jdbc:postgresql:");
 
@@ -15,7 +16,7 @@ public final class SqlFuzzer {
     public static void fuzzerTestOneInput(byte[] data) {
         String input = new String(data, StandardCharsets.UTF_8);
         // The length picks the dialect and the scheme, so that a line of SQL is a seed as it stands.
-        Dialect dialect = Dialect.values()[data.length % Dialect.values().length];
+        Dialect dialect = DIALECTS.get(data.length % DIALECTS.size());
         NormalisedSql result = Invariants.check(input, dialect);
         require(Invariants.check(" " + input, dialect).equals(result), "a space splits the group", input, dialect);
         checkAsLiteral(input, dialect);
