@@ -35,7 +35,7 @@ function activityTable(label, activity) {
 function activitySection() {
   const {activity} = snapshot;
   return section("activity", "Activity",
-    activity.length > 0 ? `What was open at ${instant(info.taken_at)}.` : "No connection was open.",
+    activity.length > 0 ? `What was open at ${instant(info.taken_at)}.` : "No open connection was seen.",
     activity.length > 0 && activityTable("Activity", activity));
 }
 
