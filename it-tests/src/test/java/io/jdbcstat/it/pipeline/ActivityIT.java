@@ -83,9 +83,9 @@ class ActivityIT {
 
         List<Entry> atTimeout = after.root().object("last_borrow_timeout").list("activity");
         for (List<Entry> activity : List.of(outcome.snapshot("during").activity(), atTimeout)) {
-            Entry reader = only(activity, "fetching");
+            Entry reader = only(activity, "idle in transaction");
             Entry hoarder = only(activity, "idle");
-            assertThat(reader.query()).contains("generate_series");
+            assertThat(reader.query()).contains("as uncommitted");
             assertThat(reader.text("borrow_site")).endsWith(outcome.printed("reader"));
             assertThat(hoarder.query()).contains("as hoarded");
             assertThat(hoarder.text("borrow_site")).endsWith(outcome.printed("hoarder"));
@@ -107,6 +107,13 @@ class ActivityIT {
     }
 
     @Test
+    void aConnectionThatWaitsForARowIsFetching() {
+        Dump during = Fork.of(LooksWhileFetching.class).agent().run().quietly().snapshot("during");
+
+        assertThat(only(during.activity(), "fetching").query()).isEqualTo("select n from distant");
+    }
+
+    @Test
     void abandonedConnectionsAndDeadThreadsLeaveNothingBehind() {
         Outcome outcome = Fork.of(Abandons.class)
                 .flags("-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0")
@@ -116,9 +123,8 @@ class ActivityIT {
 
         assertThat(outcome.snapshot("held").activity()).hasSize((int) outcome.printedLong("held"));
         assertThat(outcome.snapshot().activity()).isEmpty();
-        assertThat(outcome.snapshot().row("from forgotten").calls())
-                .isEqualTo(3 + 2 * Abandons.THREADS * Abandons.EACH);
-        assertThat(outcome.printedLong("growth")).isLessThan(1 << 20);
+        assertThat(outcome.snapshot().row("from forgotten").calls()).isEqualTo(3 + Abandons.THREADS * Abandons.EACH);
+        assertThat(outcome.printedLong("growth")).isLessThan(Abandons.ALLOWED_GROWTH);
     }
 
     private static Outcome run(Class<?> main, Database database, String rate) {
@@ -181,9 +187,8 @@ class ActivityIT {
                 query(hoarder, "select 1 as hoarded");
                 printNextLine("reader");
                 Connection reader = pool.getConnection();
-                reader.createStatement()
-                        .executeQuery("select generate_series(1, 10)")
-                        .next();
+                reader.setAutoCommit(false);
+                query(reader, "select 1 as uncommitted");
 
                 Future<?> latecomer = start("latecomer", unused -> failureOf(pool::getConnection));
                 Wait.until("the latecomer is seen", () -> States.now().contains("waiting for connection"));
@@ -195,29 +200,33 @@ class ActivityIT {
         }
     }
 
+    static final class LooksWhileFetching {
+        public static void main(String[] arguments) throws SQLException {
+            StubDriver driver =
+                    new StubDriver().onFetch(row -> AgentBean.await().saveSnapshot("during"));
+            query(driver.connect(), "select n from distant");
+        }
+    }
+
     static final class Abandons {
         static final int THREADS = 500;
-        static final int EACH = 40;
+        static final int EACH = 80;
+        static final long ALLOWED_GROWTH = 1 << 20;
 
         public static void main(String[] arguments) throws Exception {
             List<Connection> held = new ArrayList<>(List.of(abandon(), abandon(), abandon()));
             AgentBean.await().saveSnapshot("held");
             print("held", held.size());
             held.clear();
-            long first = retainedAfterARound();
-            print("growth", retainedAfterARound() - first);
-        }
-
-        static long retainedAfterARound() throws Exception {
+            long before = Heap.retained();
             for (int i = 0; i < THREADS; i++) {
                 inThreads(1, thread -> repeat(EACH, Abandons::abandon));
             }
-            Wait.until("no connection is listed", () -> {
-                System.gc();
-                return States.now().isEmpty();
-            });
-            AgentBean.await().get("Info");
-            return Heap.retained();
+            Wait.until(
+                    "the heap is as it was",
+                    () -> Heap.retained() - before < ALLOWED_GROWTH
+                            && States.now().isEmpty());
+            print("growth", Heap.retained() - before);
         }
 
         static Connection abandon() throws SQLException {
