@@ -52,15 +52,16 @@ public final class ActivityView {
         StackTraceElement[] borrowStack = pool == null ? null : session.borrowStack;
         // The last user of an idle connection that is not borrowed has moved on.
         boolean inUse = pool != null || !state.equals(Activity.IDLE);
-        return new Activity(
-                state,
-                age(running ? session.startedAt : session.idleSince),
+        Double transactionAge = session.inTransaction ? age(session.transactionStartedAt) : null;
+return new Activity(state,
+                // A skipped statement leaves a coarse time, which may lie before the start of its transaction.
+Math.min(age(running ? session.startedAt : session.idleSince), transactionAge == null ? Double.MAX_VALUE : transactionAge),
                 database == null ? null : database.label,
                 database == null ? null : database.user,
                 series == null || series.kind != Series.Kind.STATEMENT ? null : series.queryId,
                 series == null ? null : series.text,
                 worker == null ? null : worker.name(),
-                session.inTransaction ? age(session.transactionStartedAt) : null,
+                transactionAge,
                 pool == null ? null : pool.name,
                 pool == null ? null : age(session.borrowedAt),
                 firstFrame(borrowStack),

@@ -1,6 +1,8 @@
 package io.jdbcstat.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.aggregator.Aggregator;
 import io.jdbcstat.aggregator.AggregatorControls;

@@ -1,0 +1,150 @@
+package io.jdbcstat;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import net.bytebuddy.asm.Advice;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/design.md. */
+class ArchitectureTest {
+    private static final String ROOT = "io.jdbcstat.";
+    private static final JavaClasses CLASSES =
+            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.jdbcstat");
+    private static final Set<String> JAVA_BASE = Object.class.getModule().getPackages();
+
+    /** What each package may use beside java.base. A name with a dot is a library, with its subpackages. */
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            entry("launcher", "java.lang.instrument"),
+            entry("hook", ""),
+            entry("advice", "hook net.bytebuddy.asm net.bytebuddy.implementation.bytecode.assign"),
+            entry("instrument", "config handoff hook log snapshot java.lang.instrument java.sql javax.sql net.bytebuddy"),
+            entry("probe", "config handoff hook log snapshot sql java.sql"),
+            entry("handoff", "config log snapshot sql com.google.re2j org.jctools.queues.atomic"),
+            entry("aggregator", "config control handoff log snapshot sql table org.agrona org.jctools.queues.atomic"),
+            entry("table", "snapshot com.datadoghq.sketch org.agrona.collections"),
+            entry("snapshot", "com.datadoghq.sketch"),
+            entry("sql", ""),
+            entry("control", "config snapshot"),
+            entry("config", "format log com.google.re2j"),
+            entry("log", "format"),
+            entry("format", "snapshot com.datadoghq.sketch com.fasterxml.jackson.core de.siegmar.fastcsv io.prometheus"),
+            entry("analysis", "format snapshot com.datadoghq.sketch org.agrona.collections"),
+            entry("jmx", "config control format log snapshot com.google.re2j java.lang.management javax.management"),
+            entry("export", "config control format log snapshot"),
+            entry("cli", "analysis config export format jmx log snapshot sql com.sun.tools.attach java.rmi javax.management org.jline picocli"),
+            entry("agent", "aggregator config control export handoff hook instrument jmx log probe snapshot java.lang.instrument java.lang.management java.sql"));
+
+    private static String[] in(String... parts) {
+        return Arrays.stream(parts).map(part -> ROOT + part + "..").toArray(String[]::new);
+    }
+
+    private static String partOf(String packageName) {
+        return packageName.substring(ROOT.length()).split("\\.", -1)[0];
+    }
+
+    @Test
+    void packagesUseOnlyWhatIsListed() {
+        assertThat(CLASSES.stream().map(type -> partOf(type.getPackageName())).collect(Collectors.toSet())).isEqualTo(MAY_USE.keySet());
+        Set<String> unlisted = new TreeSet<>();
+        for (JavaClass type : CLASSES) {
+            String part = partOf(type.getPackageName());
+            for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
+                JavaClass target = dependency.getTargetClass().getBaseComponentType();
+                String used = target.getPackageName();
+                String name = used.startsWith(ROOT) ? partOf(used) : used;
+                boolean listed = Arrays.stream((part + " org.jspecify " + MAY_USE.get(part)).split(" ", -1))
+                        .anyMatch(allowed -> name.equals(allowed) || name.startsWith(allowed + "."));
+                if (!listed && !target.isPrimitive() && !(used.startsWith("java.") && JAVA_BASE.contains(used))) {
+                    unlisted.add(type.getName() + " -> " + used);
+                }
+            }
+        }
+        assertThat(unlisted).isEmpty();
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching(ROOT + "(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void adviceOnlyHasAnnotatedStaticMethodsThatSuppressEverything() {
+        noFields().should().beDeclaredInClassesThat().resideInAnyPackage(in("advice")).check(CLASSES);
+        var methods = CLASSES.stream().filter(type -> type.getPackageName().equals(ROOT + "advice"))
+                .flatMap(type -> Arrays.stream(type.reflect().getDeclaredMethods())).toList();
+        assertThat(methods).isNotEmpty().allMatch(method -> Modifier.isStatic(method.getModifiers()) && suppressed(method) == Throwable.class);
+    }
+
+    private static Class<?> suppressed(Method method) {
+        Advice.OnMethodEnter enter = method.getAnnotation(Advice.OnMethodEnter.class);
+        Advice.OnMethodExit exit = method.getAnnotation(Advice.OnMethodExit.class);
+        return enter != null ? enter.suppress() : exit != null ? exit.suppress() : null;
+    }
+
+    @Test
+    void applicationThreadsNeverWait() {
+        String[] hot = in("hook", "probe", "handoff", "sql");
+        noMethods().that().areDeclaredInClassesThat().resideInAnyPackage(hot).should().haveModifier(JavaModifier.SYNCHRONIZED).check(CLASSES);
+        noClasses().that().resideInAnyPackage(hot).should().dependOnClassesThat()
+                .haveNameMatching("java\\.(util\\.(stream|regex)|nio\\.(file|channels))\\..*|java\\.io\\.(File|Print).*|java\\.util\\.concurrent\\.(.*(Lock|Blocking.*|Latch|Future.*|Semaphore)|ConcurrentHashMap)")
+                .orShould().callMethodWhere(describe("waits", call -> call.getName().matches("sleep|park.*|wait|join|yield")
+                        && call.getTargetOwner().getName().matches("java\\.lang\\.(Thread|Object)|.*LockSupport")))
+                .check(CLASSES);
+    }
+
+    @Test
+    void tableBelongsToOneThread() {
+        noFields().that().areDeclaredInClassesThat().resideInAnyPackage(in("table")).should().haveModifier(JavaModifier.VOLATILE).check(CLASSES);
+        noClasses().that().resideInAnyPackage(in("table")).should().dependOnClassesThat().resideInAPackage("java.util.concurrent..").check(CLASSES);
+    }
+
+    @Test
+    void snapshotsAreImmutable() {
+        fields().that().areDeclaredInClassesThat().resideInAnyPackage(in("snapshot")).should().beFinal().check(CLASSES);
+    }
+
+    @Test
+    void pipelineOpensNoFilesOrSockets() {
+        noClasses().that().resideInAnyPackage(in("sql", "snapshot", "table", "aggregator", "analysis"))
+                .should().dependOnClassesThat().haveNameMatching("java\\.nio\\.file\\.Files|java\\.io\\.File.*|java\\.net\\..*Socket").check(CLASSES);
+    }
+
+    @Test
+    void onlyTheHandoverHasStaticState() {
+        fields().that().areStatic().and().areNotDeclaredIn("io.jdbcstat.hook.Handover").should().beFinal().check(CLASSES);
+    }
+
+    @Test
+    void onlyTheEdgesMakeThreadsOrOwnTheProcess() {
+        noClasses().that().resideOutsideOfPackages(in("agent", "export", "cli")).should()
+                .callConstructorWhere(describe("makes a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class))).check(CLASSES);
+        noClasses().that().resideOutsideOfPackages(in("cli")).should().accessField(System.class, "out").orShould().callMethod(System.class, "exit", int.class).check(CLASSES);
+    }
+
+    @Test
+    void nothingLogsThroughTheJdkOrNeedsUnsafe() {
+        classes().should().onlyDependOnClassesThat()
+                .haveNameNotMatching("java\\.lang\\.System\\$Logger.*|org\\.agrona\\..*(Buffer|Queue).*").check(CLASSES);
+    }
+}
