@@ -29,8 +29,9 @@ import org.junit.jupiter.api.Test;
 /** The rules of docs/design.md. */
 class ArchitectureTest {
     private static final String ROOT = "io.jdbcstat.";
-    private static final JavaClasses CLASSES =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.jdbcstat");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.jdbcstat");
     private static final Set<String> JAVA_BASE = Object.class.getModule().getPackages();
 
     /** What each package may use beside java.base. A name with a dot is a library, with its subpackages. */
@@ -38,7 +39,9 @@ class ArchitectureTest {
             entry("launcher", "java.lang.instrument"),
             entry("hook", ""),
             entry("advice", "hook net.bytebuddy.asm net.bytebuddy.implementation.bytecode.assign"),
-            entry("instrument", "config handoff hook log snapshot java.lang.instrument java.sql javax.sql net.bytebuddy"),
+            entry(
+                    "instrument",
+                    "config handoff hook log snapshot java.lang.instrument java.sql javax.sql net.bytebuddy"),
             entry("probe", "config handoff hook log snapshot sql java.sql"),
             entry("handoff", "config log snapshot sql com.google.re2j org.jctools.queues.atomic"),
             entry("aggregator", "config control handoff log snapshot sql table org.agrona org.jctools.queues.atomic"),
@@ -48,12 +51,18 @@ class ArchitectureTest {
             entry("control", "config snapshot"),
             entry("config", "format log com.google.re2j"),
             entry("log", "format"),
-            entry("format", "snapshot com.datadoghq.sketch com.fasterxml.jackson.core de.siegmar.fastcsv io.prometheus"),
+            entry(
+                    "format",
+                    "snapshot com.datadoghq.sketch com.fasterxml.jackson.core de.siegmar.fastcsv io.prometheus"),
             entry("analysis", "format snapshot com.datadoghq.sketch org.agrona.collections"),
             entry("jmx", "config control format log snapshot com.google.re2j java.lang.management javax.management"),
             entry("export", "config control format log snapshot"),
-            entry("cli", "analysis config export format jmx log snapshot sql com.sun.tools.attach java.rmi javax.management org.jline picocli"),
-            entry("agent", "aggregator config control export handoff hook instrument jmx log probe snapshot java.lang.instrument java.lang.management java.sql"));
+            entry(
+                    "cli",
+                    "analysis config export format jmx log snapshot sql com.sun.tools.attach java.rmi javax.management org.jline picocli"),
+            entry(
+                    "agent",
+                    "aggregator config control export handoff hook instrument jmx log probe snapshot java.lang.instrument java.lang.management java.sql"));
 
     private static String[] in(String... parts) {
         return Arrays.stream(parts).map(part -> ROOT + part + "..").toArray(String[]::new);
@@ -65,7 +74,8 @@ class ArchitectureTest {
 
     @Test
     void packagesUseOnlyWhatIsListed() {
-        assertThat(CLASSES.stream().map(type -> partOf(type.getPackageName())).collect(Collectors.toSet())).isEqualTo(MAY_USE.keySet());
+        assertThat(CLASSES.stream().map(type -> partOf(type.getPackageName())).collect(Collectors.toSet()))
+                .isEqualTo(MAY_USE.keySet());
         Set<String> unlisted = new TreeSet<>();
         for (JavaClass type : CLASSES) {
             String part = partOf(type.getPackageName());
@@ -90,10 +100,18 @@ class ArchitectureTest {
 
     @Test
     void adviceOnlyHasAnnotatedStaticMethodsThatSuppressEverything() {
-        noFields().should().beDeclaredInClassesThat().resideInAnyPackage(in("advice")).check(CLASSES);
-        var methods = CLASSES.stream().filter(type -> type.getPackageName().equals(ROOT + "advice"))
-                .flatMap(type -> Arrays.stream(type.reflect().getDeclaredMethods())).toList();
-        assertThat(methods).isNotEmpty().allMatch(method -> Modifier.isStatic(method.getModifiers()) && suppressed(method) == Throwable.class);
+        noFields()
+                .should()
+                .beDeclaredInClassesThat()
+                .resideInAnyPackage(in("advice"))
+                .check(CLASSES);
+        var methods = CLASSES.stream()
+                .filter(type -> type.getPackageName().equals(ROOT + "advice"))
+                .flatMap(type -> Arrays.stream(type.reflect().getDeclaredMethods()))
+                .toList();
+        assertThat(methods)
+                .isNotEmpty()
+                .allMatch(method -> Modifier.isStatic(method.getModifiers()) && suppressed(method) == Throwable.class);
     }
 
     private static Class<?> suppressed(Method method) {
@@ -105,46 +123,105 @@ class ArchitectureTest {
     @Test
     void applicationThreadsNeverWait() {
         String[] hot = in("hook", "probe", "handoff", "sql");
-        noMethods().that().areDeclaredInClassesThat().resideInAnyPackage(hot).should().haveModifier(JavaModifier.SYNCHRONIZED).check(CLASSES);
-        noClasses().that().resideInAnyPackage(hot).should().dependOnClassesThat()
-                .haveNameMatching("java\\.(util\\.(stream|regex)|nio\\.(file|channels))\\..*|java\\.io\\.(File|Print).*|java\\.util\\.concurrent\\.(.*(Lock|Blocking.*|Latch|Future.*|Semaphore)|ConcurrentHashMap)")
-                .orShould().callMethodWhere(describe("waits", call -> call.getName().matches("sleep|park.*|wait|join|yield")
-                        && call.getTargetOwner().getName().matches("java\\.lang\\.(Thread|Object)|.*LockSupport")))
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(hot)
+                .should()
+                .haveModifier(JavaModifier.SYNCHRONIZED)
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(hot)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.(util\\.(stream|regex)|nio\\.(file|channels))\\..*|java\\.io\\.(File|Print).*|java\\.util\\.concurrent\\.(.*(Lock|Blocking.*|Latch|Future.*|Semaphore)|ConcurrentHashMap)")
+                .orShould()
+                .callMethodWhere(describe(
+                        "waits",
+                        call -> call.getName().matches("sleep|park.*|wait|join|yield")
+                                && call.getTargetOwner()
+                                        .getName()
+                                        .matches("java\\.lang\\.(Thread|Object)|.*LockSupport")))
                 .check(CLASSES);
     }
 
     @Test
     void tableBelongsToOneThread() {
-        noFields().that().areDeclaredInClassesThat().resideInAnyPackage(in("table")).should().haveModifier(JavaModifier.VOLATILE).check(CLASSES);
-        noClasses().that().resideInAnyPackage(in("table")).should().dependOnClassesThat().resideInAPackage("java.util.concurrent..").check(CLASSES);
+        noFields()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(in("table"))
+                .should()
+                .haveModifier(JavaModifier.VOLATILE)
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(in("table"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.util.concurrent..")
+                .check(CLASSES);
     }
 
     @Test
     void snapshotsAreImmutable() {
-        fields().that().areDeclaredInClassesThat().resideInAnyPackage(in("snapshot")).should().beFinal().check(CLASSES);
+        fields().that()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(in("snapshot"))
+                .should()
+                .beFinal()
+                .check(CLASSES);
     }
 
     @Test
     void pipelineOpensNoFilesOrSockets() {
-        noClasses().that().resideInAnyPackage(in("sql", "snapshot", "table", "aggregator", "analysis"))
-                .should().dependOnClassesThat().haveNameMatching("java\\.nio\\.file\\.Files|java\\.io\\.File.*|java\\.net\\..*Socket").check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(in("sql", "snapshot", "table", "aggregator", "analysis"))
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.nio\\.file\\.Files|java\\.io\\.File.*|java\\.net\\..*Socket")
+                .check(CLASSES);
     }
 
     @Test
     void onlyTheHandoverHasStaticState() {
-        fields().that().areStatic().and().areNotDeclaredIn("io.jdbcstat.hook.Handover").should().beFinal().check(CLASSES);
+        fields().that()
+                .areStatic()
+                .and()
+                .areNotDeclaredIn("io.jdbcstat.hook.Handover")
+                .should()
+                .beFinal()
+                .check(CLASSES);
     }
 
     @Test
     void onlyTheEdgesMakeThreadsOrOwnTheProcess() {
-        noClasses().that().resideOutsideOfPackages(in("agent", "export", "cli")).should()
-                .callConstructorWhere(describe("makes a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class))).check(CLASSES);
-        noClasses().that().resideOutsideOfPackages(in("cli")).should().accessField(System.class, "out").orShould().callMethod(System.class, "exit", int.class).check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(in("agent", "export", "cli"))
+                .should()
+                .callConstructorWhere(
+                        describe("makes a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(in("cli"))
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .check(CLASSES);
     }
 
     @Test
     void nothingLogsThroughTheJdkOrNeedsUnsafe() {
-        classes().should().onlyDependOnClassesThat()
-                .haveNameNotMatching("java\\.lang\\.System\\$Logger.*|org\\.agrona\\..*(Buffer|Queue).*").check(CLASSES);
+        classes()
+                .should()
+                .onlyDependOnClassesThat()
+                .haveNameNotMatching("java\\.lang\\.System\\$Logger.*|org\\.agrona\\..*(Buffer|Queue).*")
+                .check(CLASSES);
     }
 }

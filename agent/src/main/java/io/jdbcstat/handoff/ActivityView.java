@@ -53,9 +53,12 @@ public final class ActivityView {
         // The last user of an idle connection that is not borrowed has moved on.
         boolean inUse = pool != null || !state.equals(Activity.IDLE);
         Double transactionAge = session.inTransaction ? age(session.transactionStartedAt) : null;
-return new Activity(state,
+        return new Activity(
+                state,
                 // A skipped statement leaves a coarse time, which may lie before the start of its transaction.
-Math.min(age(running ? session.startedAt : session.idleSince), transactionAge == null ? Double.MAX_VALUE : transactionAge),
+                Math.min(
+                        age(running ? session.startedAt : session.idleSince),
+                        transactionAge == null ? Double.MAX_VALUE : transactionAge),
                 database == null ? null : database.label,
                 database == null ? null : database.user,
                 series == null || series.kind != Series.Kind.STATEMENT ? null : series.queryId,

@@ -1,8 +1,6 @@
 package io.jdbcstat.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.aggregator.Aggregator;
 import io.jdbcstat.aggregator.AggregatorControls;
