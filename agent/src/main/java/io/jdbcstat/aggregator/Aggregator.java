@@ -24,7 +24,8 @@ public final class Aggregator implements Agent {
 
     private static final int MAX_COMMANDS = 64;
     private static final int ROWS_PER_BREATH = 64;
-    private static final long WINDOW_NANOS = Ticker.SLOW_PERIOD_NANOS * 9 / 10;
+    private static final int ROUNDS_PER_BREATH = 4;
+private static final long WINDOW_NANOS = Ticker.SLOW_PERIOD_NANOS * 9 / 10;
     private static final long SECOND_NANOS = 1_000_000_000;
     private static final long PRODUCER_WAIT_NANOS = 100_000;
 
@@ -57,7 +58,7 @@ public final class Aggregator implements Agent {
         @Override
         public void run() {
             if (++rows % ROWS_PER_BREATH == 0) {
-                for (int round = 0; round < ROWS_PER_BREATH && drain(false); round++) {
+                for (int round = 0; round < ROUNDS_PER_BREATH && drain(false); round++) {
                     keepTime();
                 }
                 keepTime();
