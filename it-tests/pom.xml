@@ -106,6 +106,11 @@
       <version>${jcstress.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.8</version>
+    </dependency>
+    <dependency>
       <groupId>com.alibaba</groupId>
       <artifactId>druid</artifactId>
       <version>1.2.28</version>
@@ -223,6 +228,27 @@
                   <includeArtifactIds>h2,HikariCP,slf4j-api,slf4j-nop</includeArtifactIds>
                   <stripVersion>true</stripVersion>
                   <outputDirectory>${project.build.directory}/demo/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench-class-path</id>
+                <phase>package</phase>
+                <goals><goal>build-classpath</goal></goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/bench.classpath</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -1,0 +1,158 @@
+package io.jdbcstat.bench.forked;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jdbcstat.fixture.AgentBean;
+import io.jdbcstat.load.Bank;
+import io.jdbcstat.load.LoadDriver;
+import io.jdbcstat.load.Mode;
+import io.jdbcstat.load.Script;
+import io.jdbcstat.load.Slice;
+import io.jdbcstat.load.ThreadCpu;
+import io.jdbcstat.load.Workload;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Scanner;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A contender's JVM. It stays warm, takes one command a line, and answers each with a line of figures. */
+public final class LoadJvm {
+    private static final long DUMP_PERIOD_NANOS = 1_000_000_000;
+    private static final Runnable NOTHING = () -> {};
+
+    private @Nullable LoadDriver driver;
+    private long executedBeforeReset;
+
+    private LoadJvm() {}
+
+    /** It halts, since the clients' threads would keep alive a JVM whose benchmark has gone. */
+    public static void main(String[] arguments) throws Exception {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        });
+        LoadJvm jvm = new LoadJvm();
+        BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+            Figure.print(jvm.obey(new Scanner(line)));
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private Map<Figure, Double> obey(Scanner words) throws Exception {
+        String command = words.next();
+        switch (command) {
+            case "create" -> create(words.next(), words.nextInt());
+            case "open" -> open(words);
+            case "rate" -> AgentBean.await().set("SampleRate", words.next());
+            case "reset" -> reset();
+            case "run" -> {
+                return run(words.nextInt(), words.nextInt(), words.nextInt(), words.nextInt(), words.nextBoolean());
+            }
+            case "waits" -> {
+                return waits(words.nextInt(), words.nextInt(), words.nextBoolean());
+            }
+            case "idle" -> {
+                return idle(words.nextInt());
+            }
+            case "totals" -> {
+                return totals();
+            }
+            default -> throw new IllegalArgumentException(command);
+        }
+        return Map.of();
+    }
+
+    private static void create(String url, int accounts) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url)) {
+            Bank.create(connection, accounts);
+        }
+    }
+
+    private void open(Scanner words) throws SQLException {
+        if (driver != null) {
+            driver.close();
+        }
+        driver = new LoadDriver(
+                Wrapper.valueOf(words.next()).around(words.next()),
+                new Workload(
+                        Script.valueOf(words.next()), Mode.valueOf(words.next()), words.nextInt(), words.nextInt()));
+    }
+
+    private void reset() {
+        AgentBean.await().invoke("reset");
+        executedBeforeReset = driver().transactions();
+    }
+
+    private Map<Figure, Double> totals() {
+        Totals totals = Totals.read();
+        return Map.of(
+                Figure.ROWS, (double) totals.rows(),
+                Figure.DROPPED, (double) totals.dropped(),
+                Figure.COUNTED, (double) totals.calls() / (driver().transactions() - executedBeforeReset));
+    }
+
+    private Map<Figure, Double> run(int clients, int perSecond, int leadInMillis, int millis, boolean reader)
+            throws Exception {
+        Map<Figure, Double> figures = new EnumMap<>(Figure.class);
+        driver().start(clients, perSecond, NOTHING);
+        Thread.sleep(leadInMillis);
+        driver().measure();
+        long start = System.nanoTime();
+        long end = start + TimeUnit.MILLISECONDS.toNanos(millis);
+        int dumps = 0;
+        for (long due = start; reader && due - end < 0; due += DUMP_PERIOD_NANOS) {
+            TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
+            figures.merge(Figure.DUMP_MILLIS, timeDump(), Double::sum);
+            dumps++;
+        }
+        TimeUnit.NANOSECONDS.sleep(end - System.nanoTime());
+        Slice slice = driver().stop();
+        figures.put(Figure.DUMP_MILLIS, Figure.DUMP_MILLIS.in(figures) / dumps);
+        figures.put(Figure.PER_SECOND, slice.transactions() * 1e9 / slice.nanos());
+        figures.put(Figure.CPU_NANOS, (double) slice.cpuNanos() / slice.transactions());
+        figures.put(Figure.P50_MICROS, slice.p50Nanos() / 1e3);
+        figures.put(Figure.P99_MICROS, slice.p99Nanos() / 1e3);
+        return figures;
+    }
+
+    private static double timeDump() {
+        AgentBean bean = AgentBean.await();
+        long start = System.nanoTime();
+        bean.dumpJson();
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    private Map<Figure, Double> waits(int clients, int millis, boolean locking) throws Exception {
+        try (WaitRecording recording = new WaitRecording()) {
+            long before = driver().transactions();
+            driver().start(clients, LoadDriver.CLOSED_LOOP, locking ? new LockingRecorder() : NOTHING);
+            driver().measure();
+            Thread.sleep(millis);
+            driver().stop();
+            Map<Figure, Double> figures = recording.count(!locking);
+            figures.put(Figure.TRANSACTIONS, (double) (driver().transactions() - before));
+            return figures;
+        }
+    }
+
+    private static Map<Figure, Double> idle(int millis) throws InterruptedException {
+        long cpu = ThreadCpu.totalNanos();
+        long start = System.nanoTime();
+        Thread.sleep(millis);
+        return Map.of(
+                Figure.CPU_NANOS, (double) (ThreadCpu.totalNanos() - cpu),
+                Figure.NANOS, (double) (System.nanoTime() - start));
+    }
+
+    private LoadDriver driver() {
+        return Objects.requireNonNull(driver, "no workload is open");
+    }
+}
