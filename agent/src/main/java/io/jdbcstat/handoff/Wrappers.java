@@ -23,7 +23,7 @@ public final class Wrappers {
             "com.atomikos.",
             "org.stone.beecp.");
 
-    /** Proxies, loggers, routers and sharding layers. */
+    /** Proxies, loggers, routers, sharding layers, and the sources that pools open connections with. */
     public static final List<String> LAYERS = List.of(
             "org.springframework.jdbc.",
             "com.p6spy.",
@@ -37,6 +37,7 @@ public final class Wrappers {
             "org.jooq.",
             "org.hibernate.",
             "org.apache.derby.iapi.jdbc.Brokered",
+            "com.mchange.v2.c3p0.DriverManagerDataSource",
             "com.zaxxer.hikari.util.");
 
     private Wrappers() {}

@@ -3,7 +3,10 @@ package io.jdbcstat.instrument;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The little of a class file that decides whether Byte Buddy gets to see it. Every class that the application loads
@@ -46,6 +49,11 @@ final class ClassOutline {
     private static final int UTF8 = 1;
     private static final int LONG = 5;
     private static final int DOUBLE = 6;
+    private static final int METHOD = 10;
+    private static final int INTERFACE_METHOD = 11;
+    private static final byte INVOKE_VIRTUAL = (byte) 0xB6;
+    private static final byte INVOKE_INTERFACE = (byte) 0xB9;
+    private static final byte SYNTHETIC_HIGH_BYTE = 0x10;
 
     /** The size of a constant after its tag, by tag (JVMS 4.4). */
     private static final byte[] CONSTANT_SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
@@ -108,7 +116,7 @@ final class ClassOutline {
         int at = methods();
         for (int left = u2(at), method = at + 2; left > 0; left--, method = skipMember(method)) {
             if ((u2(method) & (Modifier.ABSTRACT | Modifier.STATIC | Modifier.PRIVATE)) == 0
-                    && isTelling(u2(method + 2))) {
+                    && (isTelling(u2(method + 2)) || isJdbcClose(u2(method + 2)))) {
                 return true;
             }
         }
@@ -134,6 +142,41 @@ final class ClassOutline {
         return false;
     }
 
+    /**
+     * The name and descriptor of each method that calls {@code createStatement} or {@code prepareStatement}. Its bytes
+     * are searched, not decoded: a chance match costs one needless advice.
+     */
+    Set<String> methodsThatMakeStatements() {
+        BitSet makers = new BitSet();
+        for (int index = 1; index < constants.length; index++) {
+            int at = constants[index];
+            if (at != 0 && (bytes[at - 1] == METHOD || bytes[at - 1] == INTERFACE_METHOD)) {
+                int name = constants[u2(constants[u2(at + 2)])];
+                makers.set(index, startsWith(name, "createStatement") || startsWith(name, "prepareStatement"));
+            }
+        }
+        Set<String> found = new HashSet<>();
+        int table = methods();
+        for (int left = makers.isEmpty() ? 0 : u2(table), method = table + 2; left > 0; left--) {
+            int end = skipMember(method);
+            for (int at = method + 8; at < end - 2; at++) {
+                if ((bytes[at] == INVOKE_VIRTUAL || bytes[at] == INVOKE_INTERFACE) && makers.get(u2(at + 1))) {
+                    found.add(text(u2(method + 2)) + text(u2(method + 4)));
+                }
+            }
+            method = end;
+        }
+        return found;
+    }
+
+    /** Changes the bytes in place. */
+    void markMethodsSynthetic() {
+        int table = methods();
+        for (int left = u2(table), method = table + 2; left > 0; left--, method = skipMember(method)) {
+            bytes[method] |= SYNTHETIC_HIGH_BYTE;
+        }
+    }
+
     private boolean declares(int table, String name, String descriptorEnd) {
         for (int left = u2(table), member = table + 2; left > 0; left--, member = skipMember(member)) {
             int nameAt = constants[u2(member + 2)];
@@ -144,6 +187,12 @@ final class ClassOutline {
             }
         }
         return false;
+    }
+
+    /** A driver's handle for pools may be a subclass of its connection that overrides little else. */
+    private boolean isJdbcClose(int nameIndex) {
+        int name = constants[nameIndex];
+        return u2(name) == "close".length() && startsWith(name, "close") && mentions("java/sql/SQLException");
     }
 
     private boolean isTelling(int nameIndex) {

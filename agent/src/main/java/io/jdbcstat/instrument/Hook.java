@@ -51,8 +51,9 @@ enum Hook {
             case RESULT_SET -> ofResultSet(name, descriptor);
             case DATABASE_METADATA -> isMetadataQuery(name, descriptor) ? DRIVER_CALL : null;
             case RESULT_METADATA -> isColumnLookUp(name) ? DRIVER_CALL : null;
-            case DATA_SOURCE ->
-                name.equals("getConnection") && descriptor.endsWith(")Ljava/sql/Connection;") ? BORROW : null;
+            // Druid's returns a class of its own.
+            case DATA_SOURCE -> name.equals("getConnection") && descriptor.contains(")L") ? BORROW : null;
+            case POOLING -> opensOrResets(name) ? DRIVER_CALL : null;
         };
     }
 
@@ -117,6 +118,10 @@ enum Hook {
             case "updateRow", "insertRow", "deleteRow", "refreshRow", "moveToInsertRow" -> DRIVER_CALL;
             default -> null;
         };
+    }
+
+    private static boolean opensOrResets(String name) {
+        return name.equals("close") || (name.startsWith("get") && name.endsWith("Connection"));
     }
 
     private static boolean isMetadataQuery(String name, String descriptor) {

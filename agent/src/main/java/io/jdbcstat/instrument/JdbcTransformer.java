@@ -21,6 +21,10 @@ final class JdbcTransformer implements ClassFileTransformer {
     private static final List<String> GENERATED =
             List.of("$MockitoMock$", "$$EnhancerBy", "$$SpringCGLIB", "$$EasyMock");
 
+    /** A statement that such a class makes is never the application's. */
+    private static final Set<Role> REPORTING =
+            EnumSet.of(Role.RESULT_SET, Role.DATABASE_METADATA, Role.RESULT_METADATA);
+
     private final Weaver weaver;
     private final DriverReport report;
     private final List<String> layers = new ArrayList<>(Wrappers.LAYERS);
@@ -113,7 +117,10 @@ final class JdbcTransformer implements ClassFileTransformer {
         }
         onDriver.run();
         Set<Role> newFields = redefined == null ? lineage.newFields : fieldsOf(redefined);
-        byte[] woven = weaver.weave(bytes, new Plan(roles, newFields, pool));
+        // Any of a result set's 80 updaters may lead to a catalog query; advising them all would slow the start.
+        boolean onlyReports = !roles.isEmpty() && REPORTING.containsAll(roles);
+        Set<String> withOwnSql = onlyReports ? outline.methodsThatMakeStatements() : Set.of();
+        byte[] woven = weaver.weave(bytes, new Plan(roles, newFields, pool, withOwnSql));
         if (woven != null) {
             report.add(
                     className,
@@ -125,7 +132,7 @@ final class JdbcTransformer implements ClassFileTransformer {
         return woven;
     }
 
-    /** SQLite and Oracle keep JDBC methods in abstract classes that leave the interface to a subclass. */
+    /** SQLite, Oracle and Tomcat keep JDBC methods in classes that leave the interface to a subclass. */
     private static Set<Role> rolesOf(ClassOutline outline, Ancestry.Lineage lineage) {
         Set<Role> roles = EnumSet.noneOf(Role.class);
         roles.addAll(lineage.implemented);
@@ -140,6 +147,10 @@ final class JdbcTransformer implements ClassFileTransformer {
         }
         if (outline.declaresMethod("next", "()Z") && outline.declaresMethod("wasNull", "()Z")) {
             roles.add(Role.RESULT_SET);
+        }
+        if (outline.declaresMethod("getConnection", "()Ljava/sql/Connection;")
+                && outline.declaresMethod("getLoginTimeout", "()I")) {
+            roles.add(Role.DATA_SOURCE);
         }
         return roles;
     }

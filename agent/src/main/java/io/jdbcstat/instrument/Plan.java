@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * What to do to one class.
  *
  * @param pool it belongs to a known pool, of which only borrowing and giving back are advised
+ * @param withOwnSql name and descriptor of further methods, of any visibility, in which the driver runs its own SQL
  */
-record Plan(Set<Role> roles, Set<Role> newFields, boolean pool) {
+record Plan(Set<Role> roles, Set<Role> newFields, boolean pool, Set<String> withOwnSql) {
     /** Tomcat's pool wraps connections in reflective proxies, so this is the only place to see one come back. */
     static final String TOMCAT_POOL = "org.apache.tomcat.jdbc.pool.ConnectionPool";
 
@@ -32,6 +33,6 @@ record Plan(Set<Role> roles, Set<Role> newFields, boolean pool) {
                 return hook;
             }
         }
-        return null;
+        return !withOwnSql.isEmpty() && withOwnSql.contains(name + descriptor) ? Hook.DRIVER_CALL : null;
     }
 }

@@ -11,7 +11,13 @@ enum Role {
     RESULT_SET("java/sql/ResultSet"),
     DATABASE_METADATA("java/sql/DatabaseMetaData"),
     RESULT_METADATA("java/sql/ResultSetMetaData"),
-    DATA_SOURCE("javax/sql/DataSource");
+    DATA_SOURCE("javax/sql/DataSource"),
+    /** What a driver offers to application servers' pools. */
+    POOLING(
+            "javax/sql/PooledConnection",
+            "javax/sql/XAConnection",
+            "javax/sql/ConnectionPoolDataSource",
+            "javax/sql/XADataSource");
 
     private static final Role[] ALL = values();
 

@@ -18,6 +18,9 @@ final class Borrow extends Call {
     /** False when a call around or inside this one is the pool's. */
     boolean counts;
 
+    /** A connection was opened during this call. */
+    boolean opened;
+
     /** Where {@link #waiter} is listed, if it is. */
     @Nullable
     Pool listedIn;
@@ -38,6 +41,13 @@ final class Borrow extends Call {
         }
     }
 
+    /** Marks this call and those in progress inside it. */
+    void noteOpened() {
+        for (Borrow borrow = this; borrow != null && borrow.open; borrow = borrow.inner) {
+            borrow.opened = true;
+        }
+    }
+
     /** Whether a driver's own source is opening this connection now, as some do without {@code Driver.connect}. */
     boolean isOpening(Object connection) {
         if (!open) {
@@ -45,6 +55,6 @@ final class Borrow extends Call {
         }
         return inner != null && inner.open
                 ? inner.isOpening(connection)
-                : connection.getClass().getName().startsWith(source.vendor);
+                : !source.knownPool && connection.getClass().getName().startsWith(source.vendor);
     }
 }

@@ -7,9 +7,9 @@ import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
 import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Wrappers;
-import io.jdbcstat.hook.ConnectionFields;
 import io.jdbcstat.snapshot.Activity;
 import io.jdbcstat.snapshot.BorrowTimeout;
+import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,6 +25,10 @@ final class Borrows {
     /** One {@code DataSource}. Only those that lend connections, rather than open them, become a pool. */
     static final class Source {
         final boolean knownPool;
+        final boolean calledPool;
+
+        /** Its connections are reflective proxies, whose {@code close} no advice sees, but it reports their return. */
+        final boolean reportsReturns;
 
         /** The first two parts of its package. */
         final String vendor;
@@ -33,11 +37,14 @@ final class Borrows {
 
         Source(String className) {
             knownPool = Wrappers.isPool(className);
+            calledPool = className.contains("Pool");
+            reportsReturns = className.startsWith(TOMCAT_POOL);
             int second = className.indexOf('.', className.indexOf('.') + 1);
             vendor = second < 0 ? className : className.substring(0, second + 1);
         }
     }
 
+    private static final String TOMCAT_POOL = "org.apache.tomcat.jdbc.";
     private static final long TIMEOUT_CAPTURE_GAP_NANOS = 1_000_000_000;
 
     /** A capture with more entries goes without stacks, each of which pauses the JVM. */
@@ -72,6 +79,7 @@ final class Borrows {
         if (borrow.source != source) {
             borrow.source = source;
         }
+        borrow.opened = false;
         borrow.counts = !shared.switchboard().policy.off;
         for (Borrow outer = borrow.outer; outer != null; outer = outer.outer) {
             if (source.knownPool && !outer.source.knownPool) {
@@ -82,7 +90,10 @@ final class Borrows {
             }
         }
         if (borrow.counts) {
-            Pool pool = source.knownPool ? poolOf(dataSource, source) : source.pool.get();
+            Pool pool = source.pool.get();
+            if (pool == null && source.knownPool && !PoolNames.isAboutToNameItself(dataSource)) {
+                pool = poolOf(dataSource, source);
+            }
             borrow.waiter.since = shared.ticker().nanoTime();
             if (pool != null) {
                 borrow.slot = pool.enter(borrow.waiter, borrow.caller.number);
@@ -109,8 +120,16 @@ final class Borrows {
 
     void after(Borrow borrow, Object dataSource, @Nullable Object connection, @Nullable Throwable failure) {
         try {
+            Borrow outer = borrow.outer;
+            // The walk is spared where a known pool has already settled the matter.
+            if (outer != null
+                    && connection != null
+                    && !borrow.source.knownPool
+                    && !lends(borrow, connection, connections.physical(connection))) {
+                outer.opened = true;
+            }
             if (borrow.counts && failure != null) {
-                failed(borrow, failure);
+                failed(borrow, dataSource, failure);
             } else if (borrow.counts && connection != null) {
                 // Whatever it opened is open by now.
                 borrow.open = false;
@@ -124,18 +143,38 @@ final class Borrows {
     private void lent(Borrow borrow, Object dataSource, Object connection) {
         long now = shared.ticker().nanoTime();
         Object physical = connections.physical(connection);
-        if (physical == connection && !dataSource.getClass().getName().contains("Pool")) {
+        if (!lends(borrow, connection, physical)) {
             return;
         }
         Caller caller = borrow.caller;
         Pool pool = poolOf(dataSource, borrow.source);
         recorder.measured(caller, pool.waits, now - borrow.waiter.since, 0, null);
-        ConnectionFields fields = physical == null ? null : connections.fieldsOf(physical, true);
-        Session session = physical == null || fields == null ? null : connections.sessionOf(caller, physical, fields);
-        if (physical == null || session == null || session == Session.IGNORED) {
+        Session session = physical == null ? Session.IGNORED : connections.sessionToLend(caller, physical);
+        if (physical == null || session == Session.IGNORED) {
             return;
         }
         shared.sessions().list(physical, session);
+        session.worker = caller.worker;
+        session.unit++;
+        if (!session.inTransaction) {
+            session.idleSince = now;
+        }
+        // Otherwise it would show as held for ever.
+        if (borrow.source.reportsReturns || !(connection instanceof Proxy)) {
+            hold(caller, session, pool, now);
+        }
+    }
+
+    /** A source that is on no list shows itself a pool by its name, or by wrapping a connection that was open before. */
+    private static boolean lends(Borrow borrow, Object connection, @Nullable Object physical) {
+        Source source = borrow.source;
+        return source.calledPool
+                || source.pool.get() != null
+                || source.knownPool
+                || (physical != connection && !borrow.opened);
+    }
+
+    private void hold(Caller caller, Session session, Pool pool, long now) {
         Series holds = pool.holds.current();
         session.borrowProbeWeight = probes.weigh(holds, caller.nextRandom());
         session.borrowStack = session.borrowProbeWeight == 0 ? null : probes.stack();
@@ -143,16 +182,11 @@ final class Borrows {
             holds.hasCallSite = true;
         }
         session.borrowedAt = now;
-        session.worker = caller.worker;
         session.pool = pool;
-        session.unit++;
-        if (!session.inTransaction) {
-            session.idleSince = now;
-        }
     }
 
-    private void failed(Borrow borrow, Throwable failure) {
-        Pool pool = borrow.source.pool.get();
+    private void failed(Borrow borrow, Object dataSource, Throwable failure) {
+        Pool pool = borrow.source.knownPool ? poolOf(dataSource, borrow.source) : borrow.source.pool.get();
         if (pool == null) {
             return;
         }

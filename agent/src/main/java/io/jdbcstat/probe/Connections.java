@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each physical connection its {@link Session}, and learns where it leads without sending any SQL. */
 @SuppressWarnings("ReferenceEquality")
 record Connections(Ticker ticker, Sessions sessions, ConnectionClasses classes, StandIns standIns) {
-    private static final int MAX_WRAPPER_LAYERS = 8;
+    private static final int MAX_WRAPPER_LAYERS = 12;
 
     /** {@link Session#IGNORED} for a wrapper, and for a connection that its driver is still opening. */
     Session sessionOf(Caller caller, Object connection, ConnectionFields fields) {
@@ -42,9 +42,29 @@ record Connections(Ticker ticker, Sessions sessions, ConnectionClasses classes, 
         return session;
     }
 
+    /** A driver's own pool lends the very object on which the last borrower called {@code close}. */
+    Session sessionToLend(Caller caller, Object connection) {
+        ConnectionFields fields = fieldsOf(connection, true);
+        if (fields == null) {
+            return Session.IGNORED;
+        }
+        Session last = sessionOf(caller, connection, fields);
+        if (!last.closed) {
+            return last;
+        }
+        Session session = newSession(caller, classes.get(connection.getClass()));
+        session.database = last.database;
+        session.connectSeen = last.connectSeen;
+        fields.jdbcstat$session(session);
+        return session;
+    }
+
     void connected(Frame frame, @Nullable String url, @Nullable Properties info, Object connection) {
         if (frame.outer != null && frame.outer.role == Frame.CONNECT) {
             frame.outer.delegated = true;
+        }
+        if (frame.caller.borrow != null) {
+            frame.caller.borrow.noteOpened();
         }
         ConnectionFields fields = fieldsOf(connection, true);
         if (fields == null

@@ -19,9 +19,18 @@ final class PoolNames {
         return type.getName().substring(type.getName().lastIndexOf('.') + 1) + "-" + number;
     }
 
+    /** HikariCP, when made without a configuration, names itself inside its first {@code getConnection}. */
+    static boolean isAboutToNameItself(Object dataSource) {
+        return isHikari(dataSource) && ownName(dataSource) == null;
+    }
+
+    private static boolean isHikari(Object dataSource) {
+        return dataSource.getClass().getName().startsWith("com.zaxxer.hikari.");
+    }
+
     /** HikariCP's is a plain getter. Tomcat's is left alone: it starts the pool. */
     private static @Nullable String ownName(Object dataSource) {
-        if (!dataSource.getClass().getName().startsWith("com.zaxxer.hikari.")) {
+        if (!isHikari(dataSource)) {
             return null;
         }
         try {
