@@ -25,7 +25,7 @@ public final class Aggregator implements Agent {
     private static final int MAX_COMMANDS = 64;
     private static final int ROWS_PER_BREATH = 64;
     private static final int ROUNDS_PER_BREATH = 4;
-private static final long WINDOW_NANOS = Ticker.SLOW_PERIOD_NANOS * 9 / 10;
+    private static final long WINDOW_NANOS = Ticker.SLOW_PERIOD_NANOS * 9 / 10;
     private static final long SECOND_NANOS = 1_000_000_000;
     private static final long PRODUCER_WAIT_NANOS = 100_000;
 

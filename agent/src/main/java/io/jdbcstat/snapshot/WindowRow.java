@@ -21,8 +21,10 @@ public record WindowRow(
         return new WindowRow(other, calls, samples, errors, rows, totalExecTime, totalFetchTime, execHistogram);
     }
 
-    /** The sum has a histogram only if both have. */
+    /** The sum has a histogram only if that covers every call: the percentiles of a part say nothing about the whole. */
     public WindowRow plus(WindowRow more) {
+        Histogram first = calls == 0 ? Histogram.EMPTY : execHistogram;
+        Histogram second = more.calls == 0 ? Histogram.EMPTY : more.execHistogram;
         return new WindowRow(
                 key,
                 calls + more.calls,
@@ -31,6 +33,6 @@ public record WindowRow(
                 rows + more.rows,
                 totalExecTime + more.totalExecTime,
                 totalFetchTime + more.totalFetchTime,
-                execHistogram == null || more.execHistogram == null ? null : execHistogram.plus(more.execHistogram));
+                first == null || second == null ? null : first.plus(second));
     }
 }
