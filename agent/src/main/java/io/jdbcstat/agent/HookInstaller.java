@@ -1,5 +1,6 @@
 package io.jdbcstat.agent;
 
+import io.jdbcstat.instrument.FieldInterfaces;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -40,7 +41,8 @@ final class HookInstaller {
         for (String type : TYPES) {
             String resource = (PREFIX + type).replace('.', '/') + ".class";
             try (InputStream in = HookInstaller.class.getClassLoader().getResourceAsStream(resource)) {
-                lookup.defineClass(Objects.requireNonNull(in, resource).readAllBytes());
+                byte[] classFile = Objects.requireNonNull(in, resource).readAllBytes();
+                lookup.defineClass(type.endsWith("Fields") ? FieldInterfaces.hidden(classFile) : classFile);
             }
         }
     }
