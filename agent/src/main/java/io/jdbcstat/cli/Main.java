@@ -64,6 +64,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // JLine and the JMX client log what they recover from. This leaves the JDK's two loggers with nowhere to print.
+        System.setProperty("java.util.logging.config.class", Object.class.getName());
+        System.setProperty("jdk.system.logger.level", "OFF");
         System.exit(run(arguments, new FileOutputStream(FileDescriptor.out), System.err));
     }
 

@@ -25,6 +25,8 @@ import picocli.CommandLine.Parameters;
         footer = {"  jdbcstat merge pods/*.json -o fleet.json", "  jdbcstat merge --latest history/*.json -o fleet.json"
         })
 final class MergeCommand extends BaseCommand {
+    private static final long MODEST_HEAP_BYTES = 192L << 20;
+
     @Parameters(arity = "1..*", paramLabel = "FILE", description = Main.SOURCE)
     private List<String> sources = List.of();
 
@@ -53,7 +55,7 @@ final class MergeCommand extends BaseCommand {
         List<String> overlaps = new ArrayList<>();
         try (Progress progress = new Progress(err(), "merging", chosen.size())) {
             for (String source : chosen) {
-                Snapshot snapshot = Source.read(source);
+                Snapshot snapshot = read(source);
                 add(merger, source, snapshot);
                 for (Run run : Run.allOf(snapshot)) {
                     String earlier = seen.putIfAbsent(run, source);
@@ -80,6 +82,14 @@ final class MergeCommand extends BaseCommand {
         return SUCCESS;
     }
 
+    /** On a large machine the JVM would let gigabytes of garbage pile up; a full collection shrinks its heap again. */
+    private static Snapshot read(String source) {
+        if (Runtime.getRuntime().totalMemory() > MODEST_HEAP_BYTES) {
+            System.gc();
+        }
+        return Source.read(source);
+    }
+
     private static void add(Merger merger, String source, Snapshot snapshot) {
         try {
             merger.add(snapshot);
@@ -94,7 +104,7 @@ final class MergeCommand extends BaseCommand {
         Map<Set<Run>, Candidate> newest = new LinkedHashMap<>();
         try (Progress progress = new Progress(err(), "reading", sources.size())) {
             for (String source : sources) {
-                Snapshot snapshot = Source.read(source);
+                Snapshot snapshot = read(source);
                 newest.merge(
                         Run.allOf(snapshot),
                         new Candidate(source, snapshot.info().takenAt()),

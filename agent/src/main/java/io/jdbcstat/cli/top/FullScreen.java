@@ -125,7 +125,7 @@ public final class FullScreen {
         int columns = size.getColumns() > 0 ? size.getColumns() : USUAL_COLUMNS;
         int rows = size.getRows() > 0 ? size.getRows() : USUAL_ROWS;
         if (columns != display.getColumns() || rows != display.getRows()) {
-            display.resize(rows, columns);
+            display.resize(Size.of(columns, rows));
             display.clear();
         }
         display.update(screen.frame(columns, rows), -1);

@@ -73,8 +73,8 @@ class TerminalIT {
         try (Tmux tmux = new Tmux(folder)) {
             tmux.type(CURRENT.fork("merge", "-", "-o", folder.resolve("merged.json")));
             tmux.awaitScreen("merging \\[ +] 0/1");
-            tmux.press("C-d");
-            assertThat(tmux.awaitScreen("it is empty(?s).*status 2")).doesNotContain("merging");
+            tmux.press("[1, 2]", "Enter");
+            tmux.awaitScreen("not a jdbcstat snapshot(?s).*status 2");
 
             tmux.type(CURRENT.fork("merge", file, "-o", folder.resolve("merged.json")));
             assertThat(tmux.awaitScreen("Merged 1(?s).*status 0")).doesNotContain("merging");

@@ -34,7 +34,7 @@ final class Tmux implements AutoCloseable {
     /** Waits until the pattern is on the screen, and returns the screen. */
     String awaitScreen(String pattern) {
         await().pollInSameThread()
-                .atMost(Duration.ofMinutes(2))
+                .atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(run("capture-pane", "-p")).containsPattern(pattern));
         return run("capture-pane", "-p");
     }

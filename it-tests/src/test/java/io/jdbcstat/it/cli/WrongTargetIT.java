@@ -74,8 +74,8 @@ class WrongTargetIT {
     }
 
     @Test
-    void onARuntimeOfJavaBaseAloneFilesAndHttpWorkAndTheRestNamesTheCure() throws IOException {
-        Cli bare = new Cli(link("java.base"));
+    void onTheSmallestRuntimeThatLoadsAnAgentFilesAndHttpWorkAndTheRestNamesTheCure() throws IOException {
+        Cli bare = new Cli(link("java.instrument"));
         int port = Ports.free();
         try (Running bank = Bank.start(Bank.fork().agent("http=" + port))) {
             Path file = Files.writeString(
