@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -102,7 +103,7 @@ public final class Main {
                 .setParameterExceptionHandler((e, arguments) -> fail(err, usageError(e)))
                 .setExecutionExceptionHandler((e, command, parsed) -> fail(err, executionError(e)));
         // SQL may begin with a "--" comment.
-        commandLine.getCommandSpec().subcommands().get("normalize").setUnmatchedOptionsArePositionalParams(true);
+        Objects.requireNonNull(commandLine.getSubcommands().get("normalize")).setUnmatchedOptionsArePositionalParams(true);
         return commandLine;
     }
 

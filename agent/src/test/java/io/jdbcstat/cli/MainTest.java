@@ -168,7 +168,7 @@ class MainTest {
     @ParameterizedTest
     @ValueSource(strings = {"dump @shop.json --last 5m", "top @shop.json", "diff @shop.json --last 5m"})
     void onlyTheRowThatIsNotExactIsMarked(String command) {
-        assertThat(ok(command).lines().filter(line -> line.contains("~") && line.contains(" from ")))
+        assertThat(ok(command).lines().filter(line -> line.contains("~")))
                 .filteredOn(line -> line.contains("select"))
                 .singleElement()
                 .asString()

@@ -35,6 +35,7 @@ public final class JmxSource implements Source {
     private final JMXConnector connector;
     private final long beanDeadline;
 
+    @SuppressWarnings("BanJNDI") // The URL is the user's own choice, as in JConsole.
     private JmxSource(String name, String url, boolean local, Map<String, ?> environment) {
         this.name = name;
         try {

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
+import org.jline.utils.Curses;
 import org.jline.utils.Display;
 import org.jline.utils.InfoCmp.Capability;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,9 @@ public final class FullScreen {
 
     /** Returns when the user quits. However it ends, the terminal is left as it was found. */
     public void run() throws IOException {
-        Attributes found = terminal.enterRawMode();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> restore(found), "jdbcstat-terminal"));
+        String leave = sequence(Capability.cursor_normal) + sequence(Capability.exit_ca_mode);
+        terminal.enterRawMode();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> restore(leave), "jdbcstat-terminal"));
         try {
             // Control-C becomes a key, and control-Z cannot leave the shell with our screen.
             Attributes raw = terminal.getAttributes();
@@ -61,7 +63,7 @@ public final class FullScreen {
             terminal.puts(Capability.cursor_invisible);
             loop();
         } finally {
-            restore(found);
+            restore(leave);
         }
     }
 
@@ -131,13 +133,17 @@ public final class FullScreen {
         display.update(screen.frame(columns, rows), -1);
     }
 
-    private synchronized void restore(Attributes found) {
+    private String sequence(Capability capability) {
+        String template = terminal.getStringCapability(capability);
+        return template == null ? "" : Curses.tputs(template);
+    }
+
+    /** Not through the terminal, which JLine's own shutdown hook may have closed already. Closing restores its modes. */
+    private synchronized void restore(String leave) {
         if (!restored) {
             restored = true;
-            terminal.puts(Capability.cursor_normal);
-            terminal.puts(Capability.exit_ca_mode);
-            terminal.flush();
-            terminal.setAttributes(found);
+            System.out.print(leave);
+            System.out.flush();
         }
     }
 }

@@ -19,6 +19,8 @@ import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.snapshot.StatementStats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +79,7 @@ public final class Screen {
         List<PeriodRow> rows = list.rows();
         List<String> lines = new ArrayList<>(heading(width));
         lines.addAll(rows.isEmpty() ? whyEmpty(width) : list.lines(rows, width));
-        if (rows.stream().anyMatch(row -> !row.exact())) {
-            lines.add(Words.NOT_EXACT);
-        }
+        
         return lines;
     }
 
@@ -89,7 +89,6 @@ public final class Screen {
         if (trouble != null) {
             new Page(width).say(trouble).lines().forEach(line -> lines.add(styled(line, BOLD, width)));
         }
-        lines.add(AttributedString.EMPTY);
         int room = Math.max(2, height - lines.size() - 1);
         lines.addAll(view == View.STATEMENTS ? table(width, room) : scrolled(page(width), width, room));
         while (lines.size() < height - 1) {
@@ -216,13 +215,17 @@ public final class Screen {
         String state =
                 (paused ? "  PAUSED" : "") + "  sample_rate=" + info.sampleRate() + "  " + Words.clock(info.takenAt());
         String origin = PlainText.line("jdbcstat  " + Words.origin(snapshot), Math.max(0, width - state.length()));
-        String filter = list.selection().filter();
-        String load = feed.spanName() + ": " + Words.load(feed.period()) + "; by "
-                + list.selection().sort() + (filter.isEmpty() ? "" : ", filter: " + filter);
+        String load = feed.spanName() + ": " + Words.load(feed.period());
         String now = ActivityText.summary(snapshot) + "; "
                 + Words.plural(snapshot.findings().size(), "finding")
                 + (info.dropped() == 0 ? "" : "; " + info.dropped() + " dropped");
-        return List.of(PlainText.line(origin + state, width), PlainText.line(load, width), PlainText.line(now, width));
+        return Stream.of(origin + state, load, now, view == View.STATEMENTS ? legend() : "").map(line -> PlainText.line(line, width)).toList();
+    }
+
+    private String legend() {
+        String filter = list.selection().filter();
+        return "sorted by " + list.selection().sort() + (filter.isEmpty() ? "" : "; filter: " + filter)
+                + (feed.period().exact() ? "" : "; " + Words.NOT_EXACT);
     }
 
     private List<AttributedString> table(int width, int room) {
@@ -250,10 +253,9 @@ public final class Screen {
     /** The table has little room for a statement's text, and none for its caller. */
     private static List<String> preview(StatementStats row, int width) {
         List<String> text = new Page(width).say(row.query()).lines();
-        List<String> lines = new ArrayList<>(text.subList(0, Math.min(text.size(), PREVIEW_LINES - 1)));
+        String rest = text.stream().skip(1).map(String::strip).collect(Collectors.joining(" "));
         String site = Words.mainCallSite(row);
-        lines.add(site == null ? "" : "at " + site);
-        return lines;
+        return List.of(text.get(0), "    " + rest, site == null ? "" : "at " + site);
     }
 
     private List<String> whyEmpty(int width) {

@@ -19,8 +19,7 @@ public final class Terminals {
 
     /** The terminal, if both input and output are one that can address its cursor. */
     public static @Nullable Terminal interactive() throws IOException {
-        if (System.console() == null
-                || "dumb".equals(System.getenv("TERM"))
+        if (surelyPiped() || "dumb".equals(System.getenv("TERM"))
                 || !isTerminal(SystemStream.Input)
                 || !isTerminal(SystemStream.Output)) {
             return null;
@@ -34,7 +33,7 @@ public final class Terminals {
     }
 
     public static int outputWidth() {
-        TerminalProvider provider = System.console() == null ? null : provider();
+        TerminalProvider provider = surelyPiped() ? null : provider();
         int width = provider != null && provider.isSystemStream(SystemStream.Output)
                 ? provider.systemStreamWidth(SystemStream.Output)
                 : 0;
@@ -43,6 +42,11 @@ public final class Terminals {
 
     public static boolean errorIsTerminal() {
         return isTerminal(SystemStream.Error);
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Only spares a pipe the loading of JLine, which has the last word.
+    private static boolean surelyPiped() {
+        return System.console() == null;
     }
 
     private static boolean isTerminal(SystemStream stream) {

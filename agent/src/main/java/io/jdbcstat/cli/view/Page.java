@@ -25,12 +25,13 @@ public final class Page {
     /** Adds text in full, breaking it at a space where it has one. */
     public Page say(String text) {
         String rest = PlainText.line(text);
+        String indent = rest.startsWith(CONTINUED) ? CONTINUED + "  " : CONTINUED;
         while (PlainText.width(rest) > width) {
             int fits = PlainText.line(rest, width).length() - "...".length();
             int space = rest.lastIndexOf(' ', fits);
             int end = space > width / 2 ? space : fits;
             lines.add(rest.substring(0, end));
-            rest = CONTINUED + rest.substring(end).stripLeading();
+            rest = indent + rest.substring(end).stripLeading();
         }
         lines.add(rest);
         return this;

@@ -2,6 +2,7 @@ package io.jdbcstat.cli.view;
 
 import io.jdbcstat.analysis.PeriodRow;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public enum Sort {
     }
 
     public Sort step(int by) {
-        return values()[Math.floorMod(ordinal() + by, values().length)];
+        return values()[Math.floorMod(List.of(values()).indexOf(this) + by, values().length)];
     }
 
     /** Ties go by time in the period, then in all, so that rows keep their places. Unknown figures come last. */

@@ -21,7 +21,8 @@ class MergeIT {
     @Test
     @Tag("wide")
     void twoHundredFullSnapshotsMergeInASmallHeap(@TempDir Path folder) throws IOException {
-        try (Running bank = Bank.start(Bank.fork().agentExactly("max=6000,dump_on_exit=pod.json").in(folder))) {
+        try (Running bank = Bank.start(
+                Bank.fork().agentExactly("max=6000,dump_on_exit=pod.json").in(folder))) {
             for (int row = 1; row < ROWS; row++) {
                 bank.send("1 select id as c" + row + " from account");
             }

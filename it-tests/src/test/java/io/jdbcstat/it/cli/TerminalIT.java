@@ -62,7 +62,7 @@ class TerminalIT {
                     .descendants()
                     .filter(process -> process.info().command().orElse("").endsWith("java"))
                     .forEach(ProcessHandle::destroy);
-            tmux.awaitScreen("status 143\nsame modes");
+            assertThat(tmux.awaitScreen("status 143\nsame modes")).doesNotContain("error");
             assertThat(tmux.ask("#{alternate_on} #{cursor_flag}")).isEqualTo("0 1");
         }
     }
