@@ -103,7 +103,8 @@ public final class Main {
                 .setParameterExceptionHandler((e, arguments) -> fail(err, usageError(e)))
                 .setExecutionExceptionHandler((e, command, parsed) -> fail(err, executionError(e)));
         // SQL may begin with a "--" comment.
-        Objects.requireNonNull(commandLine.getSubcommands().get("normalize")).setUnmatchedOptionsArePositionalParams(true);
+        Objects.requireNonNull(commandLine.getSubcommands().get("normalize"))
+                .setUnmatchedOptionsArePositionalParams(true);
         return commandLine;
     }
 

@@ -79,7 +79,7 @@ public final class Screen {
         List<PeriodRow> rows = list.rows();
         List<String> lines = new ArrayList<>(heading(width));
         lines.addAll(rows.isEmpty() ? whyEmpty(width) : list.lines(rows, width));
-        
+
         return lines;
     }
 
@@ -219,7 +219,9 @@ public final class Screen {
         String now = ActivityText.summary(snapshot) + "; "
                 + Words.plural(snapshot.findings().size(), "finding")
                 + (info.dropped() == 0 ? "" : "; " + info.dropped() + " dropped");
-        return Stream.of(origin + state, load, now, view == View.STATEMENTS ? legend() : "").map(line -> PlainText.line(line, width)).toList();
+        return Stream.of(origin + state, load, now, view == View.STATEMENTS ? legend() : "")
+                .map(line -> PlainText.line(line, width))
+                .toList();
     }
 
     private String legend() {

@@ -19,7 +19,8 @@ public final class Terminals {
 
     /** The terminal, if both input and output are one that can address its cursor. */
     public static @Nullable Terminal interactive() throws IOException {
-        if (surelyPiped() || "dumb".equals(System.getenv("TERM"))
+        if (surelyPiped()
+                || "dumb".equals(System.getenv("TERM"))
                 || !isTerminal(SystemStream.Input)
                 || !isTerminal(SystemStream.Output)) {
             return null;
