@@ -21,7 +21,7 @@ final class MergedWindows {
     void add(Window window) {
         Minute minute = minutes.computeIfAbsent(window.start().truncatedTo(ChronoUnit.MINUTES), start -> new Minute());
         minute.observedMs += window.observedMs();
-        window.statements().forEach(row -> minute.rows.merge(row.key(), row, Sums::of));
+        window.statements().forEach(row -> minute.rows.merge(row.key(), row, WindowRow::plus));
         minutes.headMap(minutes.lastKey().minus(KEPT)).clear();
     }
 
@@ -31,7 +31,7 @@ final class MergedWindows {
             WindowRow row = minute.rows.remove(key);
             if (row != null) {
                 WindowRow other = minute.rows.getOrDefault(StatementKey.OTHER, Sums.nothing(StatementKey.OTHER));
-                minute.rows.put(StatementKey.OTHER, Sums.of(other, row));
+                minute.rows.put(StatementKey.OTHER, other.plus(row));
             }
         }
     }

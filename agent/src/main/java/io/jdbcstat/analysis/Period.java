@@ -104,7 +104,7 @@ public record Period(Snapshot snapshot, Instant start, long observedMs, List<Per
             if (window.start().isBefore(border) != recent) {
                 start = Sums.earlier(start, window.start());
                 observedMs += window.observedMs();
-                window.statements().forEach(row -> gains.merge(row.key(), row, Sums::of));
+                window.statements().forEach(row -> gains.merge(row.key(), row, WindowRow::plus));
             }
         }
         List<PeriodRow> rows = new ArrayList<>();

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingDouble;
 import io.jdbcstat.snapshot.BorrowSite;
 import io.jdbcstat.snapshot.CallPath;
 import io.jdbcstat.snapshot.CallSite;
-import io.jdbcstat.snapshot.Histogram;
 import io.jdbcstat.snapshot.PoolStats;
 import io.jdbcstat.snapshot.SlowExample;
 import io.jdbcstat.snapshot.StatementKey;
@@ -22,7 +21,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Adds two parts of snapshots. The sum is named as the first is, and its lists keep only their heaviest entries. */
 final class Sums {
@@ -77,18 +75,6 @@ final class Sums {
         return renamed(row, row.key(), row.query(), false, row.callSites(), row.slowExamples());
     }
 
-    static WindowRow of(WindowRow a, WindowRow b) {
-        return new WindowRow(
-                a.key(),
-                a.calls() + b.calls(),
-                a.samples() + b.samples(),
-                a.errors() + b.errors(),
-                a.rows() + b.rows(),
-                a.totalExecTime() + b.totalExecTime(),
-                a.totalFetchTime() + b.totalFetchTime(),
-                histogramOf(a, b));
-    }
-
     static WindowRow nothing(StatementKey key) {
         return new WindowRow(key, 0, 0, 0, 0, 0, 0, null);
     }
@@ -132,13 +118,6 @@ final class Sums {
                 .sorted(comparingDouble(weight).reversed())
                 .limit(most)
                 .toList();
-    }
-
-    /** Null unless it would cover every call: the percentiles of a part say nothing about the whole. */
-    private static @Nullable Histogram histogramOf(WindowRow a, WindowRow b) {
-        Histogram first = a.calls() == 0 ? Histogram.EMPTY : a.execHistogram();
-        Histogram second = b.calls() == 0 ? Histogram.EMPTY : b.execHistogram();
-        return first == null || second == null ? null : first.plus(second);
     }
 
     private static CallSite of(CallSite a, CallSite b) {

@@ -112,6 +112,6 @@ class PeriodTest {
     void aHistogramOfSomeMinutesDoesNotStandForAll() {
         var minute = SampleSnapshots.large(101).windows().get(0).statements();
 
-        assertThat(Sums.of(minute.get(0), minute.get(100)).execHistogram()).isNull();
+        assertThat(minute.get(0).plus(minute.get(100)).execHistogram()).isNull();
     }
 }

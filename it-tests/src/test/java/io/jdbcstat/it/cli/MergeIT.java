@@ -8,6 +8,7 @@ import io.jdbcstat.it.harness.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -33,7 +34,12 @@ class MergeIT {
             command.add(Files.createLink(folder.resolve(pod + ".json"), folder.resolve("pod.json")));
         }
 
-        CURRENT.fork(command.toArray()).flags("-Xmx128m").in(folder).run().successfully();
+        CURRENT.fork(command.toArray())
+                .flags("-Xmx128m")
+                .timeout(Duration.ofMinutes(15))
+                .in(folder)
+                .run()
+                .successfully();
 
         Dump fleet = Dump.read(folder.resolve("fleet.json"));
         assertThat(fleet.rows()).hasSize(ROWS).allMatch(row -> row.calls() == FILES);
