@@ -2,7 +2,6 @@ package io.jdbcstat.aggregator;
 
 import io.jdbcstat.handoff.Event;
 import io.jdbcstat.handoff.Policy;
-import io.jdbcstat.handoff.ProbeBudget;
 import io.jdbcstat.handoff.SampleQueues;
 import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Stripe;
@@ -243,16 +242,19 @@ public final class Aggregator implements Agent {
         List<Entry> all = entries.all();
         int probed = 1;
         for (Entry entry : all) {
-            probed += entry.series != null && entry.series.probesAsked > 0 ? 1 : 0;
+            probed += entry.series != null && entry.series.probes.asked > 0 ? 1 : 0;
         }
+        int fair = Math.max(MIN_FAIR_PROBES, PROBES_PER_SECOND / probed);
         for (Entry entry : all) {
             if (entry.series != null) {
-                ProbeBudget.rebalance(entry.series, Math.max(MIN_FAIR_PROBES, PROBES_PER_SECOND / probed));
+                entry.series.probes.rebalance(fair);
+                entry.series.outlierProbes.rebalance(fair);
                 RateController.relax(entry, now);
             }
         }
         shared.tallies().expire(now, intake.settle);
         shared.sessions().prune();
+        shared.queues().forgiveIfEmpty();
         for (int i = 0; i < shared.queues().stripeCount(); i++) {
             rescue(shared.queues().stripe(i), now);
         }

@@ -38,8 +38,8 @@ record Evidence(
         return new Evidence(
                 row,
                 series == null ? StatementKind.UTILITY : series.statementKind,
-                series == null ? null : run(series.repeatsInUnit, table),
-                series == null ? null : run(series.repeatsAcrossBorrows, table),
+                series == null ? null : run(series.repeatsInUnit, row, table),
+                series == null ? null : run(series.repeatsAcrossBorrows, row, table),
                 series == null ? 0 : Long.bitCount(series.literalsSeen),
                 series == null ? 0 : series.fetchSize,
                 entry.longestGapNanos / 1e6,
@@ -48,8 +48,9 @@ record Evidence(
                 entry.savedFindings);
     }
 
-    private static @Nullable Run run(@Nullable Repeats repeats, StatementTable<Entry> table) {
-        if (repeats == null) {
+    private static @Nullable Run run(@Nullable Repeats repeats, StatementStats row, StatementTable<Entry> table) {
+        // A run far longer than its row began before the row was reset or evicted.
+        if (repeats == null || (row.exact() && repeats.longest > 2 * row.calls())) {
             return null;
         }
         Entry preceding = repeats.precedingKey == 0 ? null : table.get(repeats.precedingKey);

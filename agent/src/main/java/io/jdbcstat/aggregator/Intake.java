@@ -127,11 +127,12 @@ final class Intake {
         detail.stack = null;
         double probed = Math.max(1, weight) * detail.probeWeight;
         if (probed > 0 && !stack.isEmpty()) {
-            entry.addCallPath(entries.table.stacks().intern(stack), nanos, probed);
+            entry.addCallPath(entries.table.stacks().intern(stack), Math.max(0, nanos), probed);
         }
-        if (probed > 0 && detail.cpuNanos != Detail.NO_CPU_TIME) {
+        if (detail.cpuNanos != Detail.NO_CPU_TIME) {
+            double calls = Math.max(1, weight) * detail.cpuWeight;
             // The CPU clock is read outside the timed interval, so it can show more than that.
-            entry.addCpu(probed, probed * Math.min(nanos, Math.max(1, detail.cpuNanos - CPU_READ_NANOS)));
+            entry.addCpu(calls, calls * Math.min(nanos, Math.max(1, detail.cpuNanos - CPU_READ_NANOS)));
         }
         String thread = detail.slowThread;
         if (thread != null) {

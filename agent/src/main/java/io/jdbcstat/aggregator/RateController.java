@@ -41,7 +41,7 @@ final class RateController {
     boolean adjust(List<Entry> active, boolean auto, double seconds, long now) {
         window++;
         for (Entry entry : active) {
-            if (auto && !entry.thinned && turnsHot(entry, seconds)) {
+            if (isSteered(entry, auto) && !entry.thinned && turnsHot(entry, seconds)) {
                 entry.thinned = true;
                 entry.streak = 0;
                 entry.rate = 0;
@@ -75,6 +75,11 @@ final class RateController {
         }
     }
 
+    /** Commits, borrows and the like are steered at any rate. */
+    private static boolean isSteered(Entry entry, boolean auto) {
+        return auto || entry.kind != Series.Kind.STATEMENT;
+    }
+
     private boolean turnsHot(Entry entry, double seconds) {
         if (entry.windowCalls <= EXACT_PER_SECOND * seconds) {
             return false;
@@ -91,7 +96,7 @@ final class RateController {
             return false;
         }
         entry.streak = rate <= EXACT_PER_SECOND ? entry.streak + 1 : 0;
-        if (!auto || entry.streak >= WINDOWS_TO_COOL) {
+        if (!isSteered(entry, auto) || entry.streak >= WINDOWS_TO_COOL) {
             entry.thinned = false;
             series.threshold = Policy.ALWAYS;
             return false;

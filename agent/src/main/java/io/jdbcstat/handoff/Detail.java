@@ -20,10 +20,13 @@ public final class Detail {
     /** The application's frames, innermost first. */
     public StackTraceElement @Nullable [] stack;
 
-    /** How many samples the stack and the CPU time stand for; 0 when they were not drawn at random. */
+    /** How many samples the stack stands for; 0 when it was not drawn at random. */
     public int probeWeight;
 
     public long cpuNanos = NO_CPU_TIME;
+
+    /** How many samples the CPU time stands for. */
+    public double cpuWeight;
 
     /** Null unless the execution is a slow example. */
     public @Nullable String slowThread;

@@ -20,37 +20,18 @@ public final class ProbeBudget {
     private static final int PROBES_WHEN_RICH = 128;
 
     private static final int PROBES_WHEN_POOR = 8;
-    private static final int MAX_MASK = (1 << 24) - 1;
-
-    private static final int MAX_WEIGHT = 1 << 30;
 
     private final AtomicLong savedNanos = new AtomicLong(MAX_SAVED_NANOS);
 
     /** The thread's CPU time, or -1. Null until it is loaded, off the application's threads, and where the JVM has none. */
     public volatile @Nullable LongSupplier cpuClock;
 
-    /**
-     * How many samples the probe of a series whose draw came up stands for; 0 if it is refused, and then its weight rides on the next.
-     */
-    public int grant(Series series) {
-        int weight = Math.min(MAX_WEIGHT, series.probeWeightOwed + series.probeMask + 1);
-        boolean granted = affords(series);
-        series.probeWeightOwed = granted ? 0 : weight;
-        return granted ? weight : 0;
-    }
-
-    /** Asking often lowers the series' chance. */
-    private boolean affords(Series series) {
+    /** How many samples the probe of a series whose draw came up stands for; 0 if it is refused. */
+    public int grant(Series series, ProbeOdds odds) {
         long saved = savedNanos.get();
-        int asked = ++series.probesAsked;
-        if (asked % (saved > RESERVE_NANOS * 3 / 2 ? PROBES_WHEN_RICH : PROBES_WHEN_POOR) == 0) {
-            halveChance(series);
-        }
-        if (series.hasCallSite) {
-            return saved > RESERVE_NANOS;
-        }
         // A flood of one-off texts stops at 0, which leaves a little for a statement that comes back.
-        return saved > (asked > 1 ? -RESERVE_NANOS / 4 : 0);
+        long floor = series.hasCallSite ? RESERVE_NANOS : odds.wasRefused() ? -RESERVE_NANOS / 4 : 0;
+        return odds.settle(saved > floor, saved > RESERVE_NANOS * 3 / 2 ? PROBES_WHEN_RICH : PROBES_WHEN_POOR);
     }
 
     /** Whether a slow execution or a finding may have its stack. One that is rare by nature may overdraw. */
@@ -66,22 +47,5 @@ public final class ProbeBudget {
     /** Aggregator only. */
     public void earn(long elapsedNanos) {
         savedNanos.addAndGet(Math.min(elapsedNanos / SHARE_OF_A_CORE, MAX_SAVED_NANOS - savedNanos.get()));
-    }
-
-    /** Moves a series towards its fair number of probes; called once a second. Aggregator only. */
-    public static void rebalance(Series series, int fairProbes) {
-        int asked = series.probesAsked;
-        if (asked > fairProbes) {
-            halveChance(series);
-        } else if (2 * asked < fairProbes && series.probeMask != 0) {
-            series.probeMask >>>= asked == 0 ? 3 : 1;
-        }
-        if (asked != 0) {
-            series.probesAsked = series.hasCallSite ? 0 : 1;
-        }
-    }
-
-    private static void halveChance(Series series) {
-        series.probeMask = (series.probeMask << 1 | 1) & MAX_MASK;
     }
 }

@@ -127,6 +127,16 @@ public final class SampleQueues {
         }
     }
 
+    /** Empty queues keep no text alive, so this frees any charge whose sender failed before it queued. Aggregator only. */
+    public void forgiveIfEmpty() {
+        for (Stripe stripe : stripes) {
+            if (stripe.size() > 0) {
+                return;
+            }
+        }
+        textBytes.set(0);
+    }
+
     public void countDropped(double weight) {
         dropped.addAndGet(Math.round(weight * DROPPED_SCALE));
     }
@@ -145,7 +155,7 @@ public final class SampleQueues {
     }
 
     public long bytes() {
-        long bytes = (long) CAPACITY * Integer.BYTES + textBytes.get();
+        long bytes = (long) CAPACITY * Integer.BYTES + Math.max(0, textBytes.get());
         for (Stripe stripe : stripes) {
             bytes += (long) stripe.size() * SAMPLE_BYTES;
         }

@@ -31,7 +31,7 @@ public final class Series {
         ROLLBACK
     }
 
-    private static final int FIXED_BYTES = 300;
+    private static final int FIXED_BYTES = 350;
 
     public final Kind kind;
     public final long key;
@@ -48,13 +48,11 @@ public final class Series {
     /** Skipped executions read the real clock too: they can afford it, or they have been failing. */
     public boolean timed;
 
-    /** A recorded execution is probed when its draw has none of these bits. */
-    public int probeMask;
+    public final ProbeOdds probes = new ProbeOdds();
 
-    /** Probes asked for since the aggregator last looked. */
-    public int probesAsked;
+    /** For failed and slow executions while others are thinned: those are all recorded, and their callers matter most. */
+    public final ProbeOdds outlierProbes = new ProbeOdds();
 
-    public int probeWeightOwed;
     public boolean hasCallSite;
 
     /** The last epoch in which an execution went by that no sample or tally accounts for. */
@@ -152,9 +150,8 @@ public final class Series {
         entry = null;
         threshold = Policy.ALWAYS;
         timed = false;
-        probeMask = 0;
-        probesAsked = 0;
-        probeWeightOwed = 0;
+        probes.clear();
+        outlierProbes.clear();
         hasCallSite = false;
         skippedEpoch = 0;
         skippedWeight = 0;

@@ -53,6 +53,11 @@ public final class TallyBook {
         return tally;
     }
 
+    /** A thread that has gone quiet still refers to its closed book, which must not keep any text alive. */
+    void release() {
+        slots = new Tally[FIRST_SLOTS];
+    }
+
     private static void insert(@Nullable Tally[] table, Tally tally) {
         int slot = (int) tally.series.key;
         while (table[slot & (table.length - 1)] != null) {

@@ -54,6 +54,7 @@ public final class TallyBooks {
             if (book.closed && age > OPEN_NANOS + GRACE_NANOS) {
                 forEach(book, lastLook);
                 all.remove();
+                book.release();
                 bytes.addAndGet(-book.bytes);
             } else if (age > OPEN_NANOS) {
                 book.closed = true;

@@ -15,7 +15,7 @@ final class Caller {
     final Frame frame;
     final Worker worker;
 
-    final RepeatDetector repeats = new RepeatDetector();
+    final RepeatDetector repeats;
 
     int stripe;
 
@@ -33,6 +33,7 @@ final class Caller {
         Thread thread = Thread.currentThread();
         this.number = number;
         this.frame = new Frame(this, null, shared.switchboard().policy, placeholder);
+        this.repeats = new RepeatDetector(shared.switchboard());
         this.worker = new Worker(thread);
 
         this.stripe = shared.queues().deal(number);

@@ -2,6 +2,7 @@ package io.jdbcstat.probe;
 
 import io.jdbcstat.handoff.Detail;
 import io.jdbcstat.handoff.ProbeBudget;
+import io.jdbcstat.handoff.ProbeOdds;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Stacks;
 import io.jdbcstat.handoff.Ticker;
@@ -14,7 +15,11 @@ record CostlyProbes(Ticker ticker, ProbeBudget budget, Stacks stacks) {
 
     /** How many calls a probe of this one would stand for; 0 for no probe. */
     int weigh(Series series, long random) {
-        return ((int) random & series.probeMask) == 0 ? budget.grant(series) : 0;
+        return weigh(series, series.probes, random);
+    }
+
+    int weigh(Series series, ProbeOdds odds, long random) {
+        return ((int) random & odds.mask) == 0 ? budget.grant(series, odds) : 0;
     }
 
     long cpuNanos() {

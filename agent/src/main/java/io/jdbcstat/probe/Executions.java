@@ -56,6 +56,9 @@ record Executions(
 
     Series seriesOf(Frame frame, StatementFields fields, @Nullable String sql) {
         if (sql == null && fields.jdbcstat$text() instanceof Series prepared) {
+            if (prepared.replacement != null) {
+                fields.jdbcstat$text(prepared.current());
+            }
             return prepared;
         }
         Database database = databaseOf(frame.session);
@@ -144,6 +147,9 @@ record Executions(
             frame.expand();
         }
         long elapsed = stop(frame);
+        if (frame.series.boundary != null && frame.ownsSession && !frame.delegated) {
+            transactions.boundaryPassed(frame, failure);
+        }
         if (frame.muted || frame.delegated) {
             return null;
         }
@@ -172,9 +178,6 @@ record Executions(
             if (frame.timed) {
                 session.idleSince = end;
             }
-            if (frame.series.boundary != null) {
-                transactions.boundaryPassed(frame);
-            }
         }
         return frame.timed ? end - frame.startNanos : Sample.UNMEASURED;
     }
@@ -188,17 +191,17 @@ record Executions(
                 && (frame.timedEvenIfSkipped
                         ? measured >= Recorder.SLOW_NANOS
                         : ticker.outlastedPeriod(frame.startTick));
+        boolean outlier = slow || failure != null;
         Sample sample;
-        if (slow || failure != null) {
+        if (outlier) {
             sample = recorder.alone(series, frame.timed ? measured : estimateElapsed(frame));
         } else if (auto) {
             sample = recorder.adaptively(frame.caller, series, frame.threshold, frame.drawn, measured);
         } else {
             sample = recorder.atFixedRate(series, frame.threshold, frame.drawn, measured);
         }
-        if (sample != null
-                && (failure != null || frame.probeWeight != 0 || sample.elapsedNanos >= frame.policy.slowNanos)) {
-            addDetail(frame, sample, failure);
+        if (sample != null && (outlier || frame.probeWeight != 0 || sample.elapsedNanos >= frame.policy.slowNanos)) {
+            addDetail(frame, sample, outlier && frame.threshold != Policy.ALWAYS, failure);
         }
         return sample;
     }
@@ -209,13 +212,20 @@ record Executions(
                 : Sample.UNMEASURED;
     }
 
-    private void addDetail(Frame frame, Sample sample, @Nullable Throwable failure) {
+    /** An outlier among thinned executions is recorded without a draw, so its stack must not depend on one either. */
+    private void addDetail(Frame frame, Sample sample, boolean outlier, @Nullable Throwable failure) {
         Detail detail = sample.detail();
+        Series series = sample.series;
         if (frame.probeWeight != 0) {
             detail.cpuNanos = probes.cpuNanosSince(frame.startCpuNanos);
-            detail.probeWeight = frame.probeWeight;
+            detail.cpuWeight =
+                    outlier ? (double) frame.probeWeight * Policy.ALWAYS / frame.threshold : frame.probeWeight;
+        }
+        detail.probeWeight =
+                outlier ? probes.weigh(series, series.outlierProbes, frame.caller.nextRandom()) : frame.probeWeight;
+        if (detail.probeWeight != 0) {
             detail.stack = probes.stack();
-            sample.series.hasCallSite = true;
+            series.hasCallSite = true;
             frame.session.lastSite = CostlyProbes.siteOf(detail.stack);
         }
         if (failure != null) {

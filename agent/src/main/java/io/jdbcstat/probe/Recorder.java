@@ -62,25 +62,26 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
         if (threshold == Policy.ALWAYS && pressure == SampleQueues.RELAXED) {
             return alone(series, nanos);
         }
-        Series kept = affordable(series);
-        Tally tally = tallyOf(caller, kept, nanos);
+        Tally tally = openTally(caller, series);
+        if (tally == null && mayOpenTally(caller)) {
+            tally = tallyOf(caller, affordable(series), nanos);
+        }
         if (tally == null) {
             long lowered = Math.max(1, threshold >> HALVINGS[pressure]);
-            return atFixedRate(kept, lowered, drawn && (caller.nextRandom() >>> 24) % threshold < lowered, nanos);
+            return atFixedRate(series, lowered, drawn && (caller.nextRandom() >>> 24) % threshold < lowered, nanos);
         }
         tally.executed++;
         if (!drawn || (pressure != SampleQueues.RELAXED && !survivesPressure(caller, tally, pressure))) {
             return null;
         }
-        Sample sample = weighted(kept, nanos, (float) Math.min(MAX_WEIGHT, tally.executed - tally.handedOver));
+        Sample sample = weighted(tally.series, nanos, (float) Math.min(MAX_WEIGHT, tally.executed - tally.handedOver));
         sample.link = tally;
         return sample;
     }
 
     /** Counts an execution that {@code auto} did not draw; false if its tally has yet to be made. */
     static boolean countInOpenTally(Caller caller, Series series) {
-        TallyBook book = caller.book;
-        Tally tally = book == null || book.closed ? null : book.find(series);
+        Tally tally = openTally(caller, series);
         if (tally != null) {
             tally.executed++;
         }
@@ -167,20 +168,22 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
                 || (caller.nextRandom() >>> 1) % tally.executed < KEPT[pressure];
     }
 
-    private @Nullable Tally tallyOf(Caller caller, Series series, long nanos) {
-        if (caller.worker.virtual) {
-            return null;
-        }
+    private static @Nullable Tally openTally(Caller caller, Series series) {
         TallyBook book = caller.book;
-        if (book != null && book.closed) {
-            book = null;
-            caller.book = null;
-        }
-        Tally tally = book == null ? null : book.find(series);
-        if (tally != null || !tallies.hasRoom()) {
+        return book == null || book.closed ? null : book.find(series);
+    }
+
+    private boolean mayOpenTally(Caller caller) {
+        return !caller.worker.virtual && tallies.hasRoom();
+    }
+
+    private @Nullable Tally tallyOf(Caller caller, Series series, long nanos) {
+        Tally tally = openTally(caller, series);
+        if (tally != null || !mayOpenTally(caller)) {
             return tally;
         }
-        if (book == null) {
+        TallyBook book = caller.book;
+        if (book == null || book.closed) {
             book = tallies.open(ticker.coarseNanos);
             caller.book = book;
         }

@@ -3,6 +3,7 @@ package io.jdbcstat.probe;
 import io.jdbcstat.handoff.Repeats;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
+import io.jdbcstat.handoff.Switchboard;
 import io.jdbcstat.sql.StatementKind;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ final class RepeatDetector {
     private final long[] keys = new long[SLOTS];
 
     private final int[] counts = new int[SLOTS];
+    private final Switchboard switchboard;
+    private int epoch;
     private int size;
     private int last;
 
@@ -40,6 +43,10 @@ final class RepeatDetector {
     /** Repeats of the last statement that may pass before it needs another look. */
     private int quietLeft;
 
+    RepeatDetector(Switchboard switchboard) {
+        this.switchboard = switchboard;
+    }
+
     /** The last statement again, with nothing to decide, is the common case and only counts down. */
     void executed(Session session, Series series, long now, CostlyProbes probes) {
         if (series.key == lastKey && session.unit == unit && now == lastAt && quietLeft > 0) {
@@ -51,6 +58,10 @@ final class RepeatDetector {
 
     private void look(Session session, Series series, long now, CostlyProbes probes) {
         counts[last] -= quietLeft;
+        if (epoch != switchboard.epoch) {
+            epoch = switchboard.epoch;
+            size = 0;
+        }
 
         if (session.unit != unit || now - lastAt > PAUSE_NANOS) {
             crossBoundary(session, now);
@@ -99,20 +110,38 @@ final class RepeatDetector {
     }
 
     private int slotOf(long key) {
+        int count = 0;
         for (int slot = 0; slot < size; slot++) {
-            if (keys[slot] == key) {
+            if (keys[slot] == key && counts[slot] != 1) {
                 return slot;
+            }
+            if (keys[slot] == key) {
+                // A second run may start a loop, which then comes after all that ran since the first.
+                count = 1;
+                remove(slot, 1);
+                break;
             }
         }
         if (size == SLOTS) {
-            keepLastOnly();
+            remove(0, 2);
         }
         keys[size] = key;
-        counts[size] = 0;
+        counts[size] = count;
         return size++;
     }
 
+    private void remove(int first, int slots) {
+        size -= slots;
+        for (int slot = first; slot < size; slot++) {
+            keys[slot] = keys[slot + slots];
+            counts[slot] = counts[slot + slots];
+        }
+    }
+
     private void keepLastOnly() {
+        if (size == 0) {
+            return;
+        }
         keys[0] = keys[last];
         counts[0] = 1;
         size = 1;
@@ -127,9 +156,11 @@ final class RepeatDetector {
         if (series.statementKind == StatementKind.WRITE && !acrossBorrows) {
             raise(series, known, 0, count, probes);
         } else if (series.statementKind == StatementKind.SELECT) {
-            // The nearest earlier statement that is not a part of the same loop.
-            for (int slot = last - 1; slot >= 0; slot--) {
-                if (counts[slot] > 0 && counts[slot] <= count / MIN_REPEATS) {
+            // The nearest earlier statement that is not a part of the same loop; else one that comes back between
+            // loops.
+            for (int back = 1; back < size; back++) {
+                int slot = Math.floorMod(last - back, size);
+                if (counts[slot] >= (slot < last ? 1 : 2) && counts[slot] <= count / MIN_REPEATS) {
                     raise(series, known, keys[slot], count / counts[slot], probes);
                     return;
                 }

@@ -70,7 +70,7 @@ final class SeriesCache {
             if (entry.hash == hash && entry.databaseHash == database.hash) {
                 Series series = entry.series.get();
                 if (series != null && sql.equals(entry.get())) {
-                    return series;
+                    return series.current();
                 }
             }
             if (free < 0 && (entry.refersTo(null) || entry.series.refersTo(null))) {

@@ -56,9 +56,11 @@ record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers, CostlyP
             return false;
         }
         Series series = frame.series;
-        if (frame.policy.auto
-                ? !Recorder.countInOpenTally(frame.caller, series)
-                : series.skippedEpoch != switchboard.epoch) {
+        Policy policy = frame.policy;
+        boolean accounted = policy.auto
+                ? Recorder.countInOpenTally(frame.caller, series)
+                : series.skippedEpoch == switchboard.epoch && series.skippedWeight >= policy.weight;
+        if (!accounted) {
             return false;
         }
         Session session = frame.session;

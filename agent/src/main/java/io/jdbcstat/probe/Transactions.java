@@ -32,11 +32,14 @@ record Transactions(Ticker ticker, Recorder recorder) {
     }
 
     /** A statement such as {@code COMMIT} has run. */
-    void boundaryPassed(Frame frame) {
+    void boundaryPassed(Frame frame, @Nullable Throwable failure) {
         Series.Boundary boundary = frame.series.boundary;
-        if (boundary != Series.Boundary.BEGIN && !frame.delegated) {
+        Session session = frame.session;
+        if (boundary != Series.Boundary.BEGIN) {
             long start = frame.timed ? frame.startNanos : ticker.nanoTime();
-            ended(frame.caller, frame.session, boundary == Series.Boundary.COMMIT, start, null);
+            ended(frame.caller, session, boundary == Series.Boundary.COMMIT, start, failure);
+        } else if (failure != null && !session.manualCommit && session.transactionStatements == 1) {
+            forget(session);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.snapshot.CallSite;
 import io.jdbcstat.snapshot.StatementStats;
 import io.jdbcstat.snapshot.Timing;
 import java.lang.management.ManagementFactory;
@@ -96,6 +97,38 @@ class AutoSamplingTest {
             assertThat(after.max()).isCloseTo((double) ms, within(3.0));
             assertThat(after.total() - before).isCloseTo((double) ms, within(3.0));
         }
+    }
+
+    @Test
+    void callerOfTheSlowExecutionsOfAHotStatementGetsTheirTime() {
+        TestPipeline probed = new TestPipeline(
+                "sample_rate=auto,skip_frames=io.jdbcstat.probe,io.jdbcstat.handoff," + TestPipeline.class.getName());
+        Jdbc statement = probed.prepare(HOT);
+        for (int i = 0; i < 20; i++) {
+            for (int call = 0; call < 50_000; call++) {
+                probed.update(statement, 2 * MICROS, 1);
+            }
+            probed.update(statement, 25 * MILLIS, 1);
+        }
+        CallSite slow = probed.row(HOT).callSites().get(1);
+        assertThat(slow.calls()).isCloseTo(20, within(2.0));
+        assertThat(slow.totalExecTime()).isCloseTo(500, within(60.0));
+    }
+
+    @Test
+    void textsSkippedWithoutATallyLeaveRoomForLaterOnes() {
+        Jdbc plain = pipeline.prepare(null);
+        for (int round = 0; round < 6; round++) {
+            pipeline.stalled = true;
+            for (int i = 0; i < 150_000; i++) {
+                pipeline.update(plain, "select c" + (i < 130_000 ? i % 120 : round * 1_000_000 + i), 1, 1, null);
+            }
+            pipeline.stalled = false;
+            pipeline.controls.reset();
+        }
+        pipeline.pass(100 * MILLIS);
+        pipeline.update(rare, MICROS, 1);
+        assertThat(pipeline.row(RARE).calls()).isEqualTo(1);
     }
 
     @Test

@@ -5,7 +5,9 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.snapshot.Activity;
 import io.jdbcstat.snapshot.TransactionStats;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +62,44 @@ class FindingsTest {
             pipeline.connectionCall("commit", null);
         }
         assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void loopIsFoundWhateverRanEarlierInItsUnit() {
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.query(customer, MICROS, 1);
+        for (int i = 0; i < 5; i++) {
+            pipeline.query(pipeline.prepare("select c" + i), MICROS, 1);
+        }
+        pipeline.query(orders, MICROS, 50);
+        for (int i = 0; i < 50; i++) {
+            pipeline.query(lines, MICROS, 1);
+            pipeline.query(customer, MICROS, 1);
+        }
+        assertThat(pipeline.snapshot().findings())
+                .hasSize(2)
+                .allMatch(found -> found.precedingQueryId()
+                        == pipeline.row("select id from orders").key().queryId());
+    }
+
+    @Test
+    void whatRanBeforeAResetIsNoEvidence() {
+        Jdbc insert = pipeline.prepare("insert into t values (?)");
+        for (int i = 0; i < 350; i++) {
+            pipeline.update(insert, MICROS, 1);
+        }
+        pipeline.controls.reset();
+        for (int i = 0; i < 50; i++) {
+            pipeline.query(lines, MICROS, 1);
+        }
+        pipeline.update(insert, MICROS, 1);
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void failedBeginOpensNoTransaction() {
+        pipeline.update(pipeline.prepare(null), "begin immediate", MICROS, 0, new SQLException("busy"));
+        assertThat(pipeline.snapshot().activity()).extracting(Activity::state).containsExactly("idle");
     }
 
     @Test
