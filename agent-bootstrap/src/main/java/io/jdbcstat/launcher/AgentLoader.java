@@ -7,15 +7,17 @@ import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the agent and its libraries from {@code inst/} in our jar, where no other loader looks. */
-final class AgentLoader extends ClassLoader {
+final class AgentLoader extends ClassLoader implements Iterable<String> {
     static {
         registerAsParallelCapable();
     }
@@ -85,6 +87,19 @@ final class AgentLoader extends ClassLoader {
     protected Enumeration<URL> findResources(String name) {
         URL url = findResource(name);
         return Collections.enumeration(url == null ? List.of() : List.of(url));
+    }
+
+    /** The names of the classes here. The agent cannot name this class, so it asks through an interface of the JDK. */
+    @Override
+    public Iterator<String> iterator() {
+        List<String> names = new ArrayList<>();
+        for (ZipEntry entry : Collections.list(jar.entries())) {
+            String name = entry.getName();
+            if (name.endsWith(".classdata")) {
+                names.add(name.substring(FOLDER.length(), name.lastIndexOf('.')).replace('/', '.'));
+            }
+        }
+        return names.iterator();
     }
 
     private @Nullable ZipEntry entry(String resource) {

@@ -17,10 +17,7 @@ public final class Launcher {
     private Launcher() {}
 
     public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
-        // With the agent in JAVA_TOOL_OPTIONS, the command line's own JVM would take its port and overwrite its files.
-        if (!isOurMain()) {
-            startAgent(arguments, instrumentation, false);
-        }
+        startAgent(arguments, instrumentation, false);
     }
 
     public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
@@ -37,6 +34,10 @@ public final class Launcher {
 
     private static void startAgent(@Nullable String arguments, Instrumentation instrumentation, boolean attached) {
         try {
+            // From JAVA_TOOL_OPTIONS, the command line's own JVM would take the agent's port and overwrite its files.
+            if (!attached && isOurMain()) {
+                return;
+            }
             newLoader()
                     .loadClass("io.jdbcstat.agent.AgentMain")
                     .getMethod("start", String.class, Instrumentation.class, boolean.class)

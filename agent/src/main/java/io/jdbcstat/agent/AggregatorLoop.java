@@ -7,10 +7,25 @@ import io.jdbcstat.log.Log;
 final class AggregatorLoop implements Runnable {
     private final Aggregator aggregator;
     private final Log log;
+    private volatile Thread thread;
 
     AggregatorLoop(Aggregator aggregator, Log log) {
         this.aggregator = aggregator;
         this.log = log;
+        this.thread = Threads.daemon(aggregator.roleName(), this);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Only a second error, inside the handler of a first, ends the thread; {@code Thread.stop} can do that. */
+    void restartIfDead() {
+        if (!thread.isAlive()) {
+            log.error("aggregator", new IllegalThreadStateException());
+            thread = Threads.daemon(aggregator.roleName(), this);
+            start();
+        }
     }
 
     @Override

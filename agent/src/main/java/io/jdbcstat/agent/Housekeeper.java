@@ -2,18 +2,23 @@ package io.jdbcstat.agent;
 
 import io.jdbcstat.control.Controls;
 import io.jdbcstat.handoff.Shared;
+import io.jdbcstat.handoff.Wrappers;
 import io.jdbcstat.jmx.JmxPublisher;
 import io.jdbcstat.probe.JdbcProbe;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The thread for what is slow or may block, and so belongs on neither the application's threads nor the aggregator's. */
 final class Housekeeper implements Runnable {
     private static final long PERIOD_NANOS = 500_000_000;
+    private static final List<String> CALLERS_PACKAGES =
+            List.of("io.jdbcstat.probe.", "io.jdbcstat.handoff.", "io.jdbcstat.sql.");
 
     private final Shared shared;
     private final JdbcProbe probe;
     private final Controls controls;
+    private final AggregatorLoop aggregator;
     private final Thread thread = Threads.daemon("jdbcstat-housekeeper", this);
     private final boolean hasManagement =
             ModuleLayer.boot().findModule("java.management").isPresent();
@@ -33,10 +38,11 @@ final class Housekeeper implements Runnable {
         }
     };
 
-    Housekeeper(Shared shared, JdbcProbe probe, Controls controls) {
+    Housekeeper(Shared shared, JdbcProbe probe, Controls controls, AggregatorLoop aggregator) {
         this.shared = shared;
         this.probe = probe;
         this.controls = controls;
+        this.aggregator = aggregator;
     }
 
     void start() {
@@ -58,7 +64,8 @@ final class Housekeeper implements Runnable {
         }
     }
 
-    private void work() {
+    private void work() throws ClassNotFoundException {
+        aggregator.restartIfDead();
         if (driverSeen && !warm) {
             warm = true;
             warmUp();
@@ -70,11 +77,26 @@ final class Housekeeper implements Runnable {
     }
 
     /** While the driver is being instrumented, loads what its first execution will need. */
-    private void warmUp() {
+    private void warmUp() throws ClassNotFoundException {
         if (hasManagement) {
             shared.budget().cpuClock = CpuClock.ifSupported();
         }
         probe.warmUp(shared);
+        initialiseCallersClasses();
+    }
+
+    /**
+     * An application's thread should load none of our classes. Loading pins a virtual thread, and with no stack left it
+     * makes the JVM print an assertion, or leaves the class unusable.
+     */
+    private static void initialiseCallersClasses() throws ClassNotFoundException {
+        if (Housekeeper.class.getClassLoader() instanceof Iterable<?> classNames) {
+            for (Object name : classNames) {
+                if (Wrappers.startsWithAny((String) name, CALLERS_PACKAGES)) {
+                    Class.forName((String) name);
+                }
+            }
+        }
     }
 
     private boolean publish() {

@@ -38,8 +38,8 @@ final class Pipeline {
 
         Aggregator aggregator = new Aggregator(shared);
         Controls controls = new AggregatorControls(aggregator, new ThisJvm(version, drivers, probe));
-        Threads.daemon(aggregator.roleName(), new AggregatorLoop(aggregator, log))
-                .start();
+        AggregatorLoop loop = new AggregatorLoop(aggregator, log);
+        loop.start();
         if (Exporters.wanted(settings)) {
             Exporters exporters = Exporters.start(controls, log);
             controls = exporters.controls();
@@ -51,7 +51,7 @@ final class Pipeline {
                 }
             }));
         }
-        Housekeeper housekeeper = new Housekeeper(shared, probe, controls);
+        Housekeeper housekeeper = new Housekeeper(shared, probe, controls, loop);
         housekeeper.start();
         Instrumenter.install(instrumentation, attached, settings, drivers, housekeeper.onDriver, log);
     }

@@ -1,6 +1,6 @@
 package io.jdbcstat.agent;
 
-/** Makes threads that share nothing with the application's: no group, thread-locals or class loader. */
+/** Makes threads that share nothing with the application's: no group, thread-locals, class loader or handler. */
 final class Threads {
     private Threads() {}
 
@@ -12,6 +12,11 @@ final class Threads {
         Thread thread = new Thread(root, task, name, 0, false);
         thread.setDaemon(true);
         thread.setContextClassLoader(Threads.class.getClassLoader());
+        // The application's default handler may well end the process.
+        thread.setUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
+            @Override
+            public void uncaughtException(Thread dead, Throwable failure) {}
+        });
         return thread;
     }
 }

@@ -78,11 +78,15 @@ public final class AggregatorControls implements Controls {
 
     /** Recording can be turned off even when the aggregator is stuck. Only turning it on waits for that thread. */
     @Override
-    public synchronized void apply(Settings changed) {
+    public void apply(Settings changed) {
         Switchboard switchboard = shared.switchboard();
-        boolean wasOff = switchboard.policy.off;
-        switchboard.apply(changed);
-        if (wasOff && switchboard.missedWhileOff) {
+        boolean turnedOn;
+        synchronized (this) {
+            boolean wasOff = switchboard.policy.off;
+            switchboard.apply(changed);
+            turnedOn = wasOff && !switchboard.policy.off;
+        }
+        if (turnedOn && switchboard.missedWhileOff) {
             // The mark is for the rows that existed while recording was off, not for those that start now.
             run(aggregator::catchUp);
         }

@@ -27,6 +27,7 @@ public final class Sessions {
     private final ConcurrentLinkedQueue<Listing<Session>> sessions = new ConcurrentLinkedQueue<>();
     private final ConcurrentLinkedQueue<Listing<Pool>> pools = new ConcurrentLinkedQueue<>();
     private final AtomicInteger listed = new AtomicInteger();
+    private final AtomicInteger listedPools = new AtomicInteger();
 
     public volatile @Nullable BorrowTimeout lastBorrowTimeout;
 
@@ -39,8 +40,12 @@ public final class Sessions {
         }
     }
 
+    /** Some applications make a data source for each request. Past the limit one still counts. */
     public void list(Object dataSource, Pool pool) {
-        pools.add(new Listing<>(dataSource, pool));
+        if (listedPools.get() < MAX_LISTED) {
+            listedPools.incrementAndGet();
+            pools.add(new Listing<>(dataSource, pool));
+        }
     }
 
     public List<Session> open() {
@@ -74,12 +79,13 @@ public final class Sessions {
         for (Iterator<Listing<Pool>> all = pools.iterator(); all.hasNext(); ) {
             if (all.next().refersTo(null)) {
                 all.remove();
+                listedPools.decrementAndGet();
             }
         }
     }
 
     public long bytes() {
-        return (long) listed.get() * LISTING_BYTES;
+        return (long) (listed.get() + listedPools.get()) * LISTING_BYTES;
     }
 
     private static boolean isGone(Listing<Session> listing) {

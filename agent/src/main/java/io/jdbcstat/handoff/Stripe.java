@@ -1,5 +1,7 @@
 package io.jdbcstat.handoff;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ public final class Stripe {
 
     private long stuckAtIndex = -1;
     private long stuckSince;
+    private int abandoned;
 
     Stripe(int capacity) {
         this.capacity = capacity;
@@ -30,10 +33,10 @@ public final class Stripe {
 
     /**
      * A producer whose stack overflows between claiming a slot and filling it would block the queue for good. When the
-     * head has been empty for long, this starts a new queue and returns the old one, which can still be iterated.
+     * head has been empty for long, this starts a new queue and returns the events of the old one.
      * Aggregator only.
      */
-    public @Nullable Iterable<Event> replaceIfStuck(long now) {
+    public @Nullable List<Event> replaceIfStuck(long now) {
         MpscAtomicArrayQueue<Event> old = queue;
         if (old.isEmpty() || old.relaxedPeek() != null) {
             return null;
@@ -47,6 +50,29 @@ public final class Stripe {
         }
         stuckAtIndex = -1;
         queue = new MpscAtomicArrayQueue<>(capacity);
-        return old;
+        return salvage(old);
+    }
+
+    /** The events that were never written in the queue that was replaced last. Aggregator only. */
+    public int abandoned() {
+        return abandoned;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private List<Event> salvage(MpscAtomicArrayQueue<Event> old) {
+        // Filled up, it refuses a producer that came for it just before the swap, whose event would vanish uncounted.
+        Event filler = new Sample(Series.other(), 0);
+        int claimed = old.capacity();
+        while (old.offer(filler)) {
+            claimed--;
+        }
+        List<Event> written = new ArrayList<>();
+        for (Event event : old) {
+            if (event != filler) {
+                written.add(event);
+            }
+        }
+        abandoned = claimed - written.size();
+        return written;
     }
 }

@@ -7,22 +7,20 @@ public final class Worker extends WeakReference<Thread> {
     public final boolean virtual;
 
     private final String firstName;
+    private final long id;
 
     public Worker(Thread thread) {
         super(thread);
-        firstName = nameOf(thread);
+        firstName = thread.getName();
+        id = thread.getId();
         // Thread.isVirtual is newer than the JDK that we compile for.
         virtual = thread.getClass().getName().endsWith("VirtualThread");
     }
 
+    /** Virtual threads have no name unless they are given one. */
     public String name() {
         Thread thread = get();
-        return thread == null ? firstName : nameOf(thread);
-    }
-
-    /** Virtual threads have no name unless they are given one. */
-    private static String nameOf(Thread thread) {
-        String name = thread.getName();
-        return name.isEmpty() ? "#" + thread.getId() : name;
+        String name = thread == null ? firstName : thread.getName();
+        return name.isEmpty() ? "#" + id : name;
     }
 }

@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.HashSet;
 import java.util.Set;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Installs the transformers. */
 public final class Instrumenter {
@@ -37,14 +38,28 @@ public final class Instrumenter {
         if (attached || !loaded.isEmpty()) {
             instrumentation.addTransformer(new JdbcTransformer(weaver, report, settings, onDriver, log, true), true);
         }
-        for (Class<?> type : loaded) {
-            try {
-                instrumentation.retransformClasses(type);
-            } catch (UnmodifiableClassException | LinkageError | RuntimeException | InternalError failure) {
-                report.add(
-                        type.getName(), false, "failed: " + failure.getClass().getName());
-                log.error("instrument", failure);
+        // In one step the application pauses once, and never runs a statement with advice on a connection without.
+        if (!loaded.isEmpty() && retransform(instrumentation, loaded.toArray(new Class<?>[0])) != null) {
+            for (Class<?> type : loaded) {
+                Throwable failure = retransform(instrumentation, type);
+                if (failure != null) {
+                    report.add(
+                            type.getName(),
+                            false,
+                            "failed: " + failure.getClass().getName());
+                    log.error("instrument", failure);
+                }
             }
+        }
+    }
+
+    /** Changes all of the classes, or none and returns why. */
+    private static @Nullable Throwable retransform(Instrumentation instrumentation, Class<?>... types) {
+        try {
+            instrumentation.retransformClasses(types);
+            return null;
+        } catch (UnmodifiableClassException | LinkageError | RuntimeException | InternalError failure) {
+            return failure;
         }
     }
 
