@@ -27,6 +27,7 @@ import net.bytebuddy.jar.asm.commons.ClassRemapper;
 import net.bytebuddy.jar.asm.commons.SimpleRemapper;
 import net.bytebuddy.matcher.ElementMatchers;
 import org.apache.felix.framework.FrameworkFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.osgi.framework.Bundle;
@@ -40,12 +41,14 @@ class ClassLoadersIT {
     }
 
     @Test
+    @Tag("wide")
     void twoVersionsOfADriverInLoadersThatDelegateOnlyJava() {
         Fork siblings = Fork.of(InSiblings.class, Libraries.jar("h2"), MavenArtifacts.jar("com.h2database:h2:1.4.200"));
         Comparison.assertOnlyLedger(Comparison.withAndWithoutAgent(siblings).snapshot(), 2);
     }
 
     @Test
+    @Tag("wide")
     void applicationKeepsItsOlderByteBuddy() {
         Path old = MavenArtifacts.jar("net.bytebuddy:byte-buddy:1.12.19");
         Outcome outcome = Comparison.withAndWithoutAgent(

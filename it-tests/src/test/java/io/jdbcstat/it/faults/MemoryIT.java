@@ -162,9 +162,9 @@ class MemoryIT {
                 for (int i = 0; i < 10_000; i++) {
                     loseConnection(url, admin);
                 }
-                Wait.until("only the administrator is connected", () -> {
+                Wait.until("only the administrator and the server itself are connected", () -> {
                     System.gc();
-                    return Dump.parse(bean.dumpJson()).activity().size() == 1;
+                    return Dump.parse(bean.dumpJson()).activity().size() == 2;
                 });
                 System.out.println("growth=" + (Heap.liveBytes() - before));
             }
