@@ -20,7 +20,7 @@
       <manifest>
         <attribute name="Premain-Class" value="io.jdbcstat.launcher.Launcher"/>
         <attribute name="Agent-Class" value="io.jdbcstat.launcher.Launcher"/>
-        <attribute name="Main-Class" value="io.jdbcstat.launcher.Launcher"/>
+        <attribute name="Main-Class" value="io.jdbcstat.launcher.CommandLauncher"/>
         <attribute name="Can-Retransform-Classes" value="true"/>
         <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
         <attribute name="Implementation-Title" value="jdbcstat"/>

@@ -3,8 +3,10 @@ package io.jdbcstat.launcher;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,14 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
     private final JarFile jar;
     private final ProtectionDomain domain;
 
-    AgentLoader(File file, ProtectionDomain domain) throws IOException {
+    static AgentLoader ofOurJar() throws IOException, URISyntaxException {
+        URL self = Objects.requireNonNull(AgentLoader.class.getResource("AgentLoader.class"));
+        File jar = new File(
+                ((JarURLConnection) self.openConnection()).getJarFileURL().toURI());
+        return new AgentLoader(jar, AgentLoader.class.getProtectionDomain());
+    }
+
+    private AgentLoader(File file, ProtectionDomain domain) throws IOException {
         super("jdbcstat", getPlatformClassLoader());
         this.file = file;
         this.jar = new JarFile(file, false);

@@ -4,15 +4,11 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
-import java.net.JarURLConnection;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
-/** The jar's entry points. Each starts the real thing by name, in a class loader of its own. */
+/** The agent's entry points. They start the real thing by name, in a class loader of its own. */
 public final class Launcher {
     private Launcher() {}
 
@@ -24,21 +20,13 @@ public final class Launcher {
         startAgent(arguments, instrumentation, true);
     }
 
-    public static void main(String[] arguments) throws ReflectiveOperationException, IOException, URISyntaxException {
-        ClassLoader loader = newLoader();
-        Thread.currentThread().setContextClassLoader(loader);
-        loader.loadClass("io.jdbcstat.cli.Main")
-                .getMethod("main", String[].class)
-                .invoke(null, (Object) arguments);
-    }
-
     private static void startAgent(@Nullable String arguments, Instrumentation instrumentation, boolean attached) {
         try {
             // From JAVA_TOOL_OPTIONS, the command line's own JVM would take the agent's port and overwrite its files.
             if (!attached && isOurMain()) {
                 return;
             }
-            newLoader()
+            AgentLoader.ofOurJar()
                     .loadClass("io.jdbcstat.agent.AgentMain")
                     .getMethod("start", String.class, Instrumentation.class, boolean.class)
                     .invoke(null, arguments == null ? "" : arguments, instrumentation, attached);
@@ -60,18 +48,11 @@ public final class Launcher {
         try (JarFile jar = new JarFile(classPath, false)) {
             Manifest manifest = jar.getManifest();
             return manifest != null
-                    && Launcher.class
+                    && CommandLauncher.class
                             .getName()
                             .equals(manifest.getMainAttributes().getValue("Main-Class"));
         } catch (IOException unreadable) {
             return false;
         }
-    }
-
-    private static ClassLoader newLoader() throws IOException, URISyntaxException {
-        URL self = Objects.requireNonNull(Launcher.class.getResource("Launcher.class"));
-        File jar = new File(
-                ((JarURLConnection) self.openConnection()).getJarFileURL().toURI());
-        return new AgentLoader(jar, Launcher.class.getProtectionDomain());
     }
 }

@@ -27,7 +27,11 @@ final class ThisJvm implements Origin {
     @Override
     public String host() {
         String known = host;
-        return known != null ? known : (host = findHost());
+        if (known == null) {
+            known = findHost();
+            host = known;
+        }
+        return known;
     }
 
     /** Not by {@code InetAddress}, which may wait for DNS, and freezes network settings that the application may set. */

@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class Instrumenter {
     private Instrumenter() {}
 
-    /** @param onDriver run on a class-loading thread whenever a JDBC class is about to be changed */
+    /**
+     * Changes JDBC classes from now on, and those that are loaded already.
+     *
+     * @param onDriver run on a class-loading thread whenever a JDBC class is about to be changed
+     */
     public static void install(
             Instrumentation instrumentation,
             boolean attached,

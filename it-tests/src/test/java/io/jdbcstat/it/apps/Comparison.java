@@ -29,7 +29,7 @@ public final class Comparison {
         assertThat(dump.totalCalls()).as("calls of %s", dump.queries()).isEqualTo(34L * runs);
     }
 
-    public static void assertLedger(Dump dump, int runs) {
+    public static void assertLedger(Dump dump, long runs) {
         assertRow(dump, "create table ledger", runs, 0);
         assertRow(dump, "insert into ledger", 21 * runs, 20 * runs);
         assertRow(dump, "update ledger", runs, 5 * runs);

@@ -120,6 +120,11 @@ class RuntimesIT {
                         ".* (net\\.bytebuddy\\.asm|java\\.util\\.logging\\.LogManager|com\\.sun\\.jmx).*"));
     }
 
+    @Test
+    void commandLineNeedsNoInstrumentModule() {
+        assertThat(Fork.cli("--version").flags("--limit-modules=java.base").run().quietly().stdout()).contains("jdbcstat");
+    }
+
     private Jdk link(Jdk jdk, String modules) {
         Path image = folder.resolve("image");
         Programs.run(

@@ -52,6 +52,8 @@ class StackOverflowIT {
         assertThat(dump.activity()).allMatch(entry -> entry.text("state").equals("idle"));
     }
 
+    // Recursing without end is the point, and down there no stack is left to make or print an exception.
+    @SuppressWarnings({"InfiniteRecursion", "StaticAssignmentOfThrowable"})
     static final class Diver {
         private static final int DEPTHS = 400;
         private static final SQLException REFUSAL = new SQLException("refused", "42000");
@@ -68,8 +70,9 @@ class StackOverflowIT {
             for (String name : List.of("StubStatement", "StubPreparedStatement", "StubResultSet")) {
                 Class.forName(StubDriver.class.getPackageName() + "." + name);
             }
-            List.of(Queries.class, Arrays.class, ResultSet.class, PreparedStatement.class)
-                    .forEach(Class::getMethods);
+            for (Class<?> type : List.of(Arrays.class, ResultSet.class, PreparedStatement.class)) {
+                Class.forName(type.getName());
+            }
             connection = new StubDriver().onExecute(Diver::execute).connect();
             AgentBean.await();
             for (int round = 0; round < 40; round++) {
@@ -88,7 +91,6 @@ class StackOverflowIT {
                     + "\nunexpected=" + unexpected);
         }
 
-        @SuppressWarnings("InfiniteRecursion")
         private static int execute(String sql) throws SQLException {
             if (sql.endsWith("refused")) {
                 throw REFUSAL;

@@ -109,6 +109,7 @@ class StageFaultsIT {
     }
 
     static final class Fault {
+        @SuppressWarnings("DoNotCallSuggester") // it is called in order to throw
         static void raise() {
             throw new AssertionError(SECRET);
         }
