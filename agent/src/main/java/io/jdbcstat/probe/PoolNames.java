@@ -16,7 +16,9 @@ final class PoolNames {
         }
         Class<?> type = dataSource.getClass();
         int number = unnamedByClass.putIfAbsent(type, new AtomicInteger()).incrementAndGet();
-        return type.getName().substring(type.getName().lastIndexOf('.') + 1) + "-" + number;
+        String shortName = type.getName().substring(type.getName().lastIndexOf('.') + 1);
+        // Tomcat's and Agroal's are both called just that.
+        return (shortName.equals("DataSource") ? type.getName() : shortName) + "-" + number;
     }
 
     /** HikariCP, when made without a configuration, names itself inside its first {@code getConnection}. */

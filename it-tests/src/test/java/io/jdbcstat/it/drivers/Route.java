@@ -80,6 +80,14 @@ enum Route {
         };
     }
 
+    /** The one-row query that this pool runs once as it starts, or null. Like a validation query, it counts. */
+    String startUpQuery(String url) {
+        if (this == DRUID && url.startsWith("jdbc:postgresql:")) {
+            return "select 'x'";
+        }
+        return this == DRIVERS_POOL && url.startsWith("jdbc:mariadb:") ? "select @@wait_timeout" : null;
+    }
+
     /** Sets the address of one of the driver's own sources. */
     static Object configured(String className, String url) throws ReflectiveOperationException {
         Object source = Class.forName(className).getConstructor().newInstance();

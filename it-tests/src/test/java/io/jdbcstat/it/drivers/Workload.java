@@ -39,7 +39,12 @@ final class Workload {
         // Its lines bear the time.
         LogManager.getLogManager().reset();
         try (Ledger ledger = new Ledger()) {
-            Workload workload = new Workload(Route.valueOf(arguments[1]).open(arguments[0], Limits.PATIENT), ledger);
+            Route route = Route.valueOf(arguments[1]);
+            Workload workload = new Workload(route.open(arguments[0], Limits.PATIENT), ledger);
+            String poolsOwn = route.startUpQuery(arguments[0]);
+            if (poolsOwn != null) {
+                ledger.add(poolsOwn, new Counts(1, 1, 0, 0));
+            }
             try (Connection connection = workload.source.get()) {
                 workload.writes(connection);
                 workload.reads(connection);

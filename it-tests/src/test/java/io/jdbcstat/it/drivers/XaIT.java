@@ -12,27 +12,30 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Transactions that an {@code XAResource} ends. */
+/** An {@code XAResource} commits twice and rolls back once. How much of that shows depends on the driver. */
 @Tag("wide")
 class XaIT {
     @ParameterizedTest
     @CsvSource({
-        "PGJDBC, org.postgresql.xa.PGXADataSource",
-        "MYSQL, com.mysql.cj.jdbc.MysqlXADataSource",
-        "MARIADB, org.mariadb.jdbc.MariaDbDataSource",
-        "H2, org.h2.jdbcx.JdbcDataSource",
-        "HSQLDB, org.hsqldb.jdbc.pool.JDBCXADataSource",
-        "DERBY, org.apache.derby.jdbc.EmbeddedXADataSource"
+        "PGJDBC, org.postgresql.xa.PGXADataSource, 0, 0, 0, 0",
+        "MYSQL, com.mysql.cj.jdbc.MysqlXADataSource, 4, 0, 0, 0",
+        "MARIADB, org.mariadb.jdbc.MariaDbDataSource, 4, 0, 0, 0",
+        "H2, org.h2.jdbcx.JdbcDataSource, 0, 2, 1, 0",
+        "HSQLDB, org.hsqldb.jdbc.pool.JDBCXADataSource, 0, 2, 1, 3",
+        "DERBY, org.apache.derby.jdbc.EmbeddedXADataSource, 0, 3, 6, 3"
     })
-    void statementsInXaTransactionsCountExactly(Product product, String source) {
+    void statementsInXaTransactionsCountExactly(
+            Product product, String source, int xaStatements, int commits, int rollbacks, int timed) {
         Dump dump = Audit.unharmed(() -> product.scenario(App.class, "run").flags("-Dxa=" + source))
                 .snapshot();
 
         assertThat(dump.row("insert into t").calls()).isEqualTo(3);
         assertThat(dump.row("insert into t").count("rows")).isEqualTo(3);
-        System.out.println("XA " + product + dump.queries() + " commits " + Audit.transactions(dump, "commits") + " rb "
-                + Audit.transactions(dump, "rollbacks") + " tx " + Audit.transactions(dump, "transactions")
-                + dump.activity().stream().map(a -> a.text("state")).toList());
+        assertThat(dump.rows("xa ")).hasSize(xaStatements);
+        assertThat(Audit.transactions(dump, "commits")).isEqualTo(commits);
+        assertThat(Audit.transactions(dump, "rollbacks")).isEqualTo(rollbacks);
+        assertThat(Audit.transactions(dump, "transactions")).isEqualTo(timed);
+        assertThat(dump.activity()).extracting(entry -> entry.text("state")).containsExactly("idle");
     }
 
     static final class App {
