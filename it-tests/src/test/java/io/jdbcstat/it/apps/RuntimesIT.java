@@ -122,7 +122,12 @@ class RuntimesIT {
 
     @Test
     void commandLineNeedsNoInstrumentModule() {
-        assertThat(Fork.cli("--version").flags("--limit-modules=java.base").run().quietly().stdout()).contains("jdbcstat");
+        assertThat(Fork.cli("--version")
+                        .flags("--limit-modules=java.base")
+                        .run()
+                        .quietly()
+                        .stdout())
+                .contains("jdbcstat");
     }
 
     private Jdk link(Jdk jdk, String modules) {
