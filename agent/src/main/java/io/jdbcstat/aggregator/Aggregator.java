@@ -188,7 +188,7 @@ public final class Aggregator implements Agent {
         for (Event event : stranded) {
             intake.accept(event);
         }
-        shared.queues().countDropped(1);
+        shared.queues().countDropped(stripe.abandoned());
         return true;
     }
 
