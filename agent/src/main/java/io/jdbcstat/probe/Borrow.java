@@ -53,8 +53,9 @@ final class Borrow extends Call {
         if (!open) {
             return false;
         }
-        return inner != null && inner.open
-                ? inner.isOpening(connection)
-                : !source.knownPool && connection.getClass().getName().startsWith(source.vendor);
+        if (inner != null && inner.open) {
+            return inner.isOpening(connection);
+        }
+        return !source.knownPool && connection.getClass().getName().startsWith(source.vendor);
     }
 }

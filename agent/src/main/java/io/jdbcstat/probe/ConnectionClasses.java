@@ -32,7 +32,11 @@ final class ConnectionClasses extends ClassValue<ConnectionClasses.Traits> {
         /** The fields that may lead to a wrapped connection. Reading them, unlike {@code unwrap}, runs no code. */
         Field[] delegates(Class<?> type) {
             Field[] known = delegates;
-            return known != null ? known : (delegates = findDelegates(type));
+            if (known == null) {
+                known = findDelegates(type);
+                delegates = known;
+            }
+            return known;
         }
     }
 

@@ -8,6 +8,7 @@ import io.jdbcstat.it.harness.Entry;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.sql.Dialect;
+import io.jdbcstat.sql.JdbcUrl;
 import io.jdbcstat.sql.Normaliser;
 import java.util.Map;
 import java.util.Objects;
@@ -81,11 +82,13 @@ final class Audit {
     }
 
     private static Map<String, Counts> ledgerOf(Outcome outcome) {
+        String db = outcome.snapshot().rows().get(0).text("db");
+        Dialect dialect = JdbcUrl.parse("jdbc:" + db).dialect();
         Map<String, Counts> ledger = new TreeMap<>();
         outcome.stdout().lines().filter(line -> line.startsWith(Ledger.ENTRY)).forEach(line -> {
             String[] cells = line.split("\t", -1);
             ledger.merge(
-                    new Normaliser().normalise(cells[5], Dialect.POSTGRESQL).text(),
+                    new Normaliser().normalise(cells[5], dialect).text(),
                     new Counts(
                             Long.parseLong(cells[1]),
                             Long.parseLong(cells[2]),
