@@ -48,12 +48,10 @@ public final class Bench {
         System.out.flush();
         long start = System.nanoTime();
         Report report = new Report(experiment.name, experiment.title, form.label);
-        String failure = "";
+        String failure;
         try (Lab lab = new Lab(experiment.name, form, report)) {
-            experiment.body.run(lab);
-        } catch (Exception e) {
-            failure = "; failed: " + e.toString().lines().findFirst().orElse("");
-            report.section("Failed", "```text\n" + e + "\n```\n\nSee also " + experiment.name + ".log.");
+            lab.attempt(experiment.name, () -> experiment.body.run(lab));
+            failure = lab.failures.isEmpty() ? "" : "; FAILED " + String.join("; ", lab.failures);
         }
         report.write(Lab.FOLDER);
         long seconds = (System.nanoTime() - start) / 1_000_000_000;

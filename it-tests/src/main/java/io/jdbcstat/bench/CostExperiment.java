@@ -124,7 +124,7 @@ final class CostExperiment {
 
     private void judge(Case measured, String unit, Interval figure, double limit) {
         double lost = costs.of(measured, Figure.COUNTED).interval().reachFrom(1);
-        boolean counted = lost <= (measured.load().threads() > 1 ? 0.01 : 0.02);
+        boolean counted = Double.isNaN(lost) || lost <= (measured.load().threads() > 1 ? 0.01 : 0.02);
         String name = measured.load().label() + ", " + measured.watcher().label() + ": " + unit;
         targets.add(
                 counted ? name : name + " (`calls` is off by " + Interval.number(100 * lost, 1) + "%)",

@@ -26,7 +26,8 @@ final class Costs {
         lab.form.repeat(1, quickSeconds, pass -> {
             clock.addAll(JmhFork.clock(lab));
             for (Case each : order) {
-                iterationsOf(each).addAll(JmhFork.of(lab, each));
+                String name = each.load().label() + ", " + each.watcher().label();
+                lab.attempt(name, () -> iterationsOf(each).addAll(JmhFork.of(lab, each)));
             }
             clock.addAll(JmhFork.clock(lab));
             Collections.reverse(order);

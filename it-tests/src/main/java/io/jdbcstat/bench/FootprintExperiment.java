@@ -27,10 +27,10 @@ final class FootprintExperiment {
 
     private FootprintExperiment() {}
 
-    static void run(Lab lab) throws Exception {
-        measureIdleCpu(lab);
-        measureHeap(lab);
-        measureStartUp(lab);
+    static void run(Lab lab) {
+        lab.attempt("idle CPU", () -> measureIdleCpu(lab));
+        lab.attempt("retained heap", () -> measureHeap(lab));
+        lab.attempt("start-up", () -> measureStartUp(lab));
     }
 
     private static void measureIdleCpu(Lab lab) throws Exception {

@@ -101,7 +101,9 @@ final class JmhFork {
                             options.jvmArgs(all.toArray(String[]::new)).build(),
                             OutputFormatFactory.createFormatInstance(log, VerboseMode.NORMAL))
                     .runSingle()
-                    .getAggregatedResult();
+                    .getBenchmarkResults()
+                    .iterator()
+                    .next();
         }
     }
 

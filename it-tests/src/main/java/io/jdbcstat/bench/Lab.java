@@ -32,12 +32,29 @@ final class Lab implements AutoCloseable {
     final Report report;
     final Path log;
 
+    final List<String> failures = new ArrayList<>();
+
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
     Lab(String name, Form form, Report report) throws IOException {
         this.form = form;
         this.report = report;
         this.log = Files.writeString(FOLDER.resolve(name + ".log"), "");
+    }
+
+    /** A part of an experiment that the rest can do without. */
+    interface Part {
+        void run() throws Exception;
+    }
+
+    /** Notes a failure, and goes on. */
+    void attempt(String what, Part part) {
+        try {
+            part.run();
+        } catch (Exception e) {
+            failures.add(what + ": " + e.toString().lines().findFirst().orElse(""));
+            report.section("Failed: " + what, "```text\n" + e + "\n```\n\nSee also " + log.getFileName() + ".");
+        }
     }
 
     static List<String> agent(String settings) {

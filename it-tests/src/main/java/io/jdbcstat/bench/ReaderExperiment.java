@@ -72,9 +72,9 @@ final class ReaderExperiment {
             for (int rows = 0; rows < lab.form.scale(25_000); rows += sizes.get(i)) {
                 jvm.withReader(1, 0, 1);
             }
-            dumps.add(new Contender(sizes.get(i) + " statements", () -> jvm.withReader(1, 20, 1)));
+            dumps.add(new Contender(sizes.get(i) + " statements", () -> jvm.withReader(1, 20, lab.form.scale(300))));
         }
-        lab.form.repeat(2, Contender.interleaved(dumps));
+        lab.form.repeat(4, Contender.interleaved(dumps));
         List<Readings> perRow = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
             double rows = addDump(lab, table, dumps.get(i).name, jvms.get(i), dumps.get(i));
@@ -88,7 +88,9 @@ final class ReaderExperiment {
     private static void fill(Lab lab, Jvm agent, String url, int statements) throws IOException {
         agent.open(url, new Workload(Script.SELECT_ONLY, Mode.SIMPLE, statements, Lab.ACCOUNTS));
         agent.ask("reset");
-        agent.closedLoop(2, 0, lab.form.scale(statements == 1 ? 300 : 1000));
+        do {
+            agent.closedLoop(2, 0, lab.form.scale(statements == 1 ? 300 : 1000));
+        } while (Figure.TRANSACTIONS.in(agent.ask("totals")) < 2 * statements);
     }
 
     /** Returns the number of rows. */

@@ -5,18 +5,20 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
 /**
- * Runs clients as pgbench does, each on its own thread and connection, which last from one run to the next. A run is
- * {@link #start}, any lead-in, {@link #measure} and {@link #stop}, so neither ramp is in the figures.
+ * Runs clients as pgbench does, each on its own thread and connection, which last from one run to the next.
+ *
+ * <p>Each client starts, counts and stops by the clock. A thread that did that for them would compete with them, and
+ * among hundreds on a few cores can wait many seconds for its turn.
  */
 public final class LoadDriver implements AutoCloseable {
     public static final String THREAD_NAME = "load-client";
@@ -24,22 +26,33 @@ public final class LoadDriver implements AutoCloseable {
     /** The rate at which each client starts a transaction as soon as its last has ended. */
     public static final double CLOSED_LOOP = 0;
 
-    private static final long NOT_YET = Long.MAX_VALUE;
+    /** Allowed for handing one client its run. */
+    private static final long HANDOVER_NANOS = 60_000;
 
     /** Opens one client's connection. */
     public interface Connector {
         Connection connect() throws SQLException;
     }
 
+    /** @param perSecond of all clients together, or {@link #CLOSED_LOOP} */
+    public record Plan(int clients, double perSecond, int leadInMillis, int measuredMillis) {}
+
+    private record Times(long start, long from, long until) {
+        boolean measures(long time) {
+            return time >= from && time < until;
+        }
+    }
+
+    private record Share(long transactions, LongStream latencies) {}
+
     private final Connector connector;
     private final Workload workload;
     private final List<Client> clients = new ArrayList<>();
     private final List<ExecutorService> threads = new ArrayList<>();
-    private final List<Future<long[]>> running = new ArrayList<>();
+    private final List<Future<Share>> running = new ArrayList<>();
     private final long origin = System.nanoTime();
 
-    private volatile long measuredFrom = NOT_YET;
-    private volatile long measuredUntil = NOT_YET;
+    private long measuredNanos;
     private long transactionsBefore;
     private long cpuBefore;
 
@@ -48,47 +61,45 @@ public final class LoadDriver implements AutoCloseable {
         this.workload = workload;
     }
 
-    /** Returns once every client runs. Each calls {@code afterEach} after every transaction of a closed loop. */
-    public void start(int clientCount, double perSecond, Runnable afterEach) throws SQLException, InterruptedException {
-        while (clients.size() < clientCount) {
+    /** Returns when the lead-in is over. A client calls {@code afterEach} after each transaction of a closed loop. */
+    public void start(Plan plan, Runnable afterEach) throws SQLException {
+        while (clients.size() < plan.clients) {
             clients.add(new Client(connector.connect(), workload));
-            threads.add(Executors.newSingleThreadExecutor(task -> new Thread(task, THREAD_NAME)));
+            ExecutorService thread = Executors.newSingleThreadExecutor(task -> new Thread(task, THREAD_NAME));
+            // Starts the thread.
+            thread.execute(() -> {});
+            threads.add(thread);
         }
-        measuredFrom = NOT_YET;
-        measuredUntil = NOT_YET;
+        markCpu();
+        measuredNanos = TimeUnit.MILLISECONDS.toNanos(plan.measuredMillis);
+        long start = now() + plan.clients * HANDOVER_NANOS;
+        long from = start + TimeUnit.MILLISECONDS.toNanos(plan.leadInMillis);
+        Times times = new Times(start, from, from + measuredNanos);
         running.clear();
-        CountDownLatch started = new CountDownLatch(clientCount);
-        for (int i = 0; i < clientCount; i++) {
+        for (int i = 0; i < plan.clients; i++) {
             Client client = clients.get(i);
-            Callable<long[]> loop = () -> {
-                started.countDown();
-                return perSecond == CLOSED_LOOP
-                        ? runClosed(client, afterEach)
-                        : runPaced(client, 1e9 * clientCount / perSecond);
-            };
+            Callable<Share> loop = plan.perSecond == CLOSED_LOOP
+                    ? () -> runClosed(client, times, afterEach)
+                    : () -> runPaced(client, times, 1e9 * plan.clients / plan.perSecond);
             running.add(threads.get(i).submit(loop));
         }
-        started.await();
-    }
-
-    public void measure() {
-        cpuBefore = ThreadCpu.totalNanos();
-        transactionsBefore = transactions();
-        measuredFrom = now();
-    }
-
-    public Slice stop() throws InterruptedException, ExecutionException {
-        long transactions = transactions() - transactionsBefore;
-        measuredUntil = now();
-        long cpu = ThreadCpu.totalNanos() - cpuBefore;
-        LongStream.Builder all = LongStream.builder();
-        for (Future<long[]> client : running) {
-            LongStream.of(client.get()).forEach(all);
+        sleepUntil(from);
+        if (plan.clients == 1) {
+            // Only beside a single client is this thread sure to be on time.
+            markCpu();
         }
-        long[] latencies = all.build().sorted().toArray();
+    }
+
+    /** Waits for the end of the run. */
+    public Slice finish() throws InterruptedException, ExecutionException {
+        List<Share> shares = new ArrayList<>();
+        for (Future<Share> client : running) {
+            shares.add(client.get());
+        }
+        double cpu = (double) (ThreadCpu.totalNanos() - cpuBefore) / (transactions() - transactionsBefore);
+        long[] latencies = shares.stream().flatMapToLong(Share::latencies).sorted().toArray();
         return new Slice(
-                transactions,
-                measuredUntil - measuredFrom,
+                shares.stream().mapToLong(Share::transactions).sum() * 1e9 / measuredNanos,
                 cpu,
                 percentile(latencies, 0.5),
                 percentile(latencies, 0.99));
@@ -96,37 +107,49 @@ public final class LoadDriver implements AutoCloseable {
 
     /** All since this driver was made, measured or not. */
     public long transactions() {
-        long sum = 0;
-        for (Client client : clients) {
-            sum += client.transactions();
-        }
-        return sum;
+        return clients.stream().mapToLong(Client::transactions).sum();
     }
 
-    private long[] runClosed(Client client, Runnable afterEach) throws SQLException {
-        while (measuredUntil == NOT_YET) {
+    private void markCpu() {
+        cpuBefore = ThreadCpu.totalNanos();
+        transactionsBefore = transactions();
+    }
+
+    private Share runClosed(Client client, Times times, Runnable afterEach) throws SQLException {
+        sleepUntil(times.start);
+        long measured = 0;
+        long end;
+        do {
             client.transact();
             afterEach.run();
-        }
-        return new long[0];
+            end = now();
+            measured += times.measures(end) ? 1 : 0;
+        } while (end < times.until);
+        return new Share(measured, LongStream.empty());
     }
 
     /** Poisson arrivals. A client that is behind still runs all that was due, so a stall shows in every latency. */
-    private long[] runPaced(Client client, double meanGapNanos) throws SQLException {
+    private Share runPaced(Client client, Times times, double meanGapNanos) throws SQLException {
         LongStream.Builder latencies = LongStream.builder();
-        long intended = now();
+        long measured = 0;
+        long intended = times.start;
         while (true) {
             intended += (long) (meanGapNanos * ThreadLocalRandom.current().nextExponential());
-            for (long early = intended - now(); early > 0; early = intended - now()) {
-                LockSupport.parkNanos(early);
+            if (intended >= times.until) {
+                return new Share(measured, latencies.build());
             }
-            if (intended >= measuredUntil) {
-                return latencies.build().toArray();
-            }
+            sleepUntil(intended);
             client.transact();
-            if (intended >= measuredFrom) {
+            if (times.measures(intended)) {
                 latencies.add(now() - intended);
+                measured++;
             }
+        }
+    }
+
+    private void sleepUntil(long time) {
+        for (long early = time - now(); early > 0; early = time - now()) {
+            LockSupport.parkNanos(early);
         }
     }
 

@@ -1,9 +1,9 @@
 package io.jdbcstat.load;
 
 /**
- * What the clients did in one measured stretch.
+ * What the clients did in one run.
  *
- * @param cpuNanos of all Java threads in this JVM; the collector's and the compiler's are not among them
- * @param p50Nanos latency from the intended start; NaN in a closed loop, which reads no clock
+ * @param cpuNanos for each transaction, of all Java threads in this JVM; with several clients it covers the lead-in too
+ * @param p50Nanos latency from the intended start; NaN in a closed loop
  */
-public record Slice(long transactions, long nanos, long cpuNanos, double p50Nanos, double p99Nanos) {}
+public record Slice(double perSecond, double cpuNanos, double p50Nanos, double p99Nanos) {}

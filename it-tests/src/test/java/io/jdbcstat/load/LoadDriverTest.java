@@ -1,14 +1,12 @@
 package io.jdbcstat.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.jdbcstat.fixture.stub.StubDriver;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,10 +21,8 @@ class LoadDriverTest {
                 LoadDriver driver = new LoadDriver(
                         () -> DriverManager.getConnection(url), new Workload(Script.TPCB_LIKE, mode, 3, 50))) {
             Bank.create(books, 50);
-            driver.start(2, LoadDriver.CLOSED_LOOP, () -> {});
-            driver.measure();
-            await().atMost(Duration.ofMinutes(1)).until(() -> driver.transactions() >= 20);
-            driver.stop();
+            driver.start(new LoadDriver.Plan(2, LoadDriver.CLOSED_LOOP, 0, 100), () -> {});
+            driver.finish();
 
             assertThat(number(books, "select count(*) from pgbench_history")).isEqualTo(driver.transactions());
             assertThat(number(books, "select sum(delta) from pgbench_history"))
@@ -45,12 +41,9 @@ class LoadDriverTest {
         });
         try (LoadDriver driver = new LoadDriver(slow::connect, new Workload(Script.SELECT_ONLY, Mode.PREPARED, 1, 1))) {
             // Twice what one client can serve.
-            driver.start(1, 2e9 / serviceNanos, () -> {});
-            driver.measure();
-            long before = driver.transactions();
-            await().atMost(Duration.ofMinutes(1)).until(() -> driver.transactions() >= before + 100);
+            driver.start(new LoadDriver.Plan(1, 2e9 / serviceNanos, 0, 200), () -> {});
 
-            assertThat(driver.stop().p50Nanos()).isGreaterThan(10.0 * serviceNanos);
+            assertThat(driver.finish().p50Nanos()).isGreaterThan(10.0 * serviceNanos);
         }
     }
 

@@ -93,18 +93,18 @@ public final class LoadJvm {
 
     private Map<Figure, Double> totals() {
         Totals totals = Totals.read();
+        double executed = (double) (driver().transactions() - executedBeforeReset);
         return Map.of(
+                Figure.TRANSACTIONS, executed,
                 Figure.ROWS, (double) totals.rows(),
                 Figure.DROPPED, (double) totals.dropped(),
-                Figure.COUNTED, (double) totals.calls() / (driver().transactions() - executedBeforeReset));
+                Figure.COUNTED, totals.calls() / executed);
     }
 
     private Map<Figure, Double> run(int clients, int perSecond, int leadInMillis, int millis, boolean reader)
             throws Exception {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
-        driver().start(clients, perSecond, NOTHING);
-        Thread.sleep(leadInMillis);
-        driver().measure();
+        driver().start(new LoadDriver.Plan(clients, perSecond, leadInMillis, millis), NOTHING);
         long start = System.nanoTime();
         long end = start + TimeUnit.MILLISECONDS.toNanos(millis);
         int dumps = 0;
@@ -113,11 +113,10 @@ public final class LoadJvm {
             figures.merge(Figure.DUMP_MILLIS, timeDump(), Double::sum);
             dumps++;
         }
-        TimeUnit.NANOSECONDS.sleep(end - System.nanoTime());
-        Slice slice = driver().stop();
+        Slice slice = driver().finish();
         figures.put(Figure.DUMP_MILLIS, Figure.DUMP_MILLIS.in(figures) / dumps);
-        figures.put(Figure.PER_SECOND, slice.transactions() * 1e9 / slice.nanos());
-        figures.put(Figure.CPU_NANOS, (double) slice.cpuNanos() / slice.transactions());
+        figures.put(Figure.PER_SECOND, slice.perSecond());
+        figures.put(Figure.CPU_NANOS, slice.cpuNanos());
         figures.put(Figure.P50_MICROS, slice.p50Nanos() / 1e3);
         figures.put(Figure.P99_MICROS, slice.p99Nanos() / 1e3);
         return figures;
@@ -133,10 +132,9 @@ public final class LoadJvm {
     private Map<Figure, Double> waits(int clients, int millis, boolean locking) throws Exception {
         try (WaitRecording recording = new WaitRecording()) {
             long before = driver().transactions();
-            driver().start(clients, LoadDriver.CLOSED_LOOP, locking ? new LockingRecorder() : NOTHING);
-            driver().measure();
-            Thread.sleep(millis);
-            driver().stop();
+            LoadDriver.Plan plan = new LoadDriver.Plan(clients, LoadDriver.CLOSED_LOOP, 0, millis);
+            driver().start(plan, locking ? new LockingRecorder() : NOTHING);
+            driver().finish();
             Map<Figure, Double> figures = recording.count(!locking);
             figures.put(Figure.TRANSACTIONS, (double) (driver().transactions() - before));
             return figures;
