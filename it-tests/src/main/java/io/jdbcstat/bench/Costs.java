@@ -2,6 +2,7 @@ package io.jdbcstat.bench;
 
 import io.jdbcstat.bench.forked.Figure;
 import io.jdbcstat.bench.report.Interval;
+import io.jdbcstat.bench.report.Machine;
 import io.jdbcstat.bench.report.Plot;
 import io.jdbcstat.bench.report.Readings;
 import io.jdbcstat.bench.report.Table;
@@ -70,7 +71,8 @@ final class Costs {
                     each.load().label(),
                     each.watcher().label(),
                     addedInC(each).interval().show(2),
-                    added(each, Figure.NANOS).interval().show(1),
+                    // A thread without a core of its own mostly waits for one.
+                    each.load().threads() > Machine.CORES ? "-" : added(each, Figure.NANOS).interval().show(1),
                     Interval.number(added(each, Figure.CPU_NANOS).median(), 1),
                     Interval.number(added(each, Figure.BYTES).median(), 1),
                     Interval.number(of(each, Figure.COUNTED).median(), 4),

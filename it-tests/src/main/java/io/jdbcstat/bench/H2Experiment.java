@@ -38,6 +38,8 @@ final class H2Experiment {
         enter(Throughputs.NO_AGENT, Lab.NO_AGENT, Wrapper.NONE);
         enter(Throughputs.TWIN, Lab.NO_AGENT, Wrapper.NONE);
         Jvm auto = enter("jdbcstat, auto", Lab.agent("sample_rate=auto"), Wrapper.NONE);
+        // Forgets the statements that made the tables.
+        auto.ask("reset");
         enter("jdbcstat, 1", Lab.agent("sample_rate=1"), Wrapper.NONE);
         enter("OpenTelemetry agent, metrics only", Lab.openTelemetry(), Wrapper.NONE);
         for (Wrapper wrapper : Wrapper.values()) {

@@ -6,6 +6,7 @@ import io.jdbcstat.bench.forked.Figure;
 import io.jdbcstat.bench.micro.Clock;
 import io.jdbcstat.bench.micro.CpuProfiler;
 import io.jdbcstat.bench.micro.Execution;
+import io.jdbcstat.bench.report.Machine;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -33,6 +34,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class JmhFork {
     private static final int WARM_UPS = 3;
     private static final int ITERATIONS = 6;
+    private static final int HEAD_START = 4_000_000;
 
     /** Above this, a dump at exit takes longer than the measurement. */
     private static final int MAX_DUMPED_ROWS = 5000;
@@ -58,10 +60,12 @@ final class JmhFork {
         String settings = "sample_rate=" + watcher.rate()
                 + (load.statements() > MAX_DUMPED_ROWS ? ",max=" + 2 * load.statements() : "")
                 + (dumped ? ",dump_on_exit=" + dump : "");
-        // The JIT has more to compile under a watcher, and less CPU for it among many threads.
-        int warmUp = watcher.equals(Case.Watcher.NOBODY) ? 100 : load.threads() > 2 || !dumped ? 350 : 250;
+        // The JIT has more to compile under a watcher.
+        int warmUp = watcher.equals(Case.Watcher.NOBODY) ? 130 : 330;
+        int headStart = load.threads() >= Machine.CORES ? lab.form.scale(HEAD_START) : 0;
         ChainedOptionsBuilder options = options(lab, Execution.class, warmUp)
                 .threads(load.threads())
+                .param("headStart", Integer.toString(headStart))
                 .param("mode", load.mode().name())
                 .param("statements", Integer.toString(load.statements()))
                 .param("rows", Integer.toString(load.rows()))
@@ -72,7 +76,7 @@ final class JmhFork {
         List<String> flags =
                 attached ? List.of("-Djdk.attach.allowAttachSelf=true") : watched ? Lab.agent(settings) : Lab.NO_AGENT;
         BenchmarkResult result = run(lab, options, flags);
-        return figures(result, dumped ? counts(dump, result) : Map.of());
+        return figures(result, dumped ? counts(dump, result, headStart) : Map.of());
     }
 
     private static ChainedOptionsBuilder options(Lab lab, Class<?> benchmark, int warmUpMillis) {
@@ -108,9 +112,9 @@ final class JmhFork {
     }
 
     /** The agent's calls and samples as shares of what ran, so that time saved by losing counts shows. */
-    private static Map<Figure, Double> counts(Path dump, BenchmarkResult result) throws IOException {
+    private static Map<Figure, Double> counts(Path dump, BenchmarkResult result, int headStart) throws IOException {
         double executed = (double)
-                (result.getMetadata().getWarmupOps() + result.getMetadata().getMeasurementOps());
+                (result.getMetadata().getWarmupOps() + result.getMetadata().getMeasurementOps() + headStart);
         double calls = 0;
         double samples = 0;
         for (JsonNode row : new ObjectMapper().readTree(dump.toFile()).required("statements")) {

@@ -21,6 +21,9 @@ final class LatencyExperiment {
     private static final double LIMIT = 1.01;
     private static final int CALIBRATION_STEPS = 3;
 
+    /** On a machine that is busy anyway, calibration would go down to no load at all. */
+    private static final int LEAST_PER_SECOND = 500;
+
     private final Lab lab;
     private final Table table;
     private final Plot plot;
@@ -54,7 +57,7 @@ final class LatencyExperiment {
             for (int step = 0; step < CALIBRATION_STEPS; step++) {
                 guess *= Math.max(0.5, Math.min(2, share / machineCpu(lab, bare, guess)));
             }
-            int rate = (int) guess + 1;
+            int rate = Math.max(LEAST_PER_SECOND, (int) guess);
             String load = rate + " a second, " + Interval.number(100 * machineCpu(lab, bare, rate), 0) + "% CPU";
             List<Contender> all = List.of(
                     new Contender(Throughputs.NO_AGENT, () -> bare.paced(CLIENTS, rate, lead, slice)),

@@ -47,6 +47,7 @@ public enum Wrapper {
     }
 
     private static DataSource druid(String url, String filters) throws SQLException {
+        System.setProperty("druid.logType", "noLog");
         DruidDataSource pool = new DruidDataSource();
         pool.setUrl(url);
         pool.setDriver(DriverManager.getDriver(url));

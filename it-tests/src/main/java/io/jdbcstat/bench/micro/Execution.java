@@ -56,6 +56,10 @@ public class Execution {
         @Param(NO_ATTACH)
         public String attach;
 
+        /** Executions on one thread before the others start: among more threads than cores, the JIT starves. */
+        @Param("0")
+        public int headStart;
+
         private final AtomicLongArray sharedLine = new AtomicLongArray(SLOTS_IN_A_LINE);
         private Connector connector;
         private SpinlockTable table;
@@ -76,6 +80,13 @@ public class Execution {
                         Long.toString(ProcessHandle.current().pid()));
                 self.loadAgent(Project.agentJar().toString(), attach);
                 self.detach();
+            }
+            if (headStart > 0) {
+                Execution first = new Execution();
+                first.open(this, 0);
+                for (int i = 0; i < headStart; i++) {
+                    first.run();
+                }
             }
         }
 
@@ -103,8 +114,12 @@ public class Execution {
 
     @Setup(Level.Trial)
     public void connect(Bed shared, ThreadParams thread) throws SQLException {
+        open(shared, thread.getThreadIndex());
+    }
+
+    private void open(Bed shared, int thread) throws SQLException {
         bed = shared;
-        slot = thread.getThreadIndex() % Bed.SLOTS_IN_A_LINE;
+        slot = thread % Bed.SLOTS_IN_A_LINE;
         connection = bed.connector.connect();
         plain = connection.createStatement();
         starts = new String[bed.statements];
