@@ -72,7 +72,9 @@ final class Costs {
                     each.watcher().label(),
                     addedInC(each).interval().show(2),
                     // A thread without a core of its own mostly waits for one.
-                    each.load().threads() > Machine.CORES ? "-" : added(each, Figure.NANOS).interval().show(1),
+                    each.load().threads() > Machine.CORES
+                            ? "-"
+                            : added(each, Figure.NANOS).interval().show(1),
                     Interval.number(added(each, Figure.CPU_NANOS).median(), 1),
                     Interval.number(added(each, Figure.BYTES).median(), 1),
                     Interval.number(of(each, Figure.COUNTED).median(), 4),

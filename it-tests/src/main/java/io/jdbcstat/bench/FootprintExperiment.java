@@ -65,7 +65,7 @@ final class FootprintExperiment {
         Map<Figure, Double> figures = jvm.next();
         jvm.stop();
         targets.atMost(
-                Interval.number(job.count, 0) + " texts of " + Interval.number(job.chars, 0) + " characters ("
+                Interval.number(job.count, 0) + " distinct, of " + Interval.number(job.chars, 0) + " characters ("
                         + Interval.number(Figure.ROWS.in(figures), 0) + " rows kept): MB",
                 Readings.of((Figure.BYTES.in(figures) - bare) / 1e6),
                 megabytes);

@@ -57,7 +57,8 @@ final class ModesExperiment {
                     Throughputs.atRate(agent, "1", () -> agent.closedLoop(clients, lead, slice)),
                     Throughputs.atRate(agent, "auto", () -> agent.closedLoop(clients, lead, slice)));
             lab.form.repeat(3, Contender.interleaved(all));
-            throughputs.add(script.label() + ", " + mode.label() + ", " + clients + " clients", all, all.subList(2, 4));
+            throughputs.add(
+                    script.label() + ", " + mode.label() + ", " + Throughputs.clients(clients), all, all.subList(2, 4));
         }
     }
 }

@@ -59,7 +59,7 @@ final class RatesExperiment {
                     rate -> all.add(Throughputs.atRate(agent, rate, () -> agent.closedLoop(clients, lead, slice))));
             all.add(new Contender("pg_stat_statements on", () -> tracked.closedLoop(clients, lead, slice)));
             lab.form.repeat(9, Contender.interleaved(all));
-            throughputs.add(clients + " clients", all, all.subList(2, 4));
+            throughputs.add(Throughputs.clients(clients), all, all.subList(2, 4));
         }
         lab.report.text("The server's pg_stat_statements is off in every other row. Where it was on, it counted "
                 + Interval.number(serverCalls(database), 0) + " calls. As published, it kept 48% on 192 cores"

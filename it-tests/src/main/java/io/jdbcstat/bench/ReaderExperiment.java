@@ -52,7 +52,8 @@ final class ReaderExperiment {
                     new Contender("no reader, again", () -> agent.closedLoop(shape.clients, lead, slice)),
                     reader);
             lab.form.repeat(9, Contender.interleaved(all));
-            String load = shape.clients + " clients, " + shape.statements + " statements";
+            String load = Throughputs.clients(shape.clients) + " on "
+                    + (shape.statements == 1 ? "1 statement" : shape.statements + " statements");
             throughputs.add(load, all, List.of(reader));
             addDump(lab, table, load, agent, reader);
         }

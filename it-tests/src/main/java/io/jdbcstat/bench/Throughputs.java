@@ -30,6 +30,10 @@ final class Throughputs {
         plot = report.plot("Throughput kept", "% of the baseline", 100 * target, "target " + percent);
     }
 
+    static String clients(int count) {
+        return count == 1 ? "1 client" : count + " clients";
+    }
+
     /** A contender that sets the agent's rate before each slice. */
     static Contender atRate(Jvm agent, String rate, Contender.Turn slice) {
         return new Contender("jdbcstat, " + rate, () -> {

@@ -97,7 +97,8 @@ public final class LoadDriver implements AutoCloseable {
             shares.add(client.get());
         }
         double cpu = (double) (ThreadCpu.totalNanos() - cpuBefore) / (transactions() - transactionsBefore);
-        long[] latencies = shares.stream().flatMapToLong(Share::latencies).sorted().toArray();
+        long[] latencies =
+                shares.stream().flatMapToLong(Share::latencies).sorted().toArray();
         return new Slice(
                 shares.stream().mapToLong(Share::transactions).sum() * 1e9 / measuredNanos,
                 cpu,

@@ -95,10 +95,14 @@ public final class LoadJvm {
         Totals totals = Totals.read();
         double executed = (double) (driver().transactions() - executedBeforeReset);
         return Map.of(
-                Figure.TRANSACTIONS, executed,
-                Figure.ROWS, (double) totals.rows(),
-                Figure.DROPPED, (double) totals.dropped(),
-                Figure.COUNTED, totals.calls() / executed);
+                Figure.TRANSACTIONS,
+                executed,
+                Figure.ROWS,
+                (double) totals.rows(),
+                Figure.DROPPED,
+                (double) totals.dropped(),
+                Figure.COUNTED,
+                totals.calls() / executed);
     }
 
     private Map<Figure, Double> run(int clients, int perSecond, int leadInMillis, int millis, boolean reader)

@@ -11,15 +11,21 @@ public enum Step {
     PROBE_CLOCK;
 
     /** The step that a call stands for, if any. Classes go by their internal names. */
-    static @Nullable Step of(String caller, String owner, String method) {
+    static @Nullable Step of(String caller, String callingMethod, String owner, String method) {
         return switch (owner + "." + method) {
             case "io/jdbcstat/sql/Normaliser.fingerprint", "io/jdbcstat/sql/Normaliser.normalise" -> FINGERPRINT;
-            case "io/jdbcstat/probe/Caller.isDrawn" -> DRAW;
+            case "io/jdbcstat/probe/Caller.nextRandom" -> decidesToRecord(caller, callingMethod) ? DRAW : null;
             case "java/lang/System.nanoTime", "java/lang/System.currentTimeMillis" ->
                 caller.equals("io/jdbcstat/handoff/Ticker") ? null : clockOf(caller);
             case "io/jdbcstat/handoff/Ticker.nanoTime", "io/jdbcstat/handoff/Ticker.epochMillis" -> clockOf(caller);
             default -> null;
         };
+    }
+
+    /** Elsewhere, random numbers pick the rows to time, the calls to probe and when to gauge a queue. */
+    private static boolean decidesToRecord(String caller, String method) {
+        return caller.equals("io/jdbcstat/probe/Shortcut")
+                || (caller.equals("io/jdbcstat/probe/Executions") && method.equals("start"));
     }
 
     private static Step clockOf(String caller) {

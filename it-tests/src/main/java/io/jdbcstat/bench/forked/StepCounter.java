@@ -91,7 +91,7 @@ public final class StepCounter implements ClassFileTransformer {
             return new MethodVisitor(Opcodes.ASM9, super.visitMethod(access, name, type, signature, thrown)) {
                 @Override
                 public void visitMethodInsn(int opcode, String owner, String method, String descriptor, boolean itf) {
-                    Step step = Step.of(caller, owner, method);
+                    Step step = Step.of(caller, name, owner, method);
                     if (step != null) {
                         super.visitLdcInsn(List.of(Step.values()).indexOf(step));
                         super.visitMethodInsn(
