@@ -34,7 +34,7 @@ public final class LoadDriver implements AutoCloseable {
         Connection connect() throws SQLException;
     }
 
-    /** @param perSecond of all clients together, or {@link #CLOSED_LOOP} */
+    /** One run. Its rate is that of all clients together, or {@link #CLOSED_LOOP}. */
     public record Plan(int clients, double perSecond, int leadInMillis, int measuredMillis) {}
 
     private record Times(long start, long from, long until) {
