@@ -157,15 +157,19 @@ class MemoryIT {
             String url = "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:doomed;TRACE_LEVEL_FILE=0";
             try (Connection admin = DriverManager.getConnection("jdbc:h2:mem:doomed")) {
                 AgentBean bean = AgentBean.await();
-                bean.dumpJson();
+                // The first of each loads classes and fills caches.
+                loseConnection(url, admin);
+                Dump.parse(bean.dumpJson());
                 long before = Heap.liveBytes();
-                for (int i = 0; i < 10_000; i++) {
+                for (int i = 1; i < 10_000; i++) {
                     loseConnection(url, admin);
                 }
                 Wait.until("only the administrator and the server itself are connected", () -> {
                     System.gc();
                     return Dump.parse(bean.dumpJson()).activity().size() == 2;
                 });
+                // H2 keeps its own state of collected connections until the next one opens.
+                DriverManager.getConnection(url).close();
                 System.out.println("growth=" + (Heap.liveBytes() - before));
             }
         }
