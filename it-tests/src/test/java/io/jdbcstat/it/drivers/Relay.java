@@ -12,7 +12,7 @@ final class Relay {
 
     /** Returns the port to connect to instead. */
     static int start(int serverPort, int delayMillis) throws IOException {
-        InetAddress loopback = InetAddress.getByName("127.0.0.1");
+        InetAddress loopback = InetAddress.getLoopbackAddress();
         ServerSocket listener = new ServerSocket(0, 1, loopback);
         inBackground(() -> {
             try (listener;

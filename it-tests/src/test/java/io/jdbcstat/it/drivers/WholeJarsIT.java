@@ -69,7 +69,7 @@ class WholeJarsIT {
                     try {
                         type = Class.forName(name, false, App.class.getClassLoader());
                         // Links the class, which verifies it, without running its initialiser.
-                        type.getDeclaredConstructors();
+                        var unused = type.getDeclaredConstructors();
                         System.out.println(name + " " + computedSerialVersion(type));
                         if (Stream.of(type.getMethods())
                                 .anyMatch(m -> m.getName().startsWith("jdbcstat$"))) {
@@ -95,7 +95,7 @@ class WholeJarsIT {
 
         private static boolean isCore(Class<?> type) {
             return type != null
-                    && Stream.of(Connection.class, Statement.class, ResultSet.class)
+                    && Stream.<Class<?>>of(Connection.class, Statement.class, ResultSet.class)
                             .anyMatch(role -> role.isAssignableFrom(type));
         }
 
