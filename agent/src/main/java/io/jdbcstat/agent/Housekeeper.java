@@ -1,5 +1,6 @@
 package io.jdbcstat.agent;
 
+import io.jdbcstat.aggregator.Aggregator;
 import io.jdbcstat.control.Controls;
 import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Wrappers;
@@ -83,6 +84,7 @@ final class Housekeeper implements Runnable {
         }
         probe.warmUp(shared);
         initialiseCallersClasses();
+        Aggregator.warmUp();
     }
 
     /**

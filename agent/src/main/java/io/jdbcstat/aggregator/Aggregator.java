@@ -3,9 +3,11 @@ package io.jdbcstat.aggregator;
 import io.jdbcstat.handoff.Event;
 import io.jdbcstat.handoff.Policy;
 import io.jdbcstat.handoff.SampleQueues;
+import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Stripe;
 import io.jdbcstat.handoff.Ticker;
+import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.table.MinuteWindows;
 import java.util.List;
 import java.util.Locale;
@@ -111,6 +113,14 @@ public final class Aggregator implements Agent {
             (rates.needsFastTicks() ? tickingSleep : quietSleep).idle();
             shared.queues().sleeper = null;
         }
+    }
+
+    /** Loads what the first sample needs, which a starved aggregator would take long over. Any thread. */
+    public static void warmUp() {
+        Entry entry = new Entry(Series.Kind.STATEMENT, StatementKey.OTHER, "", 0);
+        entry.addSample(1, 1);
+        entry.addCallPath(List.of(""), 1, 1);
+        entry.retire(null);
     }
 
     /** How long {@link #idle} sleeps if nothing wakes it. */

@@ -9,6 +9,7 @@ import io.jdbcstat.handoff.Stacks;
 import io.jdbcstat.handoff.Tally;
 import io.jdbcstat.snapshot.SlowExample;
 import io.jdbcstat.snapshot.SlowExecution;
+import java.lang.invoke.VarHandle;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -93,8 +94,14 @@ final class Intake {
         } else {
             entry.addUntimedSample(entry.lastFailureNanos >= 0 ? entry.lastFailureNanos : entry.meanNanos());
         }
-        sample.link = entry;
-        openFetches.collectAndWatch(sample, entry);
+        if (sample.fetching || sample.resultsFollow) {
+            sample.link = entry;
+            openFetches.collectAndWatch(sample, entry);
+        } else {
+            // Only read, which spares taking its cache lines from the core that made it.
+            VarHandle.acquireFence();
+            entry.addResults(weight * sample.rows, weight * sample.fetchNanos);
+        }
         if (detail != null) {
             recordDetail(sample, detail, entry, weight);
         }

@@ -15,7 +15,7 @@ public final class Policy {
     public static final long ALWAYS = 1L << 40;
 
     /** Even, and never used twice; see {@link Series#isMuted}. */
-    final int id;
+    public final int id;
 
     /** The id, or -1 when the settings need more of every execution than a count. */
     final int shortcutId;

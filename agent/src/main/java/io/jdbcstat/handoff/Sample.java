@@ -24,6 +24,9 @@ public final class Sample extends Event {
 
     public @Nullable Detail detail;
 
+    /** The application asks for the results later, so the sample may come again although no fetch is open. */
+    public boolean resultsFollow;
+
     // Written by the thread that reads the results.
     public long rows;
     public long fetchNanos;

@@ -142,7 +142,7 @@ public final class Series {
 
     /** Whether an execution that is not drawn needs nothing but counting. */
     public boolean allowsShortcut(Policy policy) {
-        return verdict == policy.shortcutId && !timed && replacement == null && boundary == null;
+        return verdict == policy.shortcutId && !timed && replacement == null && statementKind != StatementKind.UTILITY;
     }
 
     /** Back to the state of a new series, as its row leaves the table. Aggregator only. */

@@ -1,6 +1,7 @@
 package io.jdbcstat.probe;
 
 import io.jdbcstat.handoff.Database;
+import io.jdbcstat.handoff.Policy;
 import io.jdbcstat.handoff.Sample;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
@@ -43,6 +44,11 @@ record Batches(Callers callers, SeriesCache cache, Recorder recorder, Executions
         clear(fields);
         frame.batch = batch;
         executions.start(frame, fields, first, entries == 0 ? NONE_SEEN : entries);
+        if (batch != null && batch.texts.size() > 1 && frame.policy.auto) {
+            // The first text may be hot and the others not.
+            frame.threshold = Policy.ALWAYS;
+            frame.drawn = true;
+        }
     }
 
     void finish(Frame frame, @Nullable Object returned, @Nullable Throwable failure) {

@@ -57,7 +57,11 @@ final class Caller {
 
     /** Whether a random number falls under a threshold of {@link Policy}. Its low 24 bits stay free for other uses. */
     static boolean isDrawn(long random, long threshold) {
-        return (random >>> 24) < threshold;
+        return drawOf(random) < threshold;
+    }
+
+    static long drawOf(long random) {
+        return random >>> 24;
     }
 
     Normaliser normaliser() {

@@ -32,7 +32,8 @@ record ConnectionCalls(
             return null;
         }
         boolean ends = method.equals("commit") || method.equals("rollback");
-        frame.timed = !policy.off && (ends || (session.inTransaction && method.equals("setAutoCommit")));
+        frame.timed =
+                !policy.off && (ends || (session.inTransaction && (method.equals("setAutoCommit") || closes(method))));
         frame.ownsSession = frame.timed && ends;
         if (frame.timed) {
             frame.startNanos = ticker.nanoTime();
@@ -73,6 +74,9 @@ record ConnectionCalls(
             }
             session.manualCommit = !autoCommit;
         } else if (closes(method)) {
+            if (session.inTransaction) {
+                end(frame, false, null);
+            }
             session.closed = true;
         }
         if (frame.timed && session.inTransaction) {

@@ -7,11 +7,17 @@ import io.jdbcstat.handoff.Sample;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
 import io.jdbcstat.handoff.Switchboard;
+import io.jdbcstat.handoff.Tally;
 import io.jdbcstat.handoff.Ticker;
 import io.jdbcstat.hook.StatementFields;
 import org.jspecify.annotations.Nullable;
 
-/** The hot path: one draw, at most two clock reads and at most one sample for each execute call. */
+/**
+ * The hot path: one draw, at most two clock reads and at most one sample for each execute call.
+ *
+ * <p>{@link #start} and {@link #finish} are long on purpose. HotSpot does not inline a method of over 325 bytes, which
+ * keeps their many rare branches out of the driver's compiled code: each one would recompile it when first taken.
+ */
 @SuppressWarnings("ReferenceEquality")
 record Executions(
         Switchboard switchboard,
@@ -86,6 +92,7 @@ record Executions(
             frame.series = series;
         }
         frame.batchEntries = batchEntries;
+        frame.repeatableUnder = 0;
         frame.muted = series.isMuted(policy);
 
         long random = caller.nextRandom();
@@ -142,10 +149,13 @@ record Executions(
      * @return what its results belong to: the sample, or the series if it was skipped; null if it does not count
      */
     @Nullable
-    Object finish(Frame frame, long rows, boolean fetching, @Nullable Throwable failure) {
+    Object finish(Frame frame, long rows, boolean fetching, boolean resultsFollow, @Nullable Throwable failure) {
         if (frame.role == Frame.SHORTCUT) {
             frame.expand();
         }
+        assert frame.role == Frame.EXECUTE : "not an execution";
+        assert frame.timed || !frame.drawn : "drawn but not timed";
+        assert frame.batchEntries == 0 : "a batch ends in Batches";
         long elapsed = stop(frame);
         if (frame.series.boundary != null && frame.ownsSession && !frame.delegated) {
             transactions.boundaryPassed(frame, failure);
@@ -154,16 +164,31 @@ record Executions(
             return null;
         }
         Series series = frame.series;
-
+        Policy policy = frame.policy;
+        Caller caller = frame.caller;
         Sample sample = sample(frame, series, elapsed, failure);
+        if (frame.threshold != Policy.ALWAYS
+                && frame.outer == null
+                && !frame.session.inTransaction
+                && series.allowsShortcut(policy)) {
+            // Until the next tick, the same again may take the shortcut.
+            Tally tally = policy.auto ? Recorder.openTally(caller, series) : null;
+            if (frame.tally != tally) {
+                frame.tally = tally;
+            }
+            frame.repeatableAtTick = frame.startTick;
+            frame.repeatableUnder = policy.auto && tally == null ? 0 : policy.id;
+        }
         if (sample == null) {
             return series;
         }
+        assert sample.weight >= 1 : "a sample stands at least for itself";
         sample.rows = rows;
+        sample.resultsFollow = resultsFollow;
         if (fetching) {
-            Fetches.open(sample, frame.caller);
+            Fetches.open(sample, caller);
         }
-        return recorder.send(frame.caller, sample, frame.policy.auto) ? sample : series;
+        return recorder.send(caller, sample, policy.auto) ? sample : series;
     }
 
     /** Returns the elapsed time, or {@link Sample#UNMEASURED}. */

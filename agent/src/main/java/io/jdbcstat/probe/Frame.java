@@ -3,6 +3,7 @@ package io.jdbcstat.probe;
 import io.jdbcstat.handoff.Policy;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
+import io.jdbcstat.handoff.Tally;
 import io.jdbcstat.hook.Call;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ final class Frame extends Call {
     /** Any other call. SQL that runs inside it is the driver's own. */
     static final byte HOUSEKEEPING = 2;
 
-    /** An execution on the {@link Shortcut}. Only the session, series, policy and start tick are set. */
+    /** An execution on the {@link Shortcut}. The other fields are those of an earlier execution of its series. */
     static final byte SHORTCUT = 3;
 
     final Caller caller;
@@ -56,6 +57,14 @@ final class Frame extends Call {
     int probeWeight;
 
     long startCpuNanos;
+
+    /** The tick and the policy under which the last execution may be repeated on the shortcut, and its tally. */
+    int repeatableAtTick;
+
+    int repeatableUnder;
+
+    @Nullable
+    Tally tally;
 
     long batchEntries;
 
@@ -103,18 +112,6 @@ final class Frame extends Call {
         probeWeight = 0;
         batchEntries = 0;
         threshold = policy.auto ? series.threshold : policy.threshold;
-        startCoarseNanos = session.startedAt;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    void retarget(Series newSeries, Session newSession, Policy newPolicy) {
-        series = newSeries;
-        if (session != newSession) {
-            session = newSession;
-        }
-        if (policy != newPolicy) {
-            policy = newPolicy;
-        }
     }
 
     @SuppressWarnings("ReferenceEquality")

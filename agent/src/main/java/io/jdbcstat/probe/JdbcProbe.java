@@ -53,6 +53,7 @@ public record JdbcProbe(
         Recorder recorder = new Recorder(switchboard, ticker, shared.queues(), shared.tallies(), Series.other());
         CostlyProbes probes = new CostlyProbes(ticker, shared.budget(), shared.stacks());
         Transactions transactions = new Transactions(ticker, recorder);
+        Shortcut shortcut = new Shortcut(switchboard, ticker, callers);
         Executions executions = new Executions(switchboard, ticker, cache, recorder, probes, transactions);
         Connections connections =
                 new Connections(ticker, shared.sessions(), new ConnectionClasses(settings.wrappers()), standIns);
@@ -61,7 +62,7 @@ public record JdbcProbe(
                 switchboard,
                 callers,
                 cache,
-                new Shortcut(switchboard, ticker, callers, probes),
+                shortcut,
                 executions,
                 new Fetches(ticker, callers, recorder),
                 new Batches(callers, cache, recorder, executions),
@@ -138,7 +139,7 @@ public record JdbcProbe(
     public void afterQuery(Call call, @Nullable ResultFields result, @Nullable Throwable failure) {
         try {
             Frame frame = (Frame) call;
-            Object execution = executions.finish(frame, 0, result != null, failure);
+            Object execution = executions.finish(frame, 0, result != null, false, failure);
             if (execution != null && result != null) {
                 Fetches.follow(result, frame.session, execution);
             }
@@ -150,7 +151,7 @@ public record JdbcProbe(
     @Override
     public void afterUpdate(Call call, long count, @Nullable Throwable failure) {
         try {
-            executions.finish((Frame) call, Math.max(0, count), false, failure);
+            executions.finish((Frame) call, Math.max(0, count), false, false, failure);
         } catch (Throwable fault) {
             log.error("execute", fault);
         }
@@ -159,7 +160,7 @@ public record JdbcProbe(
     @Override
     public void afterExecute(Call call, @Nullable StatementFields fields, @Nullable Throwable failure) {
         try {
-            Object execution = executions.finish((Frame) call, 0, false, failure);
+            Object execution = executions.finish((Frame) call, 0, false, true, failure);
             if (fields != null && failure == null) {
                 fields.jdbcstat$pending(execution);
             }

@@ -66,7 +66,7 @@ record Prepares(
         statement.jdbcstat$owner(session);
         statement.jdbcstat$text(series);
         statement.jdbcstat$number(0);
-        statement.jdbcstat$pending(null);
+        Executions.takePending(statement);
         if (series != null && frame.policy.tracksPlanning) {
             statement.jdbcstat$pending(frame.drawn ? frame.policy.drawnAtPrepare : frame.policy.skippedAtPrepare);
             recordPlan(frame, series, elapsed);

@@ -79,15 +79,6 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
         return sample;
     }
 
-    /** Counts an execution that {@code auto} did not draw; false if its tally has yet to be made. */
-    static boolean countInOpenTally(Caller caller, Series series) {
-        Tally tally = openTally(caller, series);
-        if (tally != null) {
-            tally.executed++;
-        }
-        return tally != null;
-    }
-
     /** Records a commit, a borrow or the like. These are counted in full at any rate, and thinned as under auto. */
     void measured(Caller caller, Series of, long nanos, long rows, @Nullable Detail detail) {
         Series series = of.current();
@@ -168,7 +159,7 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
                 || (caller.nextRandom() >>> 1) % tally.executed < KEPT[pressure];
     }
 
-    private static @Nullable Tally openTally(Caller caller, Series series) {
+    static @Nullable Tally openTally(Caller caller, Series series) {
         TallyBook book = caller.book;
         return book == null || book.closed ? null : book.find(series);
     }

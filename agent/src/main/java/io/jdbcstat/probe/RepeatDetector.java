@@ -33,7 +33,7 @@ final class RepeatDetector {
     private int size;
     private int last;
 
-    private long unit;
+    long unit;
     private boolean unitIsTransaction;
     private boolean unitHasSeveral;
     private boolean acrossBorrows;
@@ -41,7 +41,7 @@ final class RepeatDetector {
     private long lastKey;
 
     /** Repeats of the last statement that may pass before it needs another look. */
-    private int quietLeft;
+    int quietLeft;
 
     RepeatDetector(Switchboard switchboard) {
         this.switchboard = switchboard;

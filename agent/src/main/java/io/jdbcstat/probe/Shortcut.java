@@ -4,18 +4,22 @@ import io.jdbcstat.handoff.Policy;
 import io.jdbcstat.handoff.Series;
 import io.jdbcstat.handoff.Session;
 import io.jdbcstat.handoff.Switchboard;
+import io.jdbcstat.handoff.Tally;
 import io.jdbcstat.handoff.Ticker;
 import io.jdbcstat.hook.ResultFields;
 import io.jdbcstat.hook.StatementFields;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way of a prepared statement's execution that is not drawn, outside a transaction: no clock, no object, and a few
- * stores. It fills in only a part of its frame, and anything unusual makes {@link Frame#expand} fill in the rest, after
- * which {@link Executions} carries on. It is small so that the JIT can inline all of it into the driver.
+ * The way of a prepared statement that a thread runs again and does not draw, outside a transaction: no clock, no
+ * object, and a few stores. It fills in only a part of its frame; anything unusual makes {@link Frame#expand} fill in
+ * the rest, and {@link Executions} carries on.
+ *
+ * <p>It is small, so that the JIT inlines it into the driver, and flat: a helper with a branch of its own would keep the
+ * profile from before the statement turned hot, and cost one more recompilation when it does.
  */
 @SuppressWarnings("ReferenceEquality")
-record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers, CostlyProbes probes) {
+record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers) {
 
     /** The frame, if the execution takes this way. If not, nothing has changed, and the draw is still to be made. */
     @Nullable
@@ -25,49 +29,51 @@ record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers, CostlyP
             return null;
         }
         long threshold = policy.auto ? series.threshold : policy.threshold;
-        if (threshold == Policy.ALWAYS
-                || !series.allowsShortcut(policy)
-                || !(fields.jdbcstat$owner() instanceof Session session)
-                || session.manualCommit
-                || session.inTransaction) {
+        if (threshold == Policy.ALWAYS) {
             return null;
         }
         Caller caller = callers.get();
         Frame frame = caller.frame;
-        if (frame.open || Caller.isDrawn(caller.peekRandom(), threshold)) {
+        Session session = frame.session;
+        RepeatDetector repeats = caller.repeats;
+        int tick = ticker.tick;
+        // The last execution's checks still hold if nothing has changed since. The next tick renews them.
+        // What changes now and then shares one branch, so that the JIT has seen it taken.
+        long changed =
+                (frame.repeatableAtTick ^ tick) | (frame.repeatableUnder ^ policy.id) | (session.unit ^ repeats.unit);
+        long drawnOrDue = ((Caller.drawOf(caller.peekRandom()) - threshold) | (repeats.quietLeft - 1L)) >>> 63;
+        if ((changed | drawnOrDue) != 0
+                || frame.open
+                || frame.series != series
+                || fields.jdbcstat$owner() != session
+                || fields.jdbcstat$pending() != null
+                || session.series != series
+                || session.worker != caller.worker
+                || session.manualCommit) {
             return null;
         }
         caller.nextRandom();
-        Executions.takePending(fields);
+        repeats.quietLeft--;
         frame.role = Frame.SHORTCUT;
-        frame.startTick = ticker.tick;
-        long now = ticker.coarseNanos;
-        if (frame.series != series || frame.session != session || frame.policy != policy) {
-            frame.retarget(series, session, policy);
-        }
-        caller.repeats.executed(session, series, now, probes);
-        session.startExecuting(series, caller.worker, now);
+        frame.startTick = tick;
+        session.startedAt = frame.startCoarseNanos;
+        session.state = Session.EXECUTING;
         return frame;
     }
 
     /** Whether the execution ended on this way too. If not, nothing has changed. */
     boolean exit(Frame frame, @Nullable ResultFields result) {
-        if (frame.role != Frame.SHORTCUT || ticker.tick != frame.startTick) {
+        if (((frame.role ^ Frame.SHORTCUT) | (ticker.tick ^ frame.startTick)) != 0) {
             return false;
         }
-        Series series = frame.series;
-        Policy policy = frame.policy;
-        boolean accounted = policy.auto
-                ? Recorder.countInOpenTally(frame.caller, series)
-                : series.skippedEpoch == switchboard.epoch && series.skippedWeight >= policy.weight;
-        if (!accounted) {
-            return false;
+        Tally tally = frame.tally;
+        if (tally != null) {
+            tally.executed++;
         }
         Session session = frame.session;
         session.state = Session.IDLE;
-        session.touch(ticker);
         if (result != null) {
-            Fetches.follow(result, session, series);
+            Fetches.follow(result, session, frame.series);
         }
         return true;
     }

@@ -103,6 +103,22 @@ class FindingsTest {
     }
 
     @Test
+    void closeEndsAForgottenTransaction() {
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.query(orders, MILLIS, 1);
+        pipeline.pass(1200 * MILLIS);
+        pipeline.connectionCall("close", null);
+        assertThat(findings()).containsExactly("idle_in_transaction select id from orders 0");
+        assertThat(pipeline.snapshot()
+                        .transactions()
+                        .get(0)
+                        .rollbacks()
+                        .timing()
+                        .count())
+                .isEqualTo(1);
+    }
+
+    @Test
     void pollingIsNoLoop() {
         pipeline.query(orders, MICROS, 100);
         for (int i = 0; i < 100; i++) {

@@ -92,7 +92,7 @@ class TableTest {
         Jdbc rows = pipeline.open(pipeline.prepare("select v"), MICROS);
         for (int read = 1; read <= 20; read++) {
             pipeline.next(rows, MICROS, true);
-            pipeline.pass(read * 10 * MILLIS);
+            pipeline.pass(read * (10 * MILLIS));
             assertThat(pipeline.row("select v").rows()).isEqualTo(read);
         }
         assertThat(pipeline.row("select v").calls()).isEqualTo(1);

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A contender's JVM. It stays warm, takes one command a line, and answers each with a line of figures. */
 public final class LoadJvm {
     private static final long DUMP_PERIOD_NANOS = 1_000_000_000;
-    private static final Runnable NOTHING = () -> {};
 
     private @Nullable LoadDriver driver;
     private long executedBeforeReset;
@@ -108,7 +107,7 @@ public final class LoadJvm {
     private Map<Figure, Double> run(int clients, int perSecond, int leadInMillis, int millis, boolean reader)
             throws Exception {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
-        driver().start(new LoadDriver.Plan(clients, perSecond, leadInMillis, millis), NOTHING);
+        driver().start(new LoadDriver.Plan(clients, perSecond, leadInMillis, millis), () -> {});
         long start = System.nanoTime();
         long end = start + TimeUnit.MILLISECONDS.toNanos(millis);
         int dumps = 0;
@@ -137,7 +136,7 @@ public final class LoadJvm {
         try (WaitRecording recording = new WaitRecording()) {
             long before = driver().transactions();
             LoadDriver.Plan plan = new LoadDriver.Plan(clients, LoadDriver.CLOSED_LOOP, 0, millis);
-            driver().start(plan, locking ? new LockingRecorder() : NOTHING);
+            driver().start(plan, locking ? new LockingRecorder() : () -> {});
             driver().finish();
             Map<Figure, Double> figures = recording.count(!locking);
             figures.put(Figure.TRANSACTIONS, (double) (driver().transactions() - before));

@@ -29,7 +29,7 @@ public final class Plot {
         this.referenceLabel = referenceLabel;
     }
 
-    /** @param ours whether the figure is jdbcstat's; the others are grey */
+    /** Adds a bar, which is grey unless the figure is jdbcstat's. */
     public void add(String group, String label, Interval figure, boolean ours) {
         if (Double.isFinite(figure.median())) {
             points.add(new Point(group, label, figure, ours));
