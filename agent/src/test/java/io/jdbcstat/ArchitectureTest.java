@@ -56,13 +56,14 @@ class ArchitectureTest {
                     "snapshot com.datadoghq.sketch com.fasterxml.jackson.core de.siegmar.fastcsv io.prometheus"),
             entry("analysis", "format snapshot com.datadoghq.sketch org.agrona.collections"),
             entry("jmx", "config control format log snapshot com.google.re2j java.lang.management javax.management"),
-            entry("export", "config control format log snapshot"),
+            entry("thread", "log"),
+            entry("export", "config control format log snapshot thread"),
             entry(
                     "cli",
                     "analysis config export format jmx log snapshot sql com.sun.tools.attach java.rmi javax.management org.jline picocli"),
             entry(
                     "agent",
-                    "aggregator config control export handoff hook instrument jmx log probe snapshot java.lang.instrument java.lang.management java.sql"));
+                    "aggregator config control export handoff hook instrument jmx log probe snapshot thread java.lang.instrument java.lang.management java.sql"));
 
     private static String[] in(String... parts) {
         return Arrays.stream(parts).map(part -> ROOT + part + "..").toArray(String[]::new);
@@ -201,7 +202,7 @@ class ArchitectureTest {
     void onlyTheEdgesMakeThreadsOrOwnTheProcess() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(in("agent", "export", "cli"))
+                .resideOutsideOfPackages(in("thread", "cli"))
                 .should()
                 .callConstructorWhere(
                         describe("makes a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))

@@ -2,6 +2,7 @@ package io.jdbcstat.agent;
 
 import io.jdbcstat.aggregator.Aggregator;
 import io.jdbcstat.log.Log;
+import io.jdbcstat.thread.Threads;
 
 /** Turns the aggregator's duty cycle for ever. Agrona's {@code AgentRunner} would stop at an interrupt or an error. */
 final class AggregatorLoop implements Runnable {

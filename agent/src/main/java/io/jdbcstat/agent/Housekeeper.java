@@ -6,6 +6,7 @@ import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Wrappers;
 import io.jdbcstat.jmx.JmxPublisher;
 import io.jdbcstat.probe.JdbcProbe;
+import io.jdbcstat.thread.Threads;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class Housekeeper implements Runnable {
     private final JdbcProbe probe;
     private final Controls controls;
     private final AggregatorLoop aggregator;
-    private final Thread thread = Threads.daemon("jdbcstat-housekeeper", this);
+    private final Thread thread;
     private final boolean hasManagement =
             ModuleLayer.boot().findModule("java.management").isPresent();
 
@@ -44,6 +45,7 @@ final class Housekeeper implements Runnable {
         this.probe = probe;
         this.controls = controls;
         this.aggregator = aggregator;
+        this.thread = Threads.persistent("jdbcstat-housekeeper", this, shared.log());
     }
 
     void start() {

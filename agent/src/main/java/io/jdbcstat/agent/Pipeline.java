@@ -13,6 +13,7 @@ import io.jdbcstat.instrument.DriverReport;
 import io.jdbcstat.instrument.Instrumenter;
 import io.jdbcstat.log.Log;
 import io.jdbcstat.probe.JdbcProbe;
+import io.jdbcstat.thread.Threads;
 import java.lang.instrument.Instrumentation;
 import java.util.Objects;
 

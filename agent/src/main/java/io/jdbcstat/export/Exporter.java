@@ -3,6 +3,7 @@ package io.jdbcstat.export;
 import io.jdbcstat.config.Option;
 import io.jdbcstat.log.Log;
 import io.jdbcstat.log.Reason;
+import io.jdbcstat.thread.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -27,6 +28,7 @@ abstract class Exporter implements Runnable {
     private final Duration interval;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
+    private Step step = Step.BEGIN;
     private boolean failing;
 
     Exporter(Option option, Object target, Duration interval, Log log) {
@@ -47,29 +49,24 @@ abstract class Exporter implements Runnable {
     abstract void finish() throws IOException;
 
     final Exporter start() {
-        // Outside the application's group, whose threads it may count or wait for.
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        Thread thread = new Thread(root, this, "jdbcstat-export-" + option, 0, false);
-        thread.setContextClassLoader(Exporter.class.getClassLoader());
-        thread.setDaemon(true);
-        thread.start();
+        Threads.persistent("jdbcstat-export-" + option, this, log).start();
         return this;
     }
 
+    /** Runs again after an error, as when the heap is too full even to wait, and goes on from where it was. */
     @Override
     public final void run() {
-        try {
+        if (step == Step.BEGIN) {
+            step = Step.TICK;
             attempt(Step.BEGIN);
-            while (!Latches.await(stopping, System.nanoTime() + interval.toNanos())) {
-                attempt(Step.TICK);
-            }
-            attempt(Step.FINISH);
-        } finally {
-            ended.countDown();
         }
+        while (step == Step.TICK) {
+            if (Latches.await(stopping, System.nanoTime() + interval.toNanos())) {
+                step = Step.FINISH;
+            }
+            attempt(step);
+        }
+        ended.countDown();
     }
 
     final void askToStop() {
@@ -87,11 +84,11 @@ abstract class Exporter implements Runnable {
         log.warn(option + "=" + target + ": " + message);
     }
 
-    private void attempt(Step step) {
+    private void attempt(Step due) {
         // Some applications interrupt every thread, which would close the file being written.
         Thread.interrupted();
         try {
-            switch (step) {
+            switch (due) {
                 case BEGIN -> begin();
                 case TICK -> failing &= !tick();
                 case FINISH -> finish();

@@ -8,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import io.jdbcstat.config.Settings;
 import io.jdbcstat.format.SnapshotJson;
 import io.jdbcstat.log.CapturedLog;
+import io.jdbcstat.log.Log;
 import io.jdbcstat.snapshot.SampleSnapshots;
 import io.jdbcstat.snapshot.Snapshot;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -133,5 +136,24 @@ class ExportersTest {
         assertThat(folder.toFile().list()).containsAll(kept).hasSize(kept.size() + 1);
         assertThat(calls(SnapshotJson.read(folder.resolve("jdbcstat-20260302T101500.000Z-web-1-4242.json"))))
                 .isEqualTo(5);
+    }
+
+    @Test
+    void errorThatCannotBeReportedDoesNotEndTheExporter() throws IOException {
+        Path later = folder.resolve("later");
+        Semaphore failed = new Semaphore(0);
+        Log log = new Log(new PrintStream(OutputStream.nullOutputStream()) {
+            @Override
+            public void println(String line) {
+                failed.release();
+                throw new OutOfMemoryError();
+            }
+        });
+        Exporters exporters = Exporters.start(new FakeControls("save=" + later.resolve("s.json"), withCalls(5)), log);
+        failed.acquireUninterruptibly();
+        Files.createDirectory(later);
+        exporters.stop(PATIENT);
+        assertThat(calls(SnapshotJson.read(later.resolve("s.json")))).isEqualTo(5);
+        assertThat(log.errors()).isEqualTo(1);
     }
 }

@@ -2,6 +2,7 @@ package io.jdbcstat.export.http;
 
 import io.jdbcstat.control.Controls;
 import io.jdbcstat.log.Log;
+import io.jdbcstat.thread.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -51,7 +52,7 @@ public final class HttpListener implements AutoCloseable {
         try {
             ServerSocket server = new ServerSocket(resolved.getPort(), BACKLOG, resolved.getAddress());
             HttpListener listener = new HttpListener(server, resolved, controls, log);
-            listener.startDaemon("jdbcstat-http", listener.new Acceptor());
+            Threads.persistent("jdbcstat-http", listener.new Acceptor(), log).start();
             return listener;
         } catch (IOException | SecurityException e) {
             log.warn(refusal + e.getMessage() + "); give a free port and an address of this machine");
@@ -75,14 +76,6 @@ public final class HttpListener implements AutoCloseable {
         } catch (IOException e) {
             log.error("http", e);
         }
-    }
-
-    private void startDaemon(String name, Runnable work) {
-        // Neither the thread-locals nor the class loader of whoever started the agent may be kept alive.
-        Thread thread = new Thread(null, work, name, 0, false);
-        thread.setContextClassLoader(HttpListener.class.getClassLoader());
-        thread.setDaemon(true);
-        thread.start();
     }
 
     private final class Acceptor implements Runnable {
@@ -114,7 +107,7 @@ public final class HttpListener implements AutoCloseable {
                 while (isFull() && !server.isClosed()) {
                     makeRoom();
                 }
-                startDaemon("jdbcstat-http-request", exchange);
+                Threads.daemon("jdbcstat-http-request", exchange).start();
                 exchanges.add(exchange);
             } catch (RuntimeException | Error e) {
                 exchange.abort();
