@@ -48,7 +48,6 @@ final class Pipeline {
                 @Override
                 public void run() {
                     exporters.stop();
-                    log.flush();
                 }
             }));
         }

@@ -74,7 +74,11 @@ abstract class Exporter implements Runnable {
     }
 
     final void awaitEnd(long deadlineNanos) {
-        if (!Latches.await(ended, deadlineNanos)) {
+        Latches.await(ended, deadlineNanos);
+    }
+
+    final void warnIfBusy() {
+        if (ended.getCount() > 0) {
             warn("still busy, so the JVM exits without its last write; check the disk");
         }
     }

@@ -3,22 +3,28 @@ package io.jdbcstat.export;
 import io.jdbcstat.config.Settings;
 import io.jdbcstat.control.Controls;
 import io.jdbcstat.log.Log;
+import io.jdbcstat.thread.Threads;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
 /** Starts and stops whatever the settings ask to be delivered. Starting runs in premain, and does no I/O. */
 public final class Exporters {
-    /** A stuck disk may delay the application's exit by this much, and no more. */
+    /** A stuck disk may delay the application's exit by this much. */
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
+
+    private static final Duration STDERR_PATIENCE = Duration.ofSeconds(1);
 
     private final List<Exporter> running = new ArrayList<>();
     private final StartupGate gate;
+    private final Log log;
 
-    private Exporters(StartupGate gate) {
+    private Exporters(StartupGate gate, Log log) {
         this.gate = gate;
+        this.log = log;
     }
 
     public static boolean wanted(Settings settings) {
@@ -37,7 +43,7 @@ public final class Exporters {
         Path slowLog = settings.slowLog();
         Path snapshotDir = settings.snapshotDir();
         StartupGate gate = new StartupGate(controls, http != null, save != null);
-        Exporters exporters = new Exporters(gate);
+        Exporters exporters = new Exporters(gate, log);
         if (http != null) {
             exporters.running.add(new HttpExporter(http, controls, gate, log).start());
         }
@@ -77,5 +83,23 @@ public final class Exporters {
         for (Exporter exporter : running) {
             exporter.awaitEnd(deadline);
         }
+        printLastLines();
+    }
+
+    /** On a thread that the exit can leave behind: stderr may be a full pipe, or locked by the thread that exits. */
+    private void printLastLines() {
+        CountDownLatch printed = new CountDownLatch(1);
+        Runnable print = new Runnable() {
+            @Override
+            public void run() {
+                for (Exporter exporter : running) {
+                    exporter.warnIfBusy();
+                }
+                log.flush();
+                printed.countDown();
+            }
+        };
+        Threads.daemon("jdbcstat-last-lines", print).start();
+        Latches.await(printed, System.nanoTime() + STDERR_PATIENCE.toNanos());
     }
 }

@@ -4,6 +4,7 @@ import static io.jdbcstat.export.FakeControls.calls;
 import static io.jdbcstat.export.FakeControls.withCalls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.jdbcstat.config.Settings;
 import io.jdbcstat.format.SnapshotJson;
@@ -155,5 +156,23 @@ class ExportersTest {
         exporters.stop(PATIENT);
         assertThat(calls(SnapshotJson.read(later.resolve("s.json")))).isEqualTo(5);
         assertThat(log.errors()).isEqualTo(1);
+    }
+
+    @Test
+    void stuckStderrDoesNotHoldUpTheExit() {
+        Semaphore stuck = new Semaphore(0);
+        Log log = new Log(new PrintStream(new OutputStream() {
+            @Override
+            public void write(int ignored) {
+                stuck.acquireUninterruptibly();
+            }
+        }));
+        log.error("stage", new IllegalStateException());
+        Exporters exporters = Exporters.start(new FakeControls("dump_on_exit=stderr", withCalls(5)), log);
+        try {
+            assertTimeoutPreemptively(PATIENT, () -> exporters.stop(Duration.ZERO));
+        } finally {
+            stuck.release(Integer.MAX_VALUE);
+        }
     }
 }
