@@ -54,7 +54,7 @@ final class SavedFile implements Closeable {
     private boolean givenUp;
 
     SavedFile(Path named, Controls controls, Consumer<String> warnings) throws IOException {
-        if (Files.exists(named) && !Files.isRegularFile(named)) {
+        if (WholeFile.isStream(named)) {
             throw new IOException("it is not a regular file");
         }
         file = WholeFile.followLink(named).toAbsolutePath();

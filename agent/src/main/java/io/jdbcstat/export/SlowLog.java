@@ -101,7 +101,7 @@ final class SlowLog extends Exporter {
 
     private void append(String line) throws IOException {
         byte[] bytes = line.getBytes(UTF_8);
-        long size = Files.isRegularFile(file) ? Files.size(file) : 0;
+        long size = Files.isRegularFile(file) && !WholeFile.isStream(file) ? Files.size(file) : 0;
         if (size > 0 && size + bytes.length >= maxBytes) {
             Path real = file.toRealPath();
             Files.move(real, WholeFile.beside(real, ".1"), REPLACE_EXISTING);

@@ -2,6 +2,7 @@ package io.jdbcstat.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -44,9 +45,8 @@ final class WholeFile {
 
     static void write(Path file, Content content) throws IOException {
         checkWritable(file);
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
-            // A pipe or a device must be written to, not replaced.
-            try (OutputStream out = Files.newOutputStream(file)) {
+        if (isStream(file)) {
+            try (OutputStream out = Files.newOutputStream(file, APPEND)) {
                 writeText(out, content);
             }
             return;
@@ -71,6 +71,27 @@ final class WholeFile {
             Files.move(draft, file, ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /**
+     * Whether this must be written to, and never replaced or moved: a pipe, a device, or a name for an open descriptor.
+     * Behind {@code /dev/stdout} may be a regular file, which is the application's own log.
+     */
+    static boolean isStream(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return Files.exists(file);
+        }
+        Path name = file.toAbsolutePath();
+        while (true) {
+            Path folder = name.resolveSibling("").toRealPath();
+            if (folder.equals(Path.of("/dev/fd")) || (folder.startsWith("/proc") && folder.endsWith("fd"))) {
+                return true;
+            }
+            if (!Files.isSymbolicLink(name)) {
+                return false;
+            }
+            name = folder.resolve(Files.readSymbolicLink(name));
         }
     }
 

@@ -15,6 +15,7 @@ import io.jdbcstat.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +23,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -174,5 +177,31 @@ class ExportersTest {
         } finally {
             stuck.release(Integer.MAX_VALUE);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dump_on_exit", "save", "slow_log"})
+    @EnabledOnOs(OS.LINUX)
+    void fileBehindStdoutIsNeverReplacedOrMoved(String setting) throws IOException {
+        Path output = folder.toRealPath().resolve("application.log");
+        String own = "the application's own line\n".repeat(50_000);
+        try (var stdout = Files.newBufferedWriter(output)) {
+            stdout.append(own).flush();
+            Path link = Files.createSymbolicLink(folder.resolve("out.txt"), descriptorOf(output));
+            runAndExit("slow_log_max_mb=1," + setting + "=" + link, withCalls(5));
+        }
+        assertThat(folder.toFile().list()).containsOnly("application.log", "out.txt");
+        assertThat(Files.readString(output).startsWith(own)).isTrue();
+    }
+
+    private static Path descriptorOf(Path open) throws IOException {
+        try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/dev/fd"))) {
+            for (Path descriptor : descriptors) {
+                if (descriptor.toFile().getCanonicalFile().equals(open.toFile())) {
+                    return descriptor;
+                }
+            }
+        }
+        throw new AssertionError(open + " is not open");
     }
 }
