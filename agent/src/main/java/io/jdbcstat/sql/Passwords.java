@@ -13,12 +13,12 @@ final class Passwords {
 
     /** The words that this class must see, besides SET, to leave its idle state. */
     static final String FIRST_WORDS = "identified create alter modify grant connect pragma attach script runscript"
-            + " administer backup restore encryption decryption " + PROCEDURES;
+            + " administer backup restore encryption decryption authenticated encrypt decrypt " + PROCEDURES;
 
     private static final byte IDLE = 0;
     /** PASSWORD announces one. */
     private static final byte ACCOUNT = 1;
-    /** Between IDENTIFIED and BY. */
+    /** Between IDENTIFIED and BY, or two words like them, such as Oracle's ENCRYPT USING. */
     private static final byte IDENTIFIED = 2;
     /** After IDENTIFIED WITH a plug-in: BY, USING, AS and REPLACE announce one too. */
     private static final byte PLUGIN = 3;
@@ -82,7 +82,7 @@ final class Passwords {
             return true;
         }
         if (mode == IDENTIFIED) {
-            mode = REPLACEABLE; // this word is BY
+            mode = REPLACEABLE; // this word is BY or USING
             return true;
         }
         return switch (mode) {
@@ -101,6 +101,8 @@ final class Passwords {
             } else if (lexer.nextIs("with via")) {
                 mode = PLUGIN;
             }
+        } else if (startsOracleSecret(lexer)) {
+            mode = IDENTIFIED;
         } else if (lexer.is(PROCEDURES)) {
             mode = ARGUMENTS;
         } else if (startsStatement && lexer.is("pragma attach")) {
@@ -111,6 +113,14 @@ final class Passwords {
             mode = ACCOUNT;
             keystore = lexer.is("administer");
         }
+    }
+
+    /** A wallet's password, or a pluggable database's transport secret. */
+    private static boolean startsOracleSecret(Lexer lexer) {
+        return (lexer.dialect == Dialect.ORACLE || lexer.dialect == Dialect.UNKNOWN)
+                && (lexer.is("authenticated")
+                        ? lexer.nextIs("by")
+                        : lexer.is("encrypt decrypt") && lexer.nextIs("using"));
     }
 
     private static boolean concernsAccount(Lexer lexer, boolean startsStatement) {
