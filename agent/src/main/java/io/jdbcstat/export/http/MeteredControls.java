@@ -90,4 +90,9 @@ final class MeteredControls implements Controls {
     public List<SlowExecution> takeSlowExecutions() {
         return controls.takeSlowExecutions();
     }
+
+    @Override
+    public long slowExecutionsLost() {
+        return controls.slowExecutionsLost();
+    }
 }
