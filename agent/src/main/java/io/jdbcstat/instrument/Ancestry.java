@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which JDBC interfaces a class has, read from its ancestors' class files. Loading the ancestors instead would define
@@ -40,11 +41,11 @@ final class Ancestry {
         this.leftAlone = leftAlone;
     }
 
-    Lineage of(ClassOutline type) throws IOException {
+    Lineage of(ClassOutline type) {
         return of(type, 0);
     }
 
-    private Lineage of(ClassOutline type, int depth) throws IOException {
+    private Lineage of(ClassOutline type, int depth) {
         Lineage lineage = new Lineage();
         String superName = type.superName();
         Lineage parent = of(superName, depth);
@@ -70,7 +71,7 @@ final class Ancestry {
         return lineage;
     }
 
-    private Lineage of(String name, int depth) throws IOException {
+    private Lineage of(String name, int depth) {
         Lineage lineage = known.get(name);
         if (lineage == null) {
             lineage = read(name, depth);
@@ -79,7 +80,7 @@ final class Ancestry {
         return lineage;
     }
 
-    private Lineage read(String name, int depth) throws IOException {
+    private Lineage read(String name, int depth) {
         Lineage lineage = new Lineage();
         Role role = Role.ofInterface(name);
         if (role != null) {
@@ -87,14 +88,23 @@ final class Ancestry {
         } else if (name.startsWith("java/") || name.startsWith("javax/sql/") || name.startsWith("javax/naming/")) {
             lineage.serializable = name.equals("java/io/Serializable") || name.equals("java/io/Externalizable");
         } else {
-            try (InputStream in = depth < MAX_DEPTH ? loader.getResourceAsStream(name + ".class") : null) {
-                if (in != null) {
-                    return of(new ClassOutline(in.readAllBytes()), depth + 1);
-                }
+            ClassOutline outline = depth < MAX_DEPTH ? outlineOf(name) : null;
+            if (outline != null) {
+                return of(outline, depth + 1);
             }
             lineage.incomplete = true;
         }
         return lineage;
+    }
+
+    private @Nullable ClassOutline outlineOf(String name) {
+        try (InputStream in = loader.getResourceAsStream(name + ".class")) {
+            byte[] bytes = in == null ? new byte[0] : in.readAllBytes();
+            return ClassOutline.isClassFile(bytes) ? new ClassOutline(bytes) : null;
+        } catch (IOException | RuntimeException unreadable) {
+            // The loader's choice, as with classes that it keeps encrypted: no fault of ours.
+            return null;
+        }
     }
 
     private static void inherit(Lineage heir, Lineage ancestor) {

@@ -1,6 +1,7 @@
 package io.jdbcstat.instrument;
 
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -46,6 +47,7 @@ final class ClassOutline {
         }
     }
 
+    private static final int MAGIC = 0xCAFEBABE;
     private static final int UTF8 = 1;
     private static final int LONG = 5;
     private static final int DOUBLE = 6;
@@ -77,6 +79,10 @@ final class ClassOutline {
         }
         header = at;
         fields = header + 8 + 2 * u2(header + 6);
+    }
+
+    static boolean isClassFile(byte[] bytes) {
+        return bytes.length >= Integer.BYTES && ByteBuffer.wrap(bytes).getInt() == MAGIC;
     }
 
     boolean isInterface() {

@@ -4,7 +4,6 @@ import io.jdbcstat.config.Settings;
 import io.jdbcstat.handoff.Wrappers;
 import io.jdbcstat.hook.Hooks;
 import io.jdbcstat.log.Log;
-import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -93,8 +92,7 @@ final class JdbcTransformer implements ClassFileTransformer {
     }
 
     private byte @Nullable [] transform(
-            ClassLoader loader, String className, ClassOutline outline, @Nullable Class<?> redefined, byte[] bytes)
-            throws IOException {
+            ClassLoader loader, String className, ClassOutline outline, @Nullable Class<?> redefined, byte[] bytes) {
         Ancestry.Lineage lineage = new Ancestry(loader, leftAlone).of(outline);
         Set<Role> roles = rolesOf(outline, lineage);
         if (roles.isEmpty() && !className.equals(Plan.TOMCAT_POOL)) {
