@@ -3,6 +3,8 @@ package io.jdbcstat.sql;
 /** Tells what a text does. Of several statements, the first that is no utility statement decides. */
 final class KindFinder {
     private static final String WRITES = "insert update delete merge replace upsert";
+    private static final String SQLSERVER_STARTS =
+            "select insert update delete merge exec execute create alter grant revoke deny";
     private static final String TRANSACTION_WORDS =
             "transaction tran work isolation read deferrable deferred immediate exclusive distributed";
 
@@ -19,7 +21,7 @@ final class KindFinder {
     }
 
     private StatementKind find() {
-        while (toFirstWord()) {
+        for (boolean more = toFirstWord(); more; more = toNextStatement()) {
             if (lexer.is("select with values table")) {
                 return containsWrite() ? StatementKind.WRITE : StatementKind.SELECT;
             }
@@ -34,7 +36,6 @@ final class KindFinder {
             if (lexer.is("create alter")) {
                 break; // the statements in a routine's body do not run now
             }
-            skipStatement();
         }
         return StatementKind.UTILITY;
     }
@@ -81,11 +82,20 @@ final class KindFinder {
         return false;
     }
 
-    private void skipStatement() {
-        int token;
-        do {
-            token = next();
-        } while (token != Token.END && token != ';');
+    /** SQL Server needs no semicolon, as in {@code SET NOCOUNT ON SELECT ...} or {@code IF ... UPDATE ...}. */
+    private boolean toNextStatement() {
+        boolean runsOn = dialect == Dialect.SQLSERVER && lexer.is("set declare if while begin use");
+        boolean afterFor = false;
+        int depth = 0;
+        for (int token = next(); token != Token.END && token != ';'; token = next()) {
+            depth += token == '(' ? 1 : token == ')' ? -1 : 0;
+            boolean word = runsOn && token == Token.WORD && depth == 0;
+            if (word && !afterFor && lexer.is(SQLSERVER_STARTS)) {
+                return true;
+            }
+            afterFor = word && lexer.is("for");
+        }
+        return toFirstWord();
     }
 
     private int next() {
