@@ -41,7 +41,9 @@ final class RateController {
     boolean adjust(List<Entry> active, boolean auto, double seconds, long now) {
         window++;
         for (Entry entry : active) {
-            if (isSteered(entry, auto) && !entry.thinned && turnsHot(entry, seconds)) {
+            Series series = entry.series;
+            if (series != null && isSteered(entry, auto) && !entry.thinned && turnsHot(entry, seconds)) {
+                series.probes.startThinned();
                 entry.thinned = true;
                 entry.streak = 0;
                 entry.rate = 0;

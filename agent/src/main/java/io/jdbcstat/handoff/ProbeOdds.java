@@ -5,6 +5,9 @@ public final class ProbeOdds {
     private static final int MAX_MASK = (1 << 24) - 1;
     private static final int MAX_WEIGHT = 1 << 30;
 
+    /** About what the budget buys of 10,000 samples a second. */
+    private static final int THINNED_MASK = 63;
+
     /** A sample is probed when its draw has none of these bits. */
     public int mask;
 
@@ -34,6 +37,16 @@ public final class ProbeOdds {
         if (asked != 0) {
             asked = 0;
         }
+    }
+
+    /**
+     * The series is now thinned. Odds and debts from the flood before would leave a few probes with nearly all the
+     * weight. Aggregator only.
+     */
+    public void startThinned() {
+        mask = Math.min(mask, THINNED_MASK);
+        asked = 0;
+        owed = 0;
     }
 
     boolean wasRefused() {

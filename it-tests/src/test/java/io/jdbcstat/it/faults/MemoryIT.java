@@ -168,9 +168,13 @@ class MemoryIT {
                     System.gc();
                     return Dump.parse(bean.dumpJson()).activity().size() == 2;
                 });
-                // H2 keeps its own state of collected connections until the next one opens.
-                DriverManager.getConnection(url).close();
-                System.out.println("growth=" + (Heap.liveBytes() - before));
+                // H2 frees a collected connection's state when the next one opens, if the JVM has told it by then.
+                long after = Long.MAX_VALUE;
+                for (int round = 0; round < 10; round++) {
+                    DriverManager.getConnection(url).close();
+                    after = Math.min(after, Heap.liveBytes());
+                }
+                System.out.println("growth=" + (after - before));
             }
         }
 
