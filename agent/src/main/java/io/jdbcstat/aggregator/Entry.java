@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A row, with its link to the application's side and what the aggregator steers it by. */
 final class Entry extends Row {
     private static final int RECENT = 16;
-    private static final int RECENT_BYTES = RECENT * 84;
+    private static final int RECENT_BYTES = RECENT * 68;
     private static final long LONG_GAP_NANOS = 100_000_000;
 
     final Series.Kind kind;

@@ -60,8 +60,8 @@ final class Intake {
     void accept(Event event) {
         if (event instanceof Sample sample) {
             Object link = sample.link;
-            if (link instanceof Entry known) {
-                openFetches.collectAndWatch(sample, known);
+            if (link instanceof Followed known) {
+                openFetches.collectAndWatch(known);
             } else {
                 record(sample, (Tally) link);
             }
@@ -95,8 +95,9 @@ final class Intake {
             entry.addUntimedSample(entry.lastFailureNanos >= 0 ? entry.lastFailureNanos : entry.meanNanos());
         }
         if (sample.fetching || sample.resultsFollow) {
-            sample.link = entry;
-            openFetches.collectAndWatch(sample, entry);
+            Followed fetch = new Followed(sample, entry);
+            sample.link = fetch;
+            openFetches.collectAndWatch(fetch);
         } else {
             // Only read, which spares taking its cache lines from the core that made it.
             VarHandle.acquireFence();

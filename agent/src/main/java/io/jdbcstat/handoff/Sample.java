@@ -3,7 +3,7 @@ package io.jdbcstat.handoff;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One recorded execution and its fetch: 80 bytes, and normally one trip through a queue.
+ * One recorded execution and its fetch: 64 bytes, and normally one trip through a queue.
  *
  * <p>It is queued when the execute call returns, and the result set goes on adding to it. Mostly the fetch is over by
  * the time the aggregator looks. If not, the aggregator keeps looking for a while, and then sets {@link #detached},
@@ -19,7 +19,7 @@ public final class Sample extends Event {
     /** How many executions this stands for. The aggregator corrects it when it comes from a {@link Tally}. */
     public float weight;
 
-    /** The tally that the weight came from, if any; after the first trip, the aggregator's link to the row. */
+    /** The tally that the weight came from, if any; after the first trip, the aggregator's own record. */
     public @Nullable Object link;
 
     public @Nullable Detail detail;
@@ -36,9 +36,7 @@ public final class Sample extends Event {
     public boolean insideNext;
     public boolean resultTaken;
 
-    // Written by the aggregator.
-    public long rowsCounted;
-    public long fetchNanosCounted;
+    /** Set by the aggregator. */
     public volatile boolean detached;
 
     public Sample(Series series, long elapsedNanos) {

@@ -24,7 +24,7 @@ public final class SampleQueues {
     private static final int MAX_STRIPES = 256;
     private static final int TEXT_BYTES_PER_ROW = 800;
     private static final int MIN_TEXT_BYTES = 4_000_000;
-    private static final int SAMPLE_BYTES = 80;
+    private static final int SAMPLE_BYTES = 64;
 
     /** Stripes that one thread tries before it gives up. */
     private static final int MAX_TRIES = 8;

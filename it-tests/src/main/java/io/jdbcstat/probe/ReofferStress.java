@@ -29,13 +29,13 @@ public class ReofferStress {
 
     private final Sample sample = new Sample(SERIES, 1);
     private final StandIn resultSet = new StandIn();
-    private final FetchWatcher aggregator = new FetchWatcher();
+    private final FetchWatcher aggregator = new FetchWatcher(sample);
     private boolean offeredAgain;
 
     public ReofferStress() {
         sample.fetching = true;
         Fetches.follow(resultSet, new Session(false, 0, 0), sample);
-        aggregator.receive(sample);
+        aggregator.receive();
     }
 
     @Actor
@@ -57,11 +57,11 @@ public class ReofferStress {
 
     private long settle(boolean queued) {
         if (queued) {
-            aggregator.receive(sample);
+            aggregator.receive();
         }
         aggregator.nextRound();
         aggregator.nextRound();
-        return sample.rowsCounted;
+        return aggregator.rowsCounted();
     }
 
     private static final class Reader {
