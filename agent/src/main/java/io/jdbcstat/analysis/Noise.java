@@ -1,7 +1,6 @@
 package io.jdbcstat.analysis;
 
 import io.jdbcstat.snapshot.Histogram;
-import io.jdbcstat.snapshot.WindowRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +58,8 @@ final class Noise {
 
     /** Failures are counted in full at any sample rate, so only the calls that they are a share of are uncertain. */
     static Change errorShare(PeriodRow a, PeriodRow b) {
-        double shareA = shareOfErrors(a.gain());
-        double shareB = shareOfErrors(b.gain());
+        double shareA = a.errorsPerCall();
+        double shareB = b.errorsPerCall();
         double variance = varianceOfShares(shareA, a.calls(), shareB, b.calls())
                 + square(shareA / a.calls()) * a.callsVariance()
                 + square(shareB / b.calls()) * b.callsVariance();
@@ -109,10 +108,6 @@ final class Noise {
     private static double varianceOfShares(double shareA, double sizeA, double shareB, double sizeB) {
         double pooled = (shareA * sizeA + shareB * sizeB) / (sizeA + sizeB);
         return pooled * (1 - pooled) * (1 / sizeA + 1 / sizeB);
-    }
-
-    private static double shareOfErrors(WindowRow gain) {
-        return gain.errors() == 0 ? 0 : Math.min(1, gain.errors() / gain.calls());
     }
 
     private static double shareAbove(Histogram histogram, double time) {

@@ -43,6 +43,11 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
         return perCall(gain.rows());
     }
 
+    /** Under sampling the calls are an estimate, and may fall short of the errors. */
+    public double errorsPerCall() {
+        return gain.errors() == 0 ? 0 : Math.min(1, gain.errors() / calls());
+    }
+
     /** Null when the period's durations were not kept. */
     public @Nullable Double percentile(double share) {
         Histogram histogram = gain.execHistogram();

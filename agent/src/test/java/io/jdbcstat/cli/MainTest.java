@@ -51,7 +51,7 @@ class MainTest {
         write(
                 "slow",
                 Snapshots.jvm(
-                        "b", 120, row("q").calls(2000, 3).build(), row("added").build()));
+                        "b", 120, row("q").calls(2000, 3).build(), row("added").errors("23505", 25).build()));
         write(
                 "later",
                 Snapshots.jvm(
@@ -200,6 +200,15 @@ class MainTest {
     void diffGivesSignedRatesToPrograms() {
         assertThat(ok("diff @old.json @slow.json --format json --filter gone"))
                 .contains("\"status\":\"gone\"", "\"added_time_per_second\":-3.33", "\"mean_exec_time_after\":null");
+    }
+
+    @Test
+    void aNewOrGoneStatementHasTheFiguresOfItsOneSide() {
+        assertThat(ok("diff @old.json @slow.json")).containsPattern("new .* 2ms +[0-9.]+ms +3 +25% ");
+        assertThat(ok("diff @old.json @slow.json --format json --filter added"))
+                .contains("\"mean_exec_time_before\":null", "\"rows_per_call_after\":3,", "\"errors_per_call_after\":0.25,")
+                .doesNotContain("_after\":null");
+        assertThat(ok("diff @old.json @slow.json --format json --filter gone")).doesNotContain("_before\":null");
     }
 
     @Test

@@ -17,7 +17,6 @@ import io.jdbcstat.analysis.StatementDiff;
 import io.jdbcstat.format.Column;
 import io.jdbcstat.format.Columns;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -53,27 +52,28 @@ public final class DataColumns {
                     number("added_time_per_second", row -> row.time().added())),
             change("time_per_second", StatementDiff::time),
             change("calls_per_second", StatementDiff::calls),
-            change("mean_exec_time", StatementDiff::mean),
-            change("p99_exec_time", StatementDiff::p99),
-            change("rows_per_call", StatementDiff::rowsPerCall),
-            change("errors_per_call", StatementDiff::errors),
+            perCall("mean_exec_time", StatementDiff::mean, PeriodRow::mean),
+            perCall("p99_exec_time", StatementDiff::p99, side -> side.percentile(0.99)),
+            perCall("rows_per_call", StatementDiff::rowsPerCall, PeriodRow::rowsPerCall),
+            perCall("errors_per_call", StatementDiff::errors, PeriodRow::errorsPerCall),
             List.of(text("call_site", row -> Words.mainCallSite(row.statement()))));
 
     private DataColumns() {}
 
-    public static <R> List<Column<R>> change(String name, Function<R, @Nullable Change> of) {
-        Function<R, Optional<Change>> known = row -> Optional.ofNullable(of.apply(row));
+    public static <R> List<Column<R>> change(String name, Function<R, Change> of) {
         return List.of(
-                optionalNumber(
-                        name + "_before",
-                        row -> known.apply(row).map(Change::before).orElse(null)),
-                optionalNumber(
-                        name + "_after",
-                        row -> known.apply(row).map(Change::after).orElse(null)),
-                flag(
-                        name + "_changed",
-                        row -> known.apply(row)
-                                .filter(change -> !change.noise())
-                                .isPresent()));
+                number(name + "_before", row -> of.apply(row).before()),
+                number(name + "_after", row -> of.apply(row).after()),
+                flag(name + "_changed", row -> DiffText.changed(of.apply(row))));
+    }
+
+    /** Each side comes from its own row, since a new or gone statement has one side and no change. */
+    private static List<Column<StatementDiff>> perCall(
+            String name, Function<StatementDiff, @Nullable Change> change, Function<PeriodRow, @Nullable Double> figure) {
+        Function<@Nullable PeriodRow, @Nullable Double> of = side -> side == null ? null : figure.apply(side);
+        return List.of(
+                optionalNumber(name + "_before", row -> of.apply(row.before())),
+                optionalNumber(name + "_after", row -> of.apply(row.after())),
+                flag(name + "_changed", row -> DiffText.changed(change.apply(row))));
     }
 }

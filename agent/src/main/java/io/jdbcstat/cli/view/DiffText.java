@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.jdbcstat.analysis.Change;
 import io.jdbcstat.analysis.Diff;
 import io.jdbcstat.analysis.Period;
+import io.jdbcstat.analysis.PeriodRow;
 import io.jdbcstat.analysis.StatementDiff;
 import io.jdbcstat.analysis.StatementDiff.Status;
 import io.jdbcstat.format.PlainText;
@@ -13,6 +14,7 @@ import io.jdbcstat.format.Units;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A diff as text, to paste into a ticket. */
@@ -77,12 +79,12 @@ public final class DiffText {
                         row -> (row.time().added() > 0 ? "+" : "")
                                 + Units.duration(row.time().added()))
                 .right("calls/s", DiffText::calls)
-                .right("mean", DiffText::mean);
-        table.right("p99", row -> figure(row.p99(), Units::duration));
+                .right("mean", row -> perCall(row, row.mean(), PeriodRow::mean, Units::duration));
+        table.right("p99", row -> perCall(row, row.p99(), side -> side.percentile(0.99), Units::duration));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.p99()) && !changed(row.mean())));
-        table.right("rows/call", row -> figure(row.rowsPerCall(), Units::number));
+        table.right("rows/call", row -> perCall(row, row.rowsPerCall(), PeriodRow::rowsPerCall, Units::number));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.rowsPerCall())));
-        table.right("errors", row -> figure(row.errors(), share -> Units.number(100 * share) + "%"));
+        table.right("errors", row -> perCall(row, row.errors(), PeriodRow::errorsPerCall, share -> Units.number(100 * share) + "%"));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.errors())));
         return table.left("queryid", row -> row.statement().key().hexId())
                 .droppable()
@@ -96,26 +98,26 @@ public final class DiffText {
         }
     }
 
-    private static boolean changed(@Nullable Change change) {
+    static boolean changed(@Nullable Change change) {
         return change != null && !change.noise();
     }
 
-    private static @Nullable String calls(StatementDiff row) {
+    private static String calls(StatementDiff row) {
         return row.before() == null || row.after() == null
                 ? Units.number(row.calls().after())
                 : figure(row.calls(), Units::number);
     }
 
-    private static @Nullable String mean(StatementDiff row) {
-        return row.before() == null && row.after() != null
-                ? Units.duration(row.after().mean())
-                : figure(row.mean(), Units::duration);
+    /** With nothing to compare, as for a new statement, the later figure stands alone. */
+    private static @Nullable String perCall(StatementDiff row, @Nullable Change change, Function<PeriodRow, @Nullable Double> of, DoubleFunction<String> unit) {
+        if (change != null) {
+            return figure(change, unit);
+        }
+        Double after = row.after() == null ? null : of.apply(row.after());
+        return after == null ? null : unit.apply(after);
     }
 
-    private static @Nullable String figure(@Nullable Change change, DoubleFunction<String> unit) {
-        if (change == null) {
-            return null;
-        }
+    private static String figure(Change change, DoubleFunction<String> unit) {
         String after = unit.apply(change.after());
         if (after.equals(unit.apply(change.before()))) {
             return after;
