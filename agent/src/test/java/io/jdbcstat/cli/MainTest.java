@@ -227,6 +227,19 @@ class MainTest {
         assertThat(merged.sources()).hasSize(2);
     }
 
+    @ParameterizedTest
+    @CsvSource({"sample_rate, 1, 0", "track, top, none"})
+    void anAgentThatIsOffDoesNotClaimThatNoConnectionIsOpen(String setting, String on, String off) throws IOException {
+        String name = "\"" + setting + "\":\"";
+        Files.writeString(
+                folder.resolve("off.json"),
+                Files.readString(folder.resolve("empty.json")).replace(name + on, name + off));
+
+        assertThat(ok("activity @empty.json")).contains("no open connection");
+        assertThat(ok("activity @off.json")).contains("while " + setting + " is " + off);
+        assertThat(ok("top @off.json")).doesNotContain("no open connection");
+    }
+
     @Test
     void reportWritesAPage() {
         ok("report @shop.json -o @shop.html");

@@ -23,6 +23,12 @@ public final class ActivityText {
         if (!snapshot.sources().isEmpty()) {
             return "a merged snapshot has no activity";
         }
+        if (snapshot.info().sampleRate().equals("0")) {
+            return "no activity is seen while sample_rate is 0";
+        }
+        if (snapshot.info().track().equals("none")) {
+            return "no activity is seen while track is none";
+        }
         List<Activity> all = snapshot.activity();
         String counts = Stream.of(
                         Activity.WAITING,

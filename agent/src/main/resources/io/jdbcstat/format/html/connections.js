@@ -32,10 +32,17 @@ function activityTable(label, activity) {
   ];
 }
 
+function whyNoActivity() {
+  if (snapshot.sources.length > 0) return "A merged snapshot has no activity.";
+  if (Number(info.sample_rate) === 0) return "No activity is seen while sample_rate is 0.";
+  if (info.track === "none") return "No activity is seen while track is none.";
+  return "No open connection was seen.";
+}
+
 function activitySection() {
   const {activity} = snapshot;
   return section("activity", "Activity",
-    activity.length > 0 ? `What was open at ${instant(info.taken_at)}.` : "No open connection was seen.",
+    activity.length > 0 ? `What was open at ${instant(info.taken_at)}.` : whyNoActivity(),
     activity.length > 0 && activityTable("Activity", activity));
 }
 
