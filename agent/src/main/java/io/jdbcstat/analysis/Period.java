@@ -114,7 +114,8 @@ public record Period(Snapshot snapshot, Instant start, long observedMs, List<Per
                 rows.add(ofGain(statement, gain));
             }
         }
-        return new Period(snapshot, start, observedMs, List.copyOf(rows));
+        // The first minute may have begun before the counting did.
+        return new Period(snapshot, Sums.later(start, snapshot.info().statsReset()), observedMs, List.copyOf(rows));
     }
 
     /** A statement's part in some minutes. These keep no variances, which are worked out as for one sample rate throughout. */

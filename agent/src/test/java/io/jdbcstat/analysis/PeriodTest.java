@@ -14,6 +14,9 @@ import io.jdbcstat.snapshot.SampleSnapshots;
 import io.jdbcstat.snapshot.Snapshot;
 import io.jdbcstat.snapshot.StatementStats;
 import java.time.Duration;
+import io.jdbcstat.snapshot.Window;
+import java.util.List;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class PeriodTest {
@@ -97,6 +100,16 @@ class PeriodTest {
         assertThat(last.rows()).extracting(PeriodRow::exact).containsExactly(true, true, false, true, true);
         assertThat(Period.last(shop, Duration.ofSeconds(90)).observedMs()).isEqualTo(120_000);
         assertThat(Period.last(shop, Duration.ofHours(1)).observedMs()).isEqualTo(900_000);
+    }
+
+    @Test
+    void theLastMinutesStartNoEarlierThanTheCounting() {
+        Instant reset = START.plusSeconds(23);
+        Snapshot young = new Snapshot(
+                Snapshots.info("a", reset, 10, 0, 1), List.of(), List.of(), List.of(), List.of(), List.of(),
+                List.of(new Window(START, 10_000, List.of())), null, List.of());
+
+        assertThat(Period.last(young, Duration.ofMinutes(5)).start()).isEqualTo(reset);
     }
 
     @Test
