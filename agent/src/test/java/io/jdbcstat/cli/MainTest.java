@@ -133,6 +133,15 @@ class MainTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"dump", "top", "activity", "reset", "attach"})
+    void anEmptyArgumentIsNamedAsSuch(String command) {
+        Result result = execute(command, "");
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).hasLineCount(1).contains("an argument is empty");
+    }
+
     @Test
     void aSnapshotResavedWithBomAndCrlfReadsTheSame() {
         assertThat(ok("dump @resaved.json")).isEqualTo(ok("dump @shop.json"));

@@ -8,6 +8,7 @@ public final class Agents {
 
     /** Connects to the agent in a local process, or behind a JMX URL. */
     public static JmxSource connect(String name) {
+        SourceException.requireName(name);
         if (isJmxUrl(name)) {
             SourceException.requireModule("java.management.rmi", "a JMX URL");
             return JmxSource.remote(name);
@@ -24,6 +25,7 @@ public final class Agents {
 
     /** Opens a local JVM, with or without an agent. */
     public static LocalJvm attachTo(String pid) {
+        SourceException.requireName(pid);
         if (!isPid(pid)) {
             throw new SourceException(pid + " is no process id; find it with ps");
         }

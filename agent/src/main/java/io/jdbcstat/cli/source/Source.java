@@ -7,6 +7,7 @@ import java.util.Locale;
 public interface Source extends AutoCloseable {
     /** Opens a process id, a JMX URL, an agent's HTTP address, a snapshot file, or {@code -} for standard input. */
     static Source open(String name) {
+        SourceException.requireName(name);
         if (Agents.isPid(name) || Agents.isJmxUrl(name)) {
             return Agents.connect(name);
         }

@@ -31,6 +31,13 @@ public final class SourceException extends RuntimeException {
                 : message.strip().lines().findFirst().orElseThrow();
     }
 
+    /** An unset shell variable, as in {@code dump "$PID"}, would otherwise name the current folder or nothing. */
+    static void requireName(String name) {
+        if (name.isBlank()) {
+            throw new SourceException("an argument is empty; if it comes from a shell variable, check that it is set");
+        }
+    }
+
     /** Call before loading a class that needs the module. */
     static void requireModule(String module, String purpose) {
         if (ModuleLayer.boot().findModule(module).isEmpty()) {
