@@ -51,7 +51,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  java -jar jdbcstat.jar ps",
             "  java -jar jdbcstat.jar top 4242",
-            "  java -jar jdbcstat.jar dump http://localhost:9404 --last 5m",
+            "  java -jar jdbcstat.jar dump http://localhost:9477 --last 5m",
             "  java -jar jdbcstat.jar diff old.json new.json --fail-on mean=20%%"
         })
 public final class Main {

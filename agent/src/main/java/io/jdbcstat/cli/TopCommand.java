@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "top",
         description = "Watch the statements live. Press ? for the keys.",
-        footer = {"  jdbcstat top 4242", "  jdbcstat top http://localhost:9404 -n 3 --interval 10s > frames.txt"})
+        footer = {"  jdbcstat top 4242", "  jdbcstat top http://localhost:9477 -n 3 --interval 10s > frames.txt"})
 final class TopCommand extends BaseCommand {
     private static final int PLAIN_ROWS = 20;
     private static final int PLAIN_WIDTH = 80;

@@ -69,7 +69,7 @@ public final class StatementText {
         List<String> lines = new ArrayList<>();
         lines.add("calls    " + Units.count(row.exec().count(), row.exact())
                 + (row.exact() ? "" : " +/-" + Math.round(row.callsError()) + ", from " + row.samples() + " samples")
-                + "; " + Units.number(row.rows() / row.exec().count()) + " rows each"
+                + "; " + Units.number(row.rows() / row.exec().count()) + " rows/call"
                 + (row.batchEntries() > 0 ? "; " + Math.round(row.batchEntries()) + " batch entries" : ""));
         lines.add("latency  mean " + duration(row.exec().mean()) + ", p50 " + duration(Percentiles.of(row, 0.5))
                 + ", p95 " + duration(Percentiles.of(row, 0.95)) + ", p99 " + duration(Percentiles.of(row, 0.99))
