@@ -13,10 +13,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.jdbcstat.snapshot.SampleSnapshots;
 import io.jdbcstat.snapshot.Snapshot;
 import io.jdbcstat.snapshot.StatementStats;
-import java.time.Duration;
 import io.jdbcstat.snapshot.Window;
-import java.util.List;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PeriodTest {
@@ -106,8 +106,15 @@ class PeriodTest {
     void theLastMinutesStartNoEarlierThanTheCounting() {
         Instant reset = START.plusSeconds(23);
         Snapshot young = new Snapshot(
-                Snapshots.info("a", reset, 10, 0, 1), List.of(), List.of(), List.of(), List.of(), List.of(),
-                List.of(new Window(START, 10_000, List.of())), null, List.of());
+                Snapshots.info("a", reset, 10, 0, 1),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(new Window(START, 10_000, List.of())),
+                null,
+                List.of());
 
         assertThat(Period.last(young, Duration.ofMinutes(5)).start()).isEqualTo(reset);
     }

@@ -51,7 +51,10 @@ class MainTest {
         write(
                 "slow",
                 Snapshots.jvm(
-                        "b", 120, row("q").calls(2000, 3).build(), row("added").errors("23505", 25).build()));
+                        "b",
+                        120,
+                        row("q").calls(2000, 3).build(),
+                        row("added").errors("23505", 25).build()));
         write(
                 "later",
                 Snapshots.jvm(
@@ -215,7 +218,10 @@ class MainTest {
     void aNewOrGoneStatementHasTheFiguresOfItsOneSide() {
         assertThat(ok("diff @old.json @slow.json")).containsPattern("new .* 2ms +[0-9.]+ms +3 +25% ");
         assertThat(ok("diff @old.json @slow.json --format json --filter added"))
-                .contains("\"mean_exec_time_before\":null", "\"rows_per_call_after\":3,", "\"errors_per_call_after\":0.25,")
+                .contains(
+                        "\"mean_exec_time_before\":null",
+                        "\"rows_per_call_after\":3,",
+                        "\"errors_per_call_after\":0.25,")
                 .doesNotContain("_after\":null");
         assertThat(ok("diff @old.json @slow.json --format json --filter gone")).doesNotContain("_before\":null");
     }

@@ -69,7 +69,9 @@ public final class DataColumns {
 
     /** Each side comes from its own row, since a new or gone statement has one side and no change. */
     private static List<Column<StatementDiff>> perCall(
-            String name, Function<StatementDiff, @Nullable Change> change, Function<PeriodRow, @Nullable Double> figure) {
+            String name,
+            Function<StatementDiff, @Nullable Change> change,
+            Function<PeriodRow, @Nullable Double> figure) {
         Function<@Nullable PeriodRow, @Nullable Double> of = side -> side == null ? null : figure.apply(side);
         return List.of(
                 optionalNumber(name + "_before", row -> of.apply(row.before())),

@@ -84,7 +84,9 @@ public final class DiffText {
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.p99()) && !changed(row.mean())));
         table.right("rows/call", row -> perCall(row, row.rowsPerCall(), PeriodRow::rowsPerCall, Units::number));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.rowsPerCall())));
-        table.right("errors", row -> perCall(row, row.errors(), PeriodRow::errorsPerCall, share -> Units.number(100 * share) + "%"));
+        table.right(
+                "errors",
+                row -> perCall(row, row.errors(), PeriodRow::errorsPerCall, share -> Units.number(100 * share) + "%"));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.errors())));
         return table.left("queryid", row -> row.statement().key().hexId())
                 .droppable()
@@ -109,7 +111,11 @@ public final class DiffText {
     }
 
     /** With nothing to compare, as for a new statement, the later figure stands alone. */
-    private static @Nullable String perCall(StatementDiff row, @Nullable Change change, Function<PeriodRow, @Nullable Double> of, DoubleFunction<String> unit) {
+    private static @Nullable String perCall(
+            StatementDiff row,
+            @Nullable Change change,
+            Function<PeriodRow, @Nullable Double> of,
+            DoubleFunction<String> unit) {
         if (change != null) {
             return figure(change, unit);
         }
