@@ -9,13 +9,16 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Probe {
     /**
-     * Tried first for a prepared statement; null unless the execution is skipped by the sampler. It is apart from {@link #beforeExecute} so that the JIT inlines the one and calls the other.
+     * Tried first for a prepared statement; null unless it repeats the thread's last execution. It is apart from {@link
+     * #beforeExecute} so that the JIT inlines the one and calls the other.
      */
     @Nullable
-    Call skipExecute(StatementFields fields);
+    Call beforeRepeat(StatementFields fields);
 
-    /** Tried first after an execution that did not throw; true if it was skipped and needs nothing more. */
-    boolean afterSkipped(Call call, @Nullable ResultFields result);
+    /** 0 if an execution that did not throw may end in {@link #afterSkipped}. A number, so that only the advice branches. */
+    int obstacleToSkip(Call call);
+
+    void afterSkipped(Call call, @Nullable ResultFields result);
 
     @Nullable
     Call beforeExecute(Object statement, @Nullable StatementFields fields, @Nullable String sql);

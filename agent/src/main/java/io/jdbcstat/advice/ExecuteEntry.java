@@ -14,7 +14,7 @@ public final class ExecuteEntry {
     static @Nullable Call enter(
             @Advice.This Object self, @Advice.Argument(value = 0, optional = true) @Nullable String sql) {
         StatementFields fields = Hooks.ofStatement(self);
-        Call skipped = sql == null && fields != null ? Hooks.PROBE.skipExecute(fields) : null;
-        return skipped != null ? skipped : Hooks.PROBE.beforeExecute(self, fields, sql);
+        Call repeat = sql == null && fields != null ? Hooks.PROBE.beforeRepeat(fields) : null;
+        return repeat != null ? repeat : Hooks.PROBE.beforeExecute(self, fields, sql);
     }
 }

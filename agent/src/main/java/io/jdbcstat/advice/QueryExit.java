@@ -17,11 +17,14 @@ public final class QueryExit {
             @Advice.Return @Nullable Object rows,
             @Advice.Thrown @Nullable Throwable failure) {
         if (call != null) {
-            try { // Tested here, not in Hooks, so that each driver gets a type profile of its own.
+            try {
+                // Tested here, not in Hooks, so that each driver gets a type profile of its own.
                 ResultFields fields = rows instanceof ResultFields own && !(rows instanceof Proxy)
                         ? own
                         : (ResultFields) Hooks.PROBE.standIn(rows, true);
-                if (failure != null || !Hooks.PROBE.afterSkipped(call, fields)) {
+                if (failure == null && Hooks.PROBE.obstacleToSkip(call) == 0) {
+                    Hooks.PROBE.afterSkipped(call, fields);
+                } else {
                     Hooks.PROBE.afterQuery(call, fields, failure);
                 }
             } finally {

@@ -14,7 +14,9 @@ public final class UpdateExit {
             @Advice.Enter @Nullable Call call, @Advice.Return long count, @Advice.Thrown @Nullable Throwable failure) {
         if (call != null) {
             try {
-                if (failure != null || !Hooks.PROBE.afterSkipped(call, null)) {
+                if (failure == null && Hooks.PROBE.obstacleToSkip(call) == 0) {
+                    Hooks.PROBE.afterSkipped(call, null);
+                } else {
                     Hooks.PROBE.afterUpdate(call, count, failure);
                 }
             } finally {

@@ -36,7 +36,5 @@ public interface Controls {
     List<SlowExecution> takeSlowExecutions();
 
     /** How many slow executions came faster than they were taken, since the start. */
-    default long slowExecutionsLost() {
-        return 0;
-    }
+    long slowExecutionsLost();
 }

@@ -9,13 +9,18 @@ public final class ProbeOdds {
     private static final int THINNED_MASK = 63;
 
     /** A sample is probed when its draw has none of these bits. */
-    public int mask;
+    private int mask;
 
     /** Probes asked for since the aggregator last looked. */
     public int asked;
 
     /** The weight of refused probes, which rides on the next one. */
     private int owed;
+
+    /** 1 if a sample with this random number is to be probed, else 0. */
+    public int due(long random) {
+        return (((int) random & mask) - 1) >>> 31;
+    }
 
     /** Returns how many samples a granted probe stands for; 0 for a refused one. */
     int settle(boolean granted, int probesPerHalving) {

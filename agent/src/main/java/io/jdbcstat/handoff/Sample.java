@@ -39,8 +39,9 @@ public final class Sample extends Event {
     /** Set by the aggregator. */
     public volatile boolean detached;
 
-    public Sample(Series series, long elapsedNanos) {
+    public Sample(Series series, long elapsedNanos, float weight) {
         super(series);
+        this.weight = weight;
         this.elapsedNanos = elapsedNanos;
     }
 

@@ -3,6 +3,7 @@ package io.jdbcstat.handoff;
 import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.StatementKind;
+import java.lang.ref.WeakReference;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,10 @@ public final class Series {
     public enum Boundary {
         BEGIN,
         COMMIT,
-        ROLLBACK
+        ROLLBACK,
+
+        /** The last of several statements in one text ends it, in a time that cannot be told apart. */
+        ENDS_WITHIN
     }
 
     private static final int FIXED_BYTES = 350;
@@ -64,6 +68,9 @@ public final class Series {
     /** One bit for each class of literal values that the text came with. */
     public long literalsSeen;
 
+    /** A text that was prepared as this series; weak, like every reference to raw SQL. */
+    public @Nullable WeakReference<String> preparedFrom;
+
     /** The fetch size last set by the application; 0 if none. */
     public int fetchSize;
 
@@ -93,7 +100,7 @@ public final class Series {
         this.queryId = sql.id();
         this.text = sql.text();
         this.statementKind = sql.kind();
-        this.boundary = sql.kind() == StatementKind.UTILITY ? boundaryOf(text) : null;
+        this.boundary = boundaryOf(text, sql.kind());
         this.database = database;
         this.toplevel = toplevel;
     }
@@ -142,7 +149,11 @@ public final class Series {
 
     /** Whether an execution that is not drawn needs nothing but counting. */
     public boolean allowsShortcut(Policy policy) {
-        return verdict == policy.shortcutId && !timed && replacement == null && statementKind != StatementKind.UTILITY;
+        return verdict == policy.shortcutId
+                && !timed
+                && replacement == null
+                && boundary == null
+                && statementKind != StatementKind.UTILITY;
     }
 
     /** Back to the state of a new series, as its row leaves the table. Aggregator only. */
@@ -170,10 +181,18 @@ public final class Series {
         return FIXED_BYTES + 2 * text.length();
     }
 
-    private static @Nullable Boundary boundaryOf(String text) {
-        if (text.indexOf(';') >= 0) {
-            return null;
+    private static @Nullable Boundary boundaryOf(String text, StatementKind kind) {
+        int separator = text.lastIndexOf(';');
+        if (separator < 0) {
+            return kind == StatementKind.UTILITY ? boundaryOfOne(text) : null;
         }
+        String last = text.substring(separator + 1).strip();
+        // After a semicolon, END closes a block.
+        boolean ends = startsWith(last, "commit") || boundaryOfOne(last) == Boundary.ROLLBACK;
+        return ends ? Boundary.ENDS_WITHIN : null;
+    }
+
+    private static @Nullable Boundary boundaryOfOne(String text) {
         if (startsWith(text, "begin") || startsWith(text, "start transaction")) {
             return Boundary.BEGIN;
         }

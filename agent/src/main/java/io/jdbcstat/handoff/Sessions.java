@@ -71,7 +71,10 @@ public final class Sessions {
     /** Aggregator only. */
     public void prune() {
         for (Iterator<Listing<Session>> all = sessions.iterator(); all.hasNext(); ) {
-            if (isGone(all.next())) {
+            Listing<Session> listing = all.next();
+            if (isGone(listing)) {
+                // A thread refers to its last session, so dead ones could otherwise keep each other alive.
+                listing.view.worker = null;
                 all.remove();
                 listed.decrementAndGet();
             }

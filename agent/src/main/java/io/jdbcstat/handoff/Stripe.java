@@ -61,7 +61,7 @@ public final class Stripe {
     @SuppressWarnings("ReferenceEquality")
     private List<Event> salvage(MpscAtomicArrayQueue<Event> old) {
         // Filled up, it refuses a producer that came for it just before the swap, whose event would vanish uncounted.
-        Event filler = new Sample(Series.other(), 0);
+        Event filler = new Sample(Series.other(), 0, 0);
         int claimed = old.capacity();
         while (old.offer(filler)) {
             claimed--;

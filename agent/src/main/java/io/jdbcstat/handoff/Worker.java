@@ -3,7 +3,7 @@ package io.jdbcstat.handoff;
 import java.lang.ref.WeakReference;
 
 /** An application's thread, held weakly so that a dead one and its class loader can go. */
-public final class Worker extends WeakReference<Thread> {
+public class Worker extends WeakReference<Thread> {
     public final boolean virtual;
 
     private final String firstName;
@@ -18,7 +18,7 @@ public final class Worker extends WeakReference<Thread> {
     }
 
     /** Virtual threads have no name unless they are given one. */
-    public String name() {
+    public final String name() {
         Thread thread = get();
         String name = thread == null ? firstName : thread.getName();
         return name.isEmpty() ? "#" + id : name;

@@ -36,19 +36,24 @@ record Batches(Callers callers, SeriesCache cache, Recorder recorder, Executions
         }
     }
 
-    void start(Frame frame, StatementFields fields) {
+    @Nullable
+    Frame start(Object statement, StatementFields fields, Policy policy) {
         Object text = fields.jdbcstat$text();
         PlainBatch batch = text instanceof PlainBatch plain ? plain : null;
         long entries = batch != null ? batch.size : text instanceof Series ? fields.jdbcstat$number() : 0;
-        Series first = batch != null ? batch.texts.get(0) : executions.seriesOf(frame, fields, null);
+        Series first = batch != null ? batch.texts.get(0) : null;
         clear(fields);
+        Frame frame = executions.start(statement, fields, null, first, entries == 0 ? NONE_SEEN : entries, policy);
+        if (frame == null) {
+            return null;
+        }
         frame.batch = batch;
-        executions.start(frame, fields, first, entries == 0 ? NONE_SEEN : entries);
         if (batch != null && batch.texts.size() > 1 && frame.policy.auto) {
             // The first text may be hot and the others not.
             frame.threshold = Policy.ALWAYS;
             frame.drawn = true;
         }
+        return frame;
     }
 
     void finish(Frame frame, @Nullable Object returned, @Nullable Throwable failure) {
@@ -70,6 +75,9 @@ record Batches(Callers callers, SeriesCache cache, Recorder recorder, Executions
         Throwable uncounted = failure;
         for (int i = 0; i < rows.length; i++) {
             Series text = batch.texts.get(i);
+            if (text.boundary != null && text.boundary != Series.Boundary.BEGIN && frame.ownsSession) {
+                Transactions.forget(frame.session);
+            }
             Series series = text == recorder.other() ? text : executions.resolve(frame, text);
             if (!series.isMuted(frame.policy)) {
                 long nanos = Math.round((double) elapsed * batch.entries[i] / batch.size);

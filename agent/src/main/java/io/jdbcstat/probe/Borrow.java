@@ -30,7 +30,7 @@ final class Borrow extends Call {
     Borrow(Caller caller, @Nullable Borrow outer, Borrows.Source source) {
         this.caller = caller;
         this.outer = outer;
-        this.waiter = new Pool.Waiter(caller.worker);
+        this.waiter = new Pool.Waiter(caller);
         this.source = source;
     }
 

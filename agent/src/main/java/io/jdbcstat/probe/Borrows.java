@@ -154,7 +154,7 @@ final class Borrows {
             return;
         }
         shared.sessions().list(physical, session);
-        session.worker = caller.worker;
+        session.worker = caller;
         session.unit++;
         if (!session.inTransaction) {
             session.idleSince = now;

@@ -10,14 +10,15 @@ import io.jdbcstat.sql.Normaliser;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's own state. It is small, and what few threads need is made on demand: there may be a million. */
-final class Caller {
+final class Caller extends Worker {
     final int number;
     final Frame frame;
-    final Worker worker;
-
     final RepeatDetector repeats;
 
     int stripe;
+
+    /** Starts anywhere, so that some short threads gauge the queues too. */
+    int sent;
 
     @Nullable
     TallyBook book;
@@ -30,15 +31,14 @@ final class Caller {
     private @Nullable Session stray;
 
     Caller(int number, long seed, Shared shared, Series placeholder) {
-        Thread thread = Thread.currentThread();
+        super(Thread.currentThread());
         this.number = number;
         this.frame = new Frame(this, null, shared.switchboard().policy, placeholder);
         this.repeats = new RepeatDetector(shared.switchboard());
-        this.worker = new Worker(thread);
-
         this.stripe = shared.queues().deal(number);
         // Mixed well, since a short thread uses only its first draw; and never 0, which xorshift would not leave.
         this.random = Keys.mix(seed + Keys.mix(number)) | 1;
+        this.sent = (int) Keys.mix(random);
     }
 
     /** What {@link #nextRandom} will return. */

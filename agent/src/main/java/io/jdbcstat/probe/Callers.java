@@ -1,6 +1,7 @@
 package io.jdbcstat.probe;
 
 import io.jdbcstat.handoff.Series;
+import io.jdbcstat.handoff.Session;
 import io.jdbcstat.handoff.Shared;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -14,6 +15,11 @@ final class Callers extends ThreadLocal<Caller> {
     Callers(Shared shared, long seed) {
         this.shared = shared;
         this.seed = seed;
+    }
+
+    /** Mostly a connection's last user is this thread, and that is quicker to check than a thread-local is to find. */
+    Caller at(Session session) {
+        return session.worker instanceof Caller last && last.refersTo(Thread.currentThread()) ? last : get();
     }
 
     @Override

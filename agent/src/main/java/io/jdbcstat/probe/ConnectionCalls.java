@@ -21,8 +21,8 @@ record ConnectionCalls(
 
     @Nullable
     Frame before(Object connection, ConnectionFields fields, String method) {
-        Caller caller = callers.get();
-        Session session = connections.sessionOf(caller, connection, fields);
+        Session session = connections.sessionOf(connection, fields);
+        Caller caller = callers.at(session);
         if (closes(method)) {
             borrows.release(caller, connection);
         }

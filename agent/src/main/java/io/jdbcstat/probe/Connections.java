@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each physical connection its {@link Session}, and learns where it leads without sending any SQL. */
 @SuppressWarnings("ReferenceEquality")
-record Connections(Ticker ticker, Sessions sessions, ConnectionClasses classes, StandIns standIns) {
+record Connections(Ticker ticker, Sessions sessions, Callers callers, ConnectionClasses classes, StandIns standIns) {
     private static final int MAX_WRAPPER_LAYERS = 12;
 
     /** {@link Session#IGNORED} for a wrapper, and for a connection that its driver is still opening. */
-    Session sessionOf(Caller caller, Object connection, ConnectionFields fields) {
-        return fields.jdbcstat$session() instanceof Session known ? known : meet(caller, connection, fields);
+    Session sessionOf(Object connection, ConnectionFields fields) {
+        return fields.jdbcstat$session() instanceof Session known ? known : meet(callers.get(), connection, fields);
     }
 
     private Session meet(Caller caller, Object connection, ConnectionFields fields) {
@@ -48,7 +48,7 @@ record Connections(Ticker ticker, Sessions sessions, ConnectionClasses classes, 
         if (fields == null) {
             return Session.IGNORED;
         }
-        Session last = sessionOf(caller, connection, fields);
+        Session last = sessionOf(connection, fields);
         if (!last.closed) {
             return last;
         }
@@ -86,7 +86,7 @@ record Connections(Ticker ticker, Sessions sessions, ConnectionClasses classes, 
         Session session = newSession(frame.caller, traits);
         session.database = new Database(parsed.label(), user, parsed.dialect());
         session.connectSeen = true;
-        session.worker = frame.caller.worker;
+        session.worker = frame.caller;
         fields.jdbcstat$session(session);
         sessions.list(connection, session);
     }

@@ -19,7 +19,7 @@ record CostlyProbes(Ticker ticker, ProbeBudget budget, Stacks stacks) {
     }
 
     int weigh(Series series, ProbeOdds odds, long random) {
-        return ((int) random & odds.mask) == 0 ? budget.grant(series, odds) : 0;
+        return odds.due(random) != 0 ? budget.grant(series, odds) : 0;
     }
 
     long cpuNanos() {

@@ -22,24 +22,23 @@ import org.jspecify.annotations.Nullable;
 record Executions(
         Switchboard switchboard,
         Ticker ticker,
-
+        Callers callers,
         SeriesCache cache,
         Recorder recorder,
         CostlyProbes probes,
         Transactions transactions) {
 
     /** The frame for an execution that counts, not yet started. */
-    @Nullable
-    Frame claim(Caller caller, Object statement, StatementFields fields, Policy policy) {
+    private @Nullable Frame claim(Object statement, StatementFields fields, Policy policy) {
         Session session = (Session) fields.jdbcstat$owner();
         if (session == Session.IGNORED) {
             return null;
         }
-
         if (session == null) {
             switchboard.noteUse();
-            session = caller.stray();
+            session = callers.get().stray();
         }
+        Caller caller = callers.at(session);
         Frame frame = Nesting.forExecution(caller, statement, session, policy);
         if (frame != null) {
             frame.assign(Frame.EXECUTE, session, policy);
@@ -57,10 +56,14 @@ record Executions(
         }
         if (fields != null) {
             takePending(fields);
+            if (fields.jdbcstat$owner() instanceof Session session && session.inTransaction) {
+                // This may be its COMMIT.
+                Transactions.forget(session);
+            }
         }
     }
 
-    Series seriesOf(Frame frame, StatementFields fields, @Nullable String sql) {
+    private Series seriesOf(Frame frame, StatementFields fields, @Nullable String sql) {
         if (sql == null && fields.jdbcstat$text() instanceof Series prepared) {
             if (prepared.replacement != null) {
                 fields.jdbcstat$text(prepared.current());
@@ -84,21 +87,37 @@ record Executions(
         return (frame.toplevel ? series : cache.nested(frame.caller, series)).current();
     }
 
-    void start(Frame frame, StatementFields fields, Series text, long batchEntries) {
+    /**
+     * Starts an execution; null if it does not count.
+     *
+     * @param batchText the first text of a plain statement's batch
+     */
+    @Nullable
+    Frame start(
+            Object statement,
+            StatementFields fields,
+            @Nullable String sql,
+            @Nullable Series batchText,
+            long batchEntries,
+            Policy policy) {
+        Frame frame = claim(statement, fields, policy);
+        if (frame == null) {
+            return null;
+        }
         Caller caller = frame.caller;
-        Policy policy = frame.policy;
-        Series series = resolve(frame, text);
+        Series series = resolve(frame, batchText != null ? batchText : seriesOf(frame, fields, sql));
         if (frame.series != series) {
             frame.series = series;
         }
         frame.batchEntries = batchEntries;
-        frame.repeatableUnder = 0;
+        frame.permit = 0;
         frame.muted = series.isMuted(policy);
 
         long random = caller.nextRandom();
         long threshold = policy.auto ? series.threshold : policy.threshold;
         boolean drawn = Caller.isDrawn(random, threshold);
         Object pending = takePending(fields);
+        frame.random = (int) random;
         frame.threshold = threshold;
         frame.drawn = (policy.auto || (pending == null && frame.toplevel)) ? drawn : sharedDraw(frame, pending, drawn);
         frame.timedEvenIfSkipped = series.timed || threshold == Policy.ALWAYS || batchEntries != 0;
@@ -126,8 +145,9 @@ record Executions(
             if (session.inTransaction) {
                 transactions.statementStarts(frame, now);
             }
-            session.startExecuting(series, caller.worker, now);
+            session.startExecuting(series, caller, now);
         }
+        return frame;
     }
 
     /** At a numeric rate, a statement follows the one that it runs inside, or the draw of its prepare. */
@@ -166,18 +186,15 @@ record Executions(
         Series series = frame.series;
         Policy policy = frame.policy;
         Caller caller = frame.caller;
-        Sample sample = sample(frame, series, elapsed, failure);
-        if (frame.threshold != Policy.ALWAYS
-                && frame.outer == null
-                && !frame.session.inTransaction
-                && series.allowsShortcut(policy)) {
-            // Until the next tick, the same again may take the shortcut.
-            Tally tally = policy.auto ? Recorder.openTally(caller, series) : null;
-            if (frame.tally != tally) {
-                frame.tally = tally;
-            }
-            frame.repeatableAtTick = frame.startTick;
-            frame.repeatableUnder = policy.auto && tally == null ? 0 : policy.id;
+        boolean ordinary = frame.threshold == Policy.ALWAYS
+                && frame.drawn
+                && frame.probeWeight == 0
+                && failure == null
+                && elapsed < policy.slowNanos
+                && recorder.takesAsItIs(series);
+        Sample sample = ordinary ? new Sample(series, elapsed, 1) : sample(frame, series, elapsed, failure);
+        if (frame.permit == 0 && frame.outer == null && !frame.session.inTransaction && series.allowsShortcut(policy)) {
+            permitRepeats(frame);
         }
         if (sample == null) {
             return series;
@@ -186,9 +203,23 @@ record Executions(
         sample.rows = rows;
         sample.resultsFollow = resultsFollow;
         if (fetching) {
-            Fetches.open(sample, caller);
+            Fetches.open(sample, frame.random);
         }
         return recorder.send(caller, sample, policy.auto) ? sample : series;
+    }
+
+    /** Until the next tick, the same again may take the {@link Shortcut}. */
+    private static void permitRepeats(Frame frame) {
+        Policy policy = frame.policy;
+        if (frame.threshold == Policy.ALWAYS) {
+            frame.permit = policy.id + 1;
+            return;
+        }
+        Tally tally = policy.auto ? Recorder.openTally(frame.caller, frame.series) : null;
+        if (frame.tally != tally) {
+            frame.tally = tally;
+        }
+        frame.permit = policy.auto && tally == null ? 0 : policy.id;
     }
 
     /** Returns the elapsed time, or {@link Sample#UNMEASURED}. */
@@ -260,7 +291,7 @@ record Executions(
             }
         }
         if (sample.elapsedNanos >= frame.policy.slowNanos) {
-            detail.slowThread = frame.caller.worker.name();
+            detail.slowThread = frame.caller.name();
             if (detail.stack == null) {
                 detail.stack = probes.evidence(sample.elapsedNanos >= Recorder.SLOW_NANOS);
             }

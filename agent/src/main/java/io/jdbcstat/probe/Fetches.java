@@ -29,9 +29,9 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
 
     private static final int ONE_IN_SHIFT = 5;
 
-    static void open(Sample sample, Caller caller) {
+    static void open(Sample sample, int random) {
         sample.fetching = true;
-        sample.fetchRandom = (int) caller.nextRandom();
+        sample.fetchRandom = random;
         earnTimedCalls(sample, sample.elapsedNanos);
     }
 
@@ -126,7 +126,7 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
                 return;
             }
             sample.resultTaken = true;
-            open(sample, callers.get());
+            open(sample, (int) callers.get().nextRandom());
             sample.detached = true;
         } else if (!(execution instanceof Series)) {
             return;
@@ -178,8 +178,10 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
     }
 
     private static void earnTimedCalls(Sample sample, long nanos) {
-        long earned = Math.max(0, nanos) >> NANOS_PER_CALL_SHIFT;
-        sample.timedFetchesLeft = (short) Math.min(Short.MAX_VALUE, sample.timedFetchesLeft + earned);
+        long earned = nanos >> NANOS_PER_CALL_SHIFT;
+        if (earned > 0) {
+            sample.timedFetchesLeft = (short) Math.min(Short.MAX_VALUE, sample.timedFetchesLeft + earned);
+        }
     }
 
     private void resendIfDetached(Sample sample) {

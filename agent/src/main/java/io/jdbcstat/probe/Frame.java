@@ -58,10 +58,11 @@ final class Frame extends Call {
 
     long startCpuNanos;
 
-    /** The tick and the policy under which the last execution may be repeated on the shortcut, and its tally. */
-    int repeatableAtTick;
+    /** The draw's low bits, which seed the choice of the rows to time. */
+    int random;
 
-    int repeatableUnder;
+    /** Lets the last execution be repeated on the shortcut: its policy's id if skipped, one more if recorded; else 0. */
+    int permit;
 
     @Nullable
     Tally tally;
@@ -101,17 +102,22 @@ final class Frame extends Call {
 
     /** Turns an execution on the shortcut into an ordinary one that was not drawn. */
     void expand() {
+        fillIn(false, policy.auto ? series.threshold : policy.threshold);
+    }
+
+    /** Sets what another call may have changed since the execution that this one repeats. */
+    void fillIn(boolean recorded, long chance) {
         role = EXECUTE;
         delegated = false;
         toplevel = true;
         ownsSession = true;
         muted = false;
-        drawn = false;
-        timed = false;
-        timedEvenIfSkipped = false;
+        drawn = recorded;
+        timed = recorded;
+        timedEvenIfSkipped = recorded;
         probeWeight = 0;
         batchEntries = 0;
-        threshold = policy.auto ? series.threshold : policy.threshold;
+        threshold = chance;
     }
 
     @SuppressWarnings("ReferenceEquality")

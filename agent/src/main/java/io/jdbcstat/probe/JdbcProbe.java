@@ -53,10 +53,10 @@ public record JdbcProbe(
         Recorder recorder = new Recorder(switchboard, ticker, shared.queues(), shared.tallies(), Series.other());
         CostlyProbes probes = new CostlyProbes(ticker, shared.budget(), shared.stacks());
         Transactions transactions = new Transactions(ticker, recorder);
-        Shortcut shortcut = new Shortcut(switchboard, ticker, callers);
-        Executions executions = new Executions(switchboard, ticker, cache, recorder, probes, transactions);
-        Connections connections =
-                new Connections(ticker, shared.sessions(), new ConnectionClasses(settings.wrappers()), standIns);
+        Shortcut shortcut = new Shortcut(switchboard, ticker);
+        Executions executions = new Executions(switchboard, ticker, callers, cache, recorder, probes, transactions);
+        Connections connections = new Connections(
+                ticker, shared.sessions(), callers, new ConnectionClasses(settings.wrappers()), standIns);
         Borrows borrows = new Borrows(shared, callers, connections, recorder, probes);
         return new JdbcProbe(
                 switchboard,
@@ -87,7 +87,7 @@ public record JdbcProbe(
         caller.normaliser().fingerprint("select 1", url.dialect());
         Series series =
                 Series.ofStatement(caller.normaliser().normalise("select 1", url.dialect()), Database.UNKNOWN, true);
-        new Sample(series, 0).detail().stack = shared.stacks().capture();
+        new Sample(series, 0, 1).detail().stack = shared.stacks().capture();
         shared.queues().gauge(caller.stripe);
     }
 
@@ -104,11 +104,7 @@ public record JdbcProbe(
                 return null;
             }
             StatementFields known = fields != null ? fields : standIns.of(statement, true);
-            Frame frame = known == null ? null : executions.claim(callers.get(), statement, known, policy);
-            if (known != null && frame != null) {
-                executions.start(frame, known, executions.seriesOf(frame, known, sql), 0);
-            }
-            return opened(frame);
+            return known == null ? null : opened(executions.start(statement, known, sql, null, 0, policy));
         } catch (Throwable fault) {
             log.error("execute", fault);
             return null;
@@ -116,7 +112,7 @@ public record JdbcProbe(
     }
 
     @Override
-    public @Nullable Call skipExecute(StatementFields fields) {
+    public @Nullable Call beforeRepeat(StatementFields fields) {
         try {
             return opened(shortcut.enter(fields));
         } catch (Throwable fault) {
@@ -126,12 +122,21 @@ public record JdbcProbe(
     }
 
     @Override
-    public boolean afterSkipped(Call call, @Nullable ResultFields result) {
+    public int obstacleToSkip(Call call) {
         try {
-            return shortcut.exit((Frame) call, result);
+            return shortcut.obstacleToExit((Frame) call);
         } catch (Throwable fault) {
             log.error("execute", fault);
-            return true;
+            return 1;
+        }
+    }
+
+    @Override
+    public void afterSkipped(Call call, @Nullable ResultFields result) {
+        try {
+            Shortcut.exit((Frame) call, result);
+        } catch (Throwable fault) {
+            log.error("execute", fault);
         }
     }
 
@@ -177,16 +182,12 @@ public record JdbcProbe(
             if (known == null) {
                 return null;
             }
-            Frame frame = policy.off ? null : executions.claim(callers.get(), statement, known, policy);
-            if (frame != null) {
-                batches.start(frame, known);
-            } else {
-                Batches.clear(known);
-            }
             if (policy.off) {
+                Batches.clear(known);
                 executions.miss(known);
+                return null;
             }
-            return opened(frame);
+            return opened(batches.start(statement, known, policy));
         } catch (Throwable fault) {
             log.error("batch", fault);
             return null;

@@ -25,10 +25,12 @@ record Prepares(
 
     @Nullable
     Frame before(Object connection, ConnectionFields fields) {
-        Caller caller = callers.get();
-        Session session = connections.sessionOf(caller, connection, fields);
+        Session session = connections.sessionOf(connection, fields);
+        if (session == Session.IGNORED) {
+            return null;
+        }
         Policy policy = switchboard.policy;
-        Frame frame = session == Session.IGNORED ? null : Nesting.forHousekeeping(caller, session, true, policy);
+        Frame frame = Nesting.forHousekeeping(callers.at(session), session, true, policy);
         if (frame != null) {
             frame.drawn = false;
             if (policy.tracksPlanning) {
@@ -62,7 +64,7 @@ record Prepares(
             sessions.list(connection, session);
         }
         // All are set, because a driver's cache may hand out a used object.
-        Series series = sql == null ? null : cache.ofPrepared(frame.caller, sql, database);
+        Series series = sql == null ? null : cache.ofPrepared(frame.caller, sql, database, session.series);
         statement.jdbcstat$owner(session);
         statement.jdbcstat$text(series);
         statement.jdbcstat$number(0);

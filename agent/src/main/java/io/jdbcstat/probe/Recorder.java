@@ -36,9 +36,14 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
 
     private static final int GAUGE_ONE_IN = 32;
 
+    /** Whether a sample of weight 1 needs none of the care below: its row exists, and the queues have room. */
+    boolean takesAsItIs(Series series) {
+        return series.entry != null && queues.pressure == SampleQueues.RELAXED;
+    }
+
     /** A sample of weight 1, for a call that must not be thinned. */
     Sample alone(Series series, long nanos) {
-        return weighted(affordable(series), nanos, 1);
+        return new Sample(affordable(series), nanos, 1);
     }
 
     /** At a numeric rate; null if skipped. */
@@ -46,7 +51,7 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
     Sample atFixedRate(Series series, long threshold, boolean drawn, long nanos) {
         float weight = threshold == Policy.ALWAYS ? 1 : (float) Policy.ALWAYS / threshold;
         if (drawn) {
-            return weighted(affordable(series), nanos, weight);
+            return new Sample(affordable(series), nanos, weight);
         }
         series.markSkipped(switchboard.epoch);
         if (series.skippedWeight < weight) {
@@ -74,7 +79,8 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
         if (!drawn || (pressure != SampleQueues.RELAXED && !survivesPressure(caller, tally, pressure))) {
             return null;
         }
-        Sample sample = weighted(tally.series, nanos, (float) Math.min(MAX_WEIGHT, tally.executed - tally.handedOver));
+        Sample sample =
+                new Sample(tally.series, nanos, (float) Math.min(MAX_WEIGHT, tally.executed - tally.handedOver));
         sample.link = tally;
         return sample;
     }
@@ -133,7 +139,7 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
             return false;
         }
         caller.stripe = stripe;
-        if (caller.nextRandom() % GAUGE_ONE_IN == 0) {
+        if ((++caller.sent & (GAUGE_ONE_IN - 1)) == 0) {
             queues.gauge(stripe);
         }
         return true;
@@ -165,7 +171,7 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
     }
 
     private boolean mayOpenTally(Caller caller) {
-        return !caller.worker.virtual && tallies.hasRoom();
+        return !caller.virtual && tallies.hasRoom();
     }
 
     private @Nullable Tally tallyOf(Caller caller, Series series, long nanos) {
@@ -190,11 +196,5 @@ record Recorder(Switchboard switchboard, Ticker ticker, SampleQueues queues, Tal
         }
         series.markSkipped(switchboard.epoch);
         return other;
-    }
-
-    private static Sample weighted(Series series, long nanos, float weight) {
-        Sample sample = new Sample(series, nanos);
-        sample.weight = weight;
-        return sample;
     }
 }

@@ -32,17 +32,17 @@ final class SeriesCache {
         }
     }
 
-    /** A text as the application passed it to a prepare. */
-    private static final class Prepared extends WeakReference<String> {
+    /** The series of a text as the application passed it to a prepare. */
+    private static final class Prepared extends WeakReference<Series> {
         final int hash;
         final long databaseHash;
-        final WeakReference<Series> series;
+        final WeakReference<String> sql;
 
         Prepared(String sql, int hash, Series series) {
-            super(sql);
+            super(series);
             this.hash = hash;
             this.databaseHash = series.database.hash;
-            this.series = new WeakReference<>(series);
+            this.sql = new WeakReference<>(sql);
         }
     }
 
@@ -55,8 +55,19 @@ final class SeriesCache {
         byText = new Prepared[slots];
     }
 
-    /** For a text that is likely to come again as it is. */
-    Series ofPrepared(Caller caller, String sql, Database database) {
+    /** For a text that is likely to come again as it is. {@code guess} is the connection's last statement. */
+    Series ofPrepared(Caller caller, String sql, Database database, @Nullable Series guess) {
+        WeakReference<String> text = guess == null ? null : guess.preparedFrom;
+        return guess != null
+                        && text != null
+                        && text.refersTo(sql)
+                        && guess.replacement == null
+                        && guess.database.hash == database.hash
+                ? guess
+                : search(caller, sql, database);
+    }
+
+    private Series search(Caller caller, String sql, Database database) {
         int hash = sql.hashCode();
         int home = ((hash + (int) database.hash) * 0x9E3779B9) >>> 12;
         int free = -1;
@@ -68,17 +79,22 @@ final class SeriesCache {
                 break;
             }
             if (entry.hash == hash && entry.databaseHash == database.hash) {
-                Series series = entry.series.get();
-                if (series != null && sql.equals(entry.get())) {
+                Series series = entry.get();
+                if (series != null && sql.equals(entry.sql.get())) {
                     return series.current();
                 }
             }
-            if (free < 0 && (entry.refersTo(null) || entry.series.refersTo(null))) {
+            if (free < 0 && (entry.refersTo(null) || entry.sql.refersTo(null))) {
                 free = slot;
             }
         }
         Series series = ofText(caller, sql, database);
-        byText[free >= 0 ? free : victim(caller, home)] = new Prepared(sql, hash, series);
+        Prepared added = new Prepared(sql, hash, series);
+        byText[free >= 0 ? free : victim(caller, home)] = added;
+        WeakReference<String> first = series.preparedFrom;
+        if (first == null || first.refersTo(null)) {
+            series.preparedFrom = added.sql;
+        }
         return series;
     }
 

@@ -11,61 +11,80 @@ import io.jdbcstat.hook.StatementFields;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way of a prepared statement that a thread runs again and does not draw, outside a transaction: no clock, no
- * object, and a few stores. It fills in only a part of its frame; anything unusual makes {@link Frame#expand} fill in
- * the rest, and {@link Executions} carries on.
+ * The way of a prepared statement that a thread runs again within one tick, outside a transaction. The checks of its
+ * last execution still hold, so a few comparisons stand for them. A skipped execution takes no clock, no object and a
+ * few stores; a recorded one, or anything unusual, ends in {@link Executions#finish}.
  *
- * <p>It is small, so that the JIT inlines it into the driver, and flat: a helper with a branch of its own would keep the
- * profile from before the statement turned hot, and cost one more recompilation when it does.
+ * <p>The JIT inlines this into the driver, and compiles that again for each branch that is taken for the first time. So
+ * the conditions that change when a statement turns hot are folded into numbers that share a branch.
  */
 @SuppressWarnings("ReferenceEquality")
-record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers) {
+record Shortcut(Switchboard switchboard, Ticker ticker) {
 
     /** The frame, if the execution takes this way. If not, nothing has changed, and the draw is still to be made. */
     @Nullable
     Frame enter(StatementFields fields) {
         Policy policy = switchboard.policy;
-        if (policy.off || !(fields.jdbcstat$text() instanceof Series series)) {
+        if (policy.off
+                || !(fields.jdbcstat$text() instanceof Series series)
+                || !(fields.jdbcstat$owner() instanceof Session session)
+                || !(session.worker instanceof Caller caller)) {
+            return null;
+        }
+        Frame frame = caller.frame;
+        int recordedLast = frame.permit ^ policy.id;
+        if ((recordedLast >>> 1 | changeSinceLast(caller, session)) != 0
+                || !isSame(caller, session, series)
+                || fields.jdbcstat$pending() != null) {
             return null;
         }
         long threshold = policy.auto ? series.threshold : policy.threshold;
-        if (threshold == Policy.ALWAYS) {
+        long random = caller.peekRandom();
+        if ((recordedLast | (Caller.drawOf(random) - threshold) >>> 63) == 0) {
+            start(caller, session);
+            frame.role = Frame.SHORTCUT;
+            session.startedAt = frame.startCoarseNanos;
+            return frame;
+        }
+        if (((recordedLast ^ 1) | (threshold ^ Policy.ALWAYS) | series.probes.due(random)) != 0) {
             return null;
         }
-        Caller caller = callers.get();
-        Frame frame = caller.frame;
-        Session session = frame.session;
-        RepeatDetector repeats = caller.repeats;
-        int tick = ticker.tick;
-        // The last execution's checks still hold if nothing has changed since. The next tick renews them.
-        // What changes now and then shares one branch, so that the JIT has seen it taken.
-        long changed =
-                (frame.repeatableAtTick ^ tick) | (frame.repeatableUnder ^ policy.id) | (session.unit ^ repeats.unit);
-        long drawnOrDue = ((Caller.drawOf(caller.peekRandom()) - threshold) | (repeats.quietLeft - 1L)) >>> 63;
-        if ((changed | drawnOrDue) != 0
-                || frame.open
-                || frame.series != series
-                || fields.jdbcstat$owner() != session
-                || fields.jdbcstat$pending() != null
-                || session.series != series
-                || session.worker != caller.worker
-                || session.manualCommit) {
-            return null;
-        }
-        caller.nextRandom();
-        repeats.quietLeft--;
-        frame.role = Frame.SHORTCUT;
-        frame.startTick = tick;
-        session.startedAt = frame.startCoarseNanos;
-        session.state = Session.EXECUTING;
+        start(caller, session);
+        frame.random = (int) random;
+        frame.fillIn(true, threshold);
+        frame.startNanos = ticker.nanoTime();
+        session.startedAt = frame.startNanos;
         return frame;
     }
 
-    /** Whether the execution ended on this way too. If not, nothing has changed. */
-    boolean exit(Frame frame, @Nullable ResultFields result) {
-        if (((frame.role ^ Frame.SHORTCUT) | (ticker.tick ^ frame.startTick)) != 0) {
-            return false;
-        }
+    /** 0 if the tick and the unit of work are the same, and the repeats need no look. */
+    private long changeSinceLast(Caller caller, Session session) {
+        RepeatDetector repeats = caller.repeats;
+        return (caller.frame.startTick ^ ticker.tick) | (repeats.quietLeft - 1) >>> 31 | (session.unit ^ repeats.unit);
+    }
+
+    private static boolean isSame(Caller caller, Session session, Series series) {
+        Frame frame = caller.frame;
+        return caller.refersTo(Thread.currentThread())
+                && !frame.open
+                && frame.series == series
+                && frame.session == session
+                && session.series == series
+                && !session.manualCommit;
+    }
+
+    private static void start(Caller caller, Session session) {
+        caller.nextRandom();
+        caller.repeats.quietLeft--;
+        session.state = Session.EXECUTING;
+    }
+
+    /** 0 if the execution was skipped this way and has seen no tick. */
+    int obstacleToExit(Frame frame) {
+        return (frame.role ^ Frame.SHORTCUT) | (ticker.tick ^ frame.startTick);
+    }
+
+    static void exit(Frame frame, @Nullable ResultFields result) {
         Tally tally = frame.tally;
         if (tally != null) {
             tally.executed++;
@@ -75,6 +94,5 @@ record Shortcut(Switchboard switchboard, Ticker ticker, Callers callers) {
         if (result != null) {
             Fetches.follow(result, session, frame.series);
         }
-        return true;
     }
 }

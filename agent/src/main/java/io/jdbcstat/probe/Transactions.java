@@ -35,7 +35,9 @@ record Transactions(Ticker ticker, Recorder recorder) {
     void boundaryPassed(Frame frame, @Nullable Throwable failure) {
         Series.Boundary boundary = frame.series.boundary;
         Session session = frame.session;
-        if (boundary != Series.Boundary.BEGIN) {
+        if (boundary == Series.Boundary.ENDS_WITHIN) {
+            forget(session);
+        } else if (boundary != Series.Boundary.BEGIN) {
             long start = frame.timed ? frame.startNanos : ticker.nanoTime();
             ended(frame.caller, session, boundary == Series.Boundary.COMMIT, start, failure);
         } else if (failure != null && !session.manualCommit && session.transactionStatements == 1) {

@@ -12,11 +12,24 @@ final class Latencies {
 
     private static final int PACKED_BIN_BYTES = Short.BYTES + Double.BYTES;
 
+    /** By nanosecond. Only such short executions come by the million, and the logarithm is a third of a sample's cost. */
+    private static final short[] SHORT_INDEXES = new short[4096];
+
+    static {
+        for (int nanos = 0; nanos < SHORT_INDEXES.length; nanos++) {
+            SHORT_INDEXES[nanos] = (short) Histogram.MAPPING.index(Math.max(1, nanos));
+        }
+    }
+
     private @Nullable Store minute;
     private Histogram earlier = Histogram.EMPTY;
 
     void add(double weight, double nanos) {
-        open().add(Histogram.MAPPING.index(Math.max(1, nanos)), weight);
+        open().add(
+                        nanos < SHORT_INDEXES.length
+                                ? SHORT_INDEXES[Math.max(0, (int) nanos)]
+                                : Histogram.MAPPING.index(nanos),
+                        weight);
     }
 
     void add(Latencies other) {

@@ -38,7 +38,7 @@ class StripeTest {
     }
 
     private static Event event() {
-        return new Sample(Series.other(), 1);
+        return new Sample(Series.other(), 1, 1);
     }
 
     /** The first half of an offer. */

@@ -10,6 +10,8 @@ import io.jdbcstat.snapshot.TransactionStats;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest {
     private final TestPipeline pipeline = new TestPipeline("sample_rate=auto");
@@ -145,6 +147,29 @@ class FindingsTest {
         assertThat(pipeline.snapshot().transactions().get(0).length().timing().total())
                 .isEqualTo(1505);
         assertThat(findings()).containsExactly("idle_in_transaction select id from orders 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"while off", "after other statements", "in a batch"})
+    void commitOutOfSightLeavesNoTransactionOpen(String how) {
+        Jdbc plain = pipeline.prepare(null);
+        pipeline.update(plain, "begin", MILLIS, 0, null);
+        switch (how) {
+            case "while off" -> {
+                pipeline.set("sample_rate", "0");
+                pipeline.update(plain, "commit", MILLIS, 0, null);
+                pipeline.set("sample_rate", "1");
+            }
+            case "after other statements" -> pipeline.update(plain, "update t set v = 1; COMMIT;", MILLIS, 0, null);
+            default -> pipeline.batch(plain, "update t set v = 1", "commit");
+        }
+        pipeline.query(orders, MILLIS, 1);
+        pipeline.pass(1500 * MILLIS);
+        pipeline.query(lines, MILLIS, 1);
+
+        assertThat(pipeline.row("select id from orders").idleInTransactionTime())
+                .isZero();
+        assertThat(pipeline.snapshot().activity()).extracting(Activity::state).containsExactly("idle");
     }
 
     @Test

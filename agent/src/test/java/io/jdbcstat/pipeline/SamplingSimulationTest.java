@@ -74,15 +74,15 @@ class SamplingSimulationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "auto, STEADY, 0.02, 0.08",
-        "auto, BURSTY, 0.02, 0.04",
-        "auto, PERIODIC, 0.05, 0.06",
-        "auto, HEAVY_TAILED, 0.15, 0.2",
-        "auto, RATE_CHANGES, 0.02, 0.04",
-        "0.05, STEADY, 0.02, 0.05",
-        "0.05, BURSTY, 0.03, 0.06",
-        "0.05, PERIODIC, 0.08, 0.08",
-        "0.05, HEAVY_TAILED, 0.5, 0.25"
+        "auto, STEADY, 0.01, 0.04",
+        "auto, BURSTY, 0.01, 0.025",
+        "auto, PERIODIC, 0.03, 0.03",
+        "auto, HEAVY_TAILED, 0.08, 0.14",
+        "auto, RATE_CHANGES, 0.01, 0.035",
+        "0.05, STEADY, 0.01, 0.025",
+        "0.05, BURSTY, 0.01, 0.025",
+        "0.05, PERIODIC, 0.04, 0.04",
+        "0.05, HEAVY_TAILED, 0.12, 0.1"
     })
     void estimatesAreUnbiasedAndClose(String rate, Load load, double meanError, double p99Error) {
         Errors calls = new Errors(),
@@ -112,9 +112,9 @@ class SamplingSimulationTest {
         calls.assertUnbiased("calls");
         rows.assertUnbiased("rows");
         total.assertUnbiased("total time");
-        assertThat(mean.worst).isLessThan(meanError);
-        assertThat(p50.worst).isLessThan(0.04);
-        assertThat(p99.worst).isLessThan(p99Error);
+        assertThat(mean.rms()).isLessThan(meanError);
+        assertThat(p50.rms()).isLessThan(0.02);
+        assertThat(p99.rms()).isLessThan(p99Error);
         if (rate.equals("auto") && load != Load.RATE_CHANGES) {
             assertThat(calls.worst).isZero();
         }

@@ -196,18 +196,31 @@ final class TestPipeline {
         Call call = enter(statement, sql);
         pass(nanos);
         if (call != null) {
-            if (failure != null || !probe.afterSkipped(call, null)) {
+            if (failure == null && probe.obstacleToSkip(call) == 0) {
+                probe.afterSkipped(call, null);
+            } else {
                 probe.afterUpdate(call, rows, failure);
             }
             call.open = false;
         }
     }
 
+    void batch(Jdbc statement, String... texts) {
+        for (String sql : texts) {
+            probe.afterSetUp(statement, "addBatch", sql);
+        }
+        Call call = probe.beforeBatch(statement, statement);
+        probe.afterBatch(call, new int[texts.length], null);
+        call.open = false;
+    }
+
     /** Runs a query, and leaves its result unread. */
     Jdbc open(Jdbc statement, long nanos) {
         Call call = enter(statement, null);
         pass(nanos);
-        if (!probe.afterSkipped(call, result)) {
+        if (probe.obstacleToSkip(call) == 0) {
+            probe.afterSkipped(call, result);
+        } else {
             probe.afterQuery(call, result, null);
         }
         call.open = false;
@@ -245,7 +258,7 @@ final class TestPipeline {
     }
 
     private Call enter(Jdbc statement, String sql) {
-        Call skipped = sql == null ? probe.skipExecute(statement) : null;
-        return skipped != null ? skipped : probe.beforeExecute(statement, statement, sql);
+        Call repeat = sql == null ? probe.beforeRepeat(statement) : null;
+        return repeat != null ? repeat : probe.beforeExecute(statement, statement, sql);
     }
 }

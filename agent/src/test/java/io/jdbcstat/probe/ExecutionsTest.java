@@ -20,6 +20,17 @@ class ExecutionsTest {
 
     @Test
     void longWayIsTooLongToBeInlinedIntoTheDriver() throws IOException {
+        Map<String, Integer> sizes = methodSizes(Executions.class);
+        assertThat(sizes.get("start")).isGreaterThan(LARGEST_INLINED);
+        assertThat(sizes.get("finish")).isGreaterThan(LARGEST_INLINED);
+    }
+
+    @Test
+    void shortcutIsShortEnough() throws IOException {
+        assertThat(methodSizes(Shortcut.class).get("enter")).isLessThanOrEqualTo(LARGEST_INLINED);
+    }
+
+    private static Map<String, Integer> methodSizes(Class<?> measured) throws IOException {
         Map<String, Integer> sizes = new HashMap<>();
         ClassVisitor measure = new ClassVisitor(Opcodes.ASM9, new ClassWriter(0)) {
             @Override
@@ -34,10 +45,9 @@ class ExecutionsTest {
                 };
             }
         };
-        try (InputStream in = Executions.class.getResourceAsStream("Executions.class")) {
+        try (InputStream in = measured.getResourceAsStream(measured.getSimpleName() + ".class")) {
             new ClassReader(in).accept(measure, 0);
         }
-        assertThat(sizes.get("start")).isGreaterThan(LARGEST_INLINED);
-        assertThat(sizes.get("finish")).isGreaterThan(LARGEST_INLINED);
+        return sizes;
     }
 }

@@ -27,7 +27,7 @@ public class ReofferStress {
 
     private static final Series SERIES = Series.other();
 
-    private final Sample sample = new Sample(SERIES, 1);
+    private final Sample sample = new Sample(SERIES, 1, 1);
     private final StandIn resultSet = new StandIn();
     private final FetchWatcher aggregator = new FetchWatcher(sample);
     private boolean offeredAgain;

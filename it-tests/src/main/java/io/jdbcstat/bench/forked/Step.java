@@ -22,7 +22,7 @@ public enum Step {
         };
     }
 
-    /** Elsewhere, random numbers pick the rows to time, the calls to probe and when to gauge a queue. */
+    /** Elsewhere, random numbers pick the rows to time and the calls to probe. */
     private static boolean decidesToRecord(String caller, String method) {
         return caller.equals("io/jdbcstat/probe/Shortcut")
                 || (caller.equals("io/jdbcstat/probe/Executions") && method.equals("start"));
