@@ -30,6 +30,11 @@ public final class Aggregator implements Agent {
     private static final long SECOND_NANOS = 1_000_000_000;
     private static final long PRODUCER_WAIT_NANOS = 100_000;
 
+    /** The sleep after a second without a sample: as long as still lets a statement be thinned within 200 ms. */
+    private static final long DORMANT_NANOS = 75_000_000;
+
+    private static final int WINDOWS_TO_DORMANT = 25;
+
     /** About what the probe budget buys in a second. */
     private static final int PROBES_PER_SECOND = 200;
 
@@ -45,12 +50,14 @@ public final class Aggregator implements Agent {
     private final MpscAtomicArrayQueue<Runnable> commands = new MpscAtomicArrayQueue<>(MAX_COMMANDS);
     private final IdleStrategy tickingSleep = new SleepingIdleStrategy(Ticker.FAST_PERIOD_NANOS);
     private final IdleStrategy quietSleep = new SleepingIdleStrategy(Ticker.SLOW_PERIOD_NANOS);
+    private final IdleStrategy dormantSleep = new SleepingIdleStrategy(DORMANT_NANOS);
     private final Intake intake;
     private final WaitSampler waitSampler;
 
     private volatile @Nullable Thread thread;
     private long windowStart;
     private long secondStart;
+    private long emptyWindows;
 
     /** Run between the rows of a long walk. It evicts nothing, so the walk sees each execution once. */
     final Runnable breather = new Runnable() {
@@ -110,7 +117,9 @@ public final class Aggregator implements Agent {
     public void idle(int work) {
         if (work == 0) {
             shared.queues().sleeper = thread;
-            (rates.needsFastTicks() ? tickingSleep : quietSleep).idle();
+            long nanos = sleepNanos();
+            (nanos == DORMANT_NANOS ? dormantSleep : nanos == Ticker.SLOW_PERIOD_NANOS ? quietSleep : tickingSleep)
+                    .idle();
             shared.queues().sleeper = null;
         }
     }
@@ -125,7 +134,10 @@ public final class Aggregator implements Agent {
 
     /** How long {@link #idle} sleeps if nothing wakes it. */
     public long sleepNanos() {
-        return rates.needsFastTicks() ? Ticker.FAST_PERIOD_NANOS : Ticker.SLOW_PERIOD_NANOS;
+        if (rates.needsFastTicks()) {
+            return Ticker.FAST_PERIOD_NANOS;
+        }
+        return emptyWindows < WINDOWS_TO_DORMANT ? Ticker.SLOW_PERIOD_NANOS : DORMANT_NANOS;
     }
 
     /** Queues a command and wakes the thread; on that thread, runs it. False if too many are waiting. */
@@ -228,6 +240,7 @@ public final class Aggregator implements Agent {
         Policy policy = shared.switchboard().policy;
         shared.tallies().forEach(intake.countProgress);
         entries.creditUsage();
+        emptyWindows = entries.active.isEmpty() ? emptyWindows + 1 : 0;
         if (rates.adjust(entries.active, policy.auto, (double) elapsed / SECOND_NANOS, now)) {
             shared.tallies().forEach(intake.settle);
         }

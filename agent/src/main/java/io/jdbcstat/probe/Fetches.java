@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * next}.
  *
  * <p>Timing every row would cost more than most drivers take to deliver it. So measured time earns a few timed calls,
- * which covers every call of a fetch that waits for a server; other calls are timed one in 32, at random, and weighted.
+ * which covers every call of a fetch that waits for a server; other calls are timed one in 64, at random, and weighted.
  */
 record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
     private static final long NOT_FOLLOWED = 0;
@@ -27,7 +27,7 @@ record Fetches(Ticker ticker, Callers callers, Recorder recorder) {
     /** Each 16 µs measured pays for one timed call. */
     private static final int NANOS_PER_CALL_SHIFT = 14;
 
-    private static final int ONE_IN_SHIFT = 5;
+    private static final int ONE_IN_SHIFT = 6;
 
     static void open(Sample sample, int random) {
         sample.fetching = true;

@@ -5,6 +5,8 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.jdbcstat.handoff.Policy;
+import io.jdbcstat.handoff.Series;
 import io.jdbcstat.pipeline.TestPipeline.Jdbc;
 import io.jdbcstat.snapshot.CallSite;
 import io.jdbcstat.snapshot.StatementStats;
@@ -14,6 +16,8 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AutoSamplingTest {
     private static final String HOT = "select hot";
@@ -61,6 +65,18 @@ class AutoSamplingTest {
             }
             assertThat(pipeline.row(HOT).samples() - before).isBetween(4500L, 5500L);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 15, 30, 45, 60})
+    void statementThatTurnsHotAfterALongSilenceIsThinnedWithin200Ms(int phaseMs) {
+        pipeline.pass((5000 + phaseMs) * MILLIS);
+        assertThat(pipeline.aggregator.sleepNanos()).isEqualTo(75 * MILLIS);
+        for (int i = 0; i < 4000; i++) {
+            pipeline.update(hot, 50 * MICROS, 1);
+        }
+
+        assertThat(((Series) hot.jdbcstat$text()).threshold).isLessThan(Policy.ALWAYS);
     }
 
     @Test

@@ -168,7 +168,7 @@ class TableTest {
         Snapshot saved = first.snapshot();
 
         TestPipeline second = new TestPipeline("sample_rate=1");
-        second.pass(120_000 * MILLIS);
+        second.pass(121_000 * MILLIS);
         second.update(second.prepare("delete from t"), 4 * MILLIS, 1);
         second.controls.restore(saved);
 

@@ -37,8 +37,9 @@ final class CostExperiment {
     private CostExperiment(Lab lab) throws Exception {
         List<Case> cases = new ArrayList<>();
         for (Load load : List.of(PREPARED, EXTENDED, SIMPLE)) {
-            List.of(ALL, AUTO, FEW, OFF, Watcher.attached("auto")).forEach(each -> cases.add(load.under(each)));
+            List.of(ALL, AUTO, FEW, OFF).forEach(each -> cases.add(load.under(each)));
             if (lab.form == Form.FULL || load.equals(PREPARED)) {
+                cases.add(load.under(Watcher.attached("auto")));
                 cases.add(load.under(Watcher.attached("1")));
             }
             PEERS.forEach(peer -> cases.add(load.under(Watcher.wrapper(peer))));
@@ -46,7 +47,7 @@ final class CostExperiment {
         cases.addAll(List.of(MANY_ROWS.under(ALL), MANY_ROWS.under(AUTO)));
         cases.addAll(List.of(SMALL_TABLE.under(ALL), LARGE_TABLE.under(ALL)));
         CROWDS.forEach(load -> cases.add(load.under(AUTO)));
-        costs = new Costs(lab, cases, 80);
+        costs = new Costs(lab, cases, 110);
         targets = new Targets(
                 lab.report,
                 "Targets",

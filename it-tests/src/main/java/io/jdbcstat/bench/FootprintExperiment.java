@@ -95,7 +95,7 @@ final class FootprintExperiment {
         Contender bare = starter(lab, Throughputs.NO_AGENT, Lab.NO_AGENT, program);
         Contender ours = starter(lab, "jdbcstat", AGENT, program);
         Contender peer = starter(lab, "OpenTelemetry agent", Lab.openTelemetry(), program);
-        lab.form.repeat(2, seconds, Contender.interleaved(List.of(bare, ours, peer)));
+        lab.form.repeat(1, seconds, Contender.interleaved(List.of(bare, ours, peer)));
         Readings oursAdds = ours.added(Figure.NANOS, bare).times(1e-6);
         Readings peerAdds = peer.added(Figure.NANOS, bare).times(1e-6);
         Interval share = oursAdds.over(peerAdds).interval();

@@ -4,7 +4,7 @@ package io.jdbcstat.bench;
 enum Form {
     SMOKE("smoke form: the figures mean nothing", 0.1, 0),
     QUICK("quick form", 1, 1),
-    FULL("full form", 2.5, 7);
+    FULL("full form", 2.5, 5);
 
     private static final int ROUNDS_FOR_AN_INTERVAL = 6;
 

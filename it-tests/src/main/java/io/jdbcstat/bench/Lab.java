@@ -25,8 +25,8 @@ final class Lab implements AutoCloseable {
     static final int ACCOUNTS = 20_000;
     static final List<String> NO_AGENT = List.of();
 
-    /** The same for every contender, and fixed, so that none resizes its heap while it is measured. */
-    static final List<String> HEAP = List.of("-Xms512m", "-Xmx512m", "-XX:+UseG1GC");
+    /** The same for every contender, and fixed, so that none resizes its heap or meets new pages while measured. */
+    static final List<String> HEAP = List.of("-Xms512m", "-Xmx512m", "-Xmn64m", "-XX:+UseG1GC");
 
     final Form form;
     final Report report;

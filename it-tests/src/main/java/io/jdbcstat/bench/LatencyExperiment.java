@@ -63,7 +63,7 @@ final class LatencyExperiment {
                     new Contender(Throughputs.NO_AGENT, () -> bare.paced(CLIENTS, rate, lead, slice)),
                     new Contender(Throughputs.TWIN, () -> twin.paced(CLIENTS, rate, lead, slice)),
                     new Contender("jdbcstat, auto", () -> agent.paced(CLIENTS, rate, lead, slice)));
-            lab.form.repeat(8.5, Contender.interleaved(all));
+            lab.form.repeat(7, Contender.interleaved(all));
             for (Map.Entry<String, Figure> percentile :
                     List.of(Map.entry("p50", Figure.P50_MICROS), Map.entry("p99", Figure.P99_MICROS))) {
                 experiment.add(load + ": " + percentile.getKey(), percentile.getValue(), all);

@@ -51,7 +51,7 @@ final class ReaderExperiment {
                     new Contender("no reader", () -> agent.closedLoop(shape.clients, lead, slice)),
                     new Contender("no reader, again", () -> agent.closedLoop(shape.clients, lead, slice)),
                     reader);
-            lab.form.repeat(9, Contender.interleaved(all));
+            lab.form.repeat(7, Contender.interleaved(all));
             String load = Throughputs.clients(shape.clients) + " on "
                     + (shape.statements == 1 ? "1 statement" : shape.statements + " statements");
             throughputs.add(load, all, List.of(reader));
