@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** Runs only on request: {@code scripts/test -Dit.test=SoakIT -Dsoak.seconds=600}. */
-@EnabledIfSystemProperty(named = "soak.seconds", matches = "\\d+")
+/** Ten minutes, unless {@code -Dsoak.seconds} says otherwise. */
+@Tag("wide")
 class SoakIT {
     private static final int READINGS = 30;
 
@@ -32,7 +32,7 @@ class SoakIT {
 
     @Test
     void heapStaysFlatUnderChurnOfThreadsConnectionsAndTexts() {
-        long seconds = Long.getLong("soak.seconds");
+        long seconds = Long.getLong("soak.seconds", 600);
         Outcome outcome = Fork.of(Churn.class, seconds)
                 .libraries("h2", "HikariCP")
                 .flags(Heap.flags())
