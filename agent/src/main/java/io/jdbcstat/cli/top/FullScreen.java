@@ -3,6 +3,7 @@ package io.jdbcstat.cli.top;
 import io.jdbcstat.cli.source.Source;
 import io.jdbcstat.cli.source.SourceException;
 import io.jdbcstat.snapshot.Snapshot;
+import java.io.IOError;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +53,8 @@ public final class FullScreen {
     public void run() throws IOException {
         String leave = sequence(Capability.cursor_normal) + sequence(Capability.exit_ca_mode);
         terminal.enterRawMode();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> restore(leave), "jdbcstat-terminal"));
+        Thread atExit = new Thread(() -> restore(leave), "jdbcstat-terminal");
+        Runtime.getRuntime().addShutdownHook(atExit);
         try {
             // Control-C becomes a key, and control-Z cannot leave the shell with our screen.
             Attributes raw = terminal.getAttributes();
@@ -62,8 +64,22 @@ public final class FullScreen {
             terminal.puts(Capability.enter_ca_mode);
             terminal.puts(Capability.cursor_invisible);
             loop();
+        } catch (IOException | IOError | IllegalStateException failure) {
+            // After a signal, JLine's shutdown hook closes the terminal under us.
+            if (!isExiting(atExit)) {
+                throw failure;
+            }
         } finally {
             restore(leave);
+        }
+    }
+
+    private static boolean isExiting(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
         }
     }
 

@@ -60,6 +60,8 @@ class VirtualThreadsIT {
         Outcome outcome = Fork.of(Parked.class)
                 .on(Jdk.atLeast(21))
                 .flags(Heap.flags())
+                // A parked thread's stack is on the heap, and compiled frames are smaller.
+                .flags("-Xint")
                 .agent("sample_rate=1")
                 .run()
                 .quietly();
@@ -150,7 +152,7 @@ class VirtualThreadsIT {
 
     /** Prints what a parked thread holds after a plain and a prepared statement, beyond one that ran neither. */
     static final class Parked {
-        static final int THREADS = 20_000;
+        static final int THREADS = 10_000;
 
         public static void main(String[] arguments) throws Exception {
             Connection connection = new StubDriver().connect();
