@@ -13,6 +13,9 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- Failsafe ignores -DskipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- After "package", which thus fetches none of the frameworks that the tests run. -->
