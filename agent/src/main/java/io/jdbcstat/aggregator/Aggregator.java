@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 import org.agrona.concurrent.Agent;
-import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.SleepingIdleStrategy;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +47,6 @@ public final class Aggregator implements Agent {
     private final OpenFetches openFetches = new OpenFetches();
     private final RateController rates = new RateController();
     private final MpscAtomicArrayQueue<Runnable> commands = new MpscAtomicArrayQueue<>(MAX_COMMANDS);
-    private final IdleStrategy tickingSleep = new SleepingIdleStrategy(Ticker.FAST_PERIOD_NANOS);
-    private final IdleStrategy quietSleep = new SleepingIdleStrategy(Ticker.SLOW_PERIOD_NANOS);
-    private final IdleStrategy dormantSleep = new SleepingIdleStrategy(DORMANT_NANOS);
     private final Intake intake;
     private final WaitSampler waitSampler;
 
@@ -117,9 +113,7 @@ public final class Aggregator implements Agent {
     public void idle(int work) {
         if (work == 0) {
             shared.queues().sleeper = thread;
-            long nanos = sleepNanos();
-            (nanos == DORMANT_NANOS ? dormantSleep : nanos == Ticker.SLOW_PERIOD_NANOS ? quietSleep : tickingSleep)
-                    .idle();
+            new SleepingIdleStrategy(sleepNanos()).idle();
             shared.queues().sleeper = null;
         }
     }

@@ -25,9 +25,6 @@ public final class Policy {
     public final boolean auto;
     public final long threshold;
 
-    /** What a sample weighs at a numeric rate. */
-    public final float weight;
-
     public final boolean tracksNested;
     public final boolean tracksPlanning;
     public final long slowNanos;
@@ -42,7 +39,6 @@ public final class Policy {
         this.settings = settings;
         this.auto = settings.sampleRate().auto();
         this.threshold = (long) Math.ceil(settings.sampleRate().chance() * ALWAYS);
-        this.weight = (float) ALWAYS / Math.max(1, threshold);
         this.off = threshold == 0 || settings.track() == Track.NONE;
         this.tracksNested = settings.track() == Track.ALL;
         this.tracksPlanning = settings.trackPlanning() && !off;

@@ -6,7 +6,7 @@ import io.jdbcstat.hook.StatementFields;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a JDBC object whose class could not be given any. */
-final class StandIn implements ConnectionFields, StatementFields, ResultFields {
+public final class StandIn implements ConnectionFields, StatementFields, ResultFields {
     private @Nullable Object session;
     private @Nullable Object owner;
     private @Nullable Object text;

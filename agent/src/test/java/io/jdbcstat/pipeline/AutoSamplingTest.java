@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.handoff.Policy;
 import io.jdbcstat.handoff.Series;
-import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.CallSite;
 import io.jdbcstat.snapshot.StatementStats;
 import io.jdbcstat.snapshot.Timing;
@@ -24,8 +24,8 @@ class AutoSamplingTest {
     private static final String RARE = "select rare";
 
     private final TestPipeline pipeline = new TestPipeline("sample_rate=auto").withoutProbes();
-    private final Jdbc hot = pipeline.prepare(HOT);
-    private final Jdbc rare = pipeline.prepare(RARE);
+    private final StandIn hot = pipeline.prepare(HOT);
+    private final StandIn rare = pipeline.prepare(RARE);
 
     private void runHot(int calls) {
         for (int i = 0; i < calls; i++) {
@@ -119,7 +119,7 @@ class AutoSamplingTest {
     void callerOfTheSlowExecutionsOfAHotStatementGetsTheirTime() {
         TestPipeline probed = new TestPipeline(
                 "sample_rate=auto,skip_frames=io.jdbcstat.probe,io.jdbcstat.handoff," + TestPipeline.class.getName());
-        Jdbc statement = probed.prepare(HOT);
+        StandIn statement = probed.prepare(HOT);
         for (int i = 0; i < 20; i++) {
             for (int call = 0; call < 50_000; call++) {
                 probed.update(statement, 2 * MICROS, 1);
@@ -133,7 +133,7 @@ class AutoSamplingTest {
 
     @Test
     void textsSkippedWithoutATallyLeaveRoomForLaterOnes() {
-        Jdbc plain = pipeline.prepare(null);
+        StandIn plain = pipeline.prepare(null);
         for (int round = 0; round < 6; round++) {
             pipeline.stalled = true;
             for (int i = 0; i < 150_000; i++) {

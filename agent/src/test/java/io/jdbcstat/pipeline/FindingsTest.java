@@ -4,7 +4,7 @@ import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.Activity;
 import io.jdbcstat.snapshot.TransactionStats;
 import java.sql.SQLException;
@@ -15,9 +15,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest {
     private final TestPipeline pipeline = new TestPipeline("sample_rate=auto");
-    private final Jdbc orders = pipeline.prepare("select id from orders");
-    private final Jdbc lines = pipeline.prepare("select sku from lines");
-    private final Jdbc customer = pipeline.prepare("select name from customer");
+    private final StandIn orders = pipeline.prepare("select id from orders");
+    private final StandIn lines = pipeline.prepare("select sku from lines");
+    private final StandIn customer = pipeline.prepare("select name from customer");
 
     private List<String> findings() {
         return pipeline.snapshot().findings().stream()
@@ -55,7 +55,7 @@ class FindingsTest {
 
     @Test
     void hotStatementsRunOnceInEachTransactionAreNoFinding() {
-        Jdbc insert = pipeline.prepare("insert into t values (?)");
+        StandIn insert = pipeline.prepare("insert into t values (?)");
         pipeline.connectionCall("setAutoCommit", false);
         pipeline.query(orders, MICROS, 1000);
         for (int i = 0; i < 1000; i++) {
@@ -86,7 +86,7 @@ class FindingsTest {
 
     @Test
     void whatRanBeforeAResetIsNoEvidence() {
-        Jdbc insert = pipeline.prepare("insert into t values (?)");
+        StandIn insert = pipeline.prepare("insert into t values (?)");
         for (int i = 0; i < 350; i++) {
             pipeline.update(insert, MICROS, 1);
         }
@@ -152,7 +152,7 @@ class FindingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"while off", "after other statements", "in a batch"})
     void commitOutOfSightLeavesNoTransactionOpen(String how) {
-        Jdbc plain = pipeline.prepare(null);
+        StandIn plain = pipeline.prepare(null);
         pipeline.update(plain, "begin", MILLIS, 0, null);
         switch (how) {
             case "while off" -> {
@@ -174,7 +174,7 @@ class FindingsTest {
 
     @Test
     void transactionWrittenInSqlIsFollowedToo() {
-        Jdbc plain = pipeline.prepare(null);
+        StandIn plain = pipeline.prepare(null);
         for (String sql : List.of("BEGIN", "update t set v = 1", "ROLLBACK TO SAVEPOINT s", "END;")) {
             pipeline.update(plain, sql, MILLIS, 0, null);
         }

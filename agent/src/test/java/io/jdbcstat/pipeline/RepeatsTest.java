@@ -4,7 +4,7 @@ import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.StatementStats;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +17,7 @@ class RepeatsTest {
     private static final int WARM = 5000;
 
     private final TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
-    private final Jdbc statement = pipeline.prepare(TEXT);
+    private final StandIn statement = pipeline.prepare(TEXT);
 
     @BeforeEach
     void repeat() {

@@ -5,7 +5,7 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.StatementStats;
 import java.util.Arrays;
 import java.util.List;
@@ -122,7 +122,7 @@ class SamplingSimulationTest {
 
     private static long drive(TestPipeline pipeline, Load load, SplittableRandom random, long[] truth) {
         List<String> rates = List.of("auto", "0.1", "1", "0.02", "auto");
-        Jdbc statement = pipeline.prepare(SQL);
+        StandIn statement = pipeline.prepare(SQL);
         long trueRows = 0;
         for (int call = 0; call < CALLS; call++) {
             if (call % 50_000 == 0 && load == Load.BURSTY) {
@@ -147,7 +147,7 @@ class SamplingSimulationTest {
         int calls = 2000;
         TestPipeline pipeline = new TestPipeline("sample_rate=" + rate, 11).withoutProbes();
         for (int run = 0; run < runs; run++) {
-            Jdbc statement = pipeline.prepare("select v" + run);
+            StandIn statement = pipeline.prepare("select v" + run);
             for (int call = 0; call < calls; call++) {
                 pipeline.update(statement, MICROS, 1);
             }
@@ -172,13 +172,13 @@ class SamplingSimulationTest {
     @Test
     void fetchTimeIsUnbiasedWhenSampledAndExactWhenSlow() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
-        Jdbc quick = pipeline.open(pipeline.prepare("select quick"), MICROS);
+        StandIn quick = pipeline.open(pipeline.prepare("select quick"), MICROS);
         for (int row = 0; row < 1_000_000; row++) {
             pipeline.next(quick, row % 32 == 0 ? 400 : 100, true);
         }
         assertThat(pipeline.row("select quick").totalFetchTime()).isCloseTo(109.4, within(3.0));
 
-        Jdbc remote = pipeline.open(pipeline.prepare("select remote"), 2 * MILLIS);
+        StandIn remote = pipeline.open(pipeline.prepare("select remote"), 2 * MILLIS);
         for (int row = 0; row < 10_000; row++) {
             pipeline.next(remote, row % 10 == 0 ? 2 * MILLIS : 0, true);
             pipeline.pass(MILLIS);

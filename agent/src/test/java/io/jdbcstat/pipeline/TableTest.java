@@ -5,7 +5,7 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.jdbcstat.pipeline.TestPipeline.Jdbc;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.Snapshot;
 import io.jdbcstat.snapshot.StatementStats;
 import io.jdbcstat.snapshot.Timing;
@@ -22,7 +22,7 @@ class TableTest {
     @Test
     void fullQueueDropsSamplesAndCountsThem() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
-        Jdbc statement = pipeline.prepare("select v");
+        StandIn statement = pipeline.prepare("select v");
         pipeline.stalled = true;
         for (int i = 0; i < 200_000; i++) {
             pipeline.update(statement, 1, 1);
@@ -35,7 +35,7 @@ class TableTest {
     @Test
     void deviationStaysAccurateFarFromZero() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
-        Jdbc statement = pipeline.prepare("select v");
+        StandIn statement = pipeline.prepare("select v");
         pipeline.stalled = true;
         for (int i = 0; i < 10_000; i++) {
             pipeline.update(statement, 3_600_000 * MILLIS + (i % 2 == 0 ? MICROS : -MICROS), 1);
@@ -46,7 +46,7 @@ class TableTest {
     @Test
     void percentilesAreWithinTwoPercentFromAMicrosecondToAnHour() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1").withoutProbes();
-        Jdbc statement = pipeline.prepare("select v");
+        StandIn statement = pipeline.prepare("select v");
         pipeline.stalled = true;
         for (double nanos = 1e3; nanos < 3.7e12; nanos *= 1.037) {
             pipeline.controls.reset();
@@ -59,9 +59,9 @@ class TableTest {
     @Test
     void busyRowSurvivesAFloodAndSumsStayTrue() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1,max=100").withoutProbes();
-        Jdbc busy = pipeline.prepare("select busy");
-        Jdbc once = pipeline.prepare("select once");
-        Jdbc plain = pipeline.prepare(null);
+        StandIn busy = pipeline.prepare("select busy");
+        StandIn once = pipeline.prepare("select once");
+        StandIn plain = pipeline.prepare(null);
         pipeline.update(once, MICROS, 1);
         for (int i = 0; i < 5; i++) {
             pipeline.update(busy, MICROS, 1);
@@ -89,7 +89,7 @@ class TableTest {
     @Test
     void resultSetThatIsNeverClosedReportsEveryRow() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1");
-        Jdbc rows = pipeline.open(pipeline.prepare("select v"), MICROS);
+        StandIn rows = pipeline.open(pipeline.prepare("select v"), MICROS);
         for (int read = 1; read <= 20; read++) {
             pipeline.next(rows, MICROS, true);
             pipeline.pass(read * (10 * MILLIS));
@@ -102,7 +102,7 @@ class TableTest {
     void rowIsInexactOnceAnExecutionPassedUnseen() {
         for (String rate : List.of("0", "0.000001")) {
             TestPipeline pipeline = new TestPipeline("sample_rate=1");
-            Jdbc statement = pipeline.prepare("select v");
+            StandIn statement = pipeline.prepare("select v");
             pipeline.update(statement, MICROS, 1);
             pipeline.set("sample_rate", rate);
             pipeline.update(statement, MICROS, 1);
@@ -117,7 +117,7 @@ class TableTest {
     @Test
     void rowThatDrewNoWeightedSampleStillAdmitsAnError() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1");
-        Jdbc statement = pipeline.prepare("select v");
+        StandIn statement = pipeline.prepare("select v");
         pipeline.update(statement, MICROS, 1);
         pipeline.set("sample_rate", "0.0001");
         for (int i = 0; i < 100; i++) {
@@ -129,7 +129,7 @@ class TableTest {
     @Test
     void windowsHoldTheLastFifteenMinutes() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1");
-        Jdbc statement = pipeline.prepare("select v");
+        StandIn statement = pipeline.prepare("select v");
         pipeline.pass(1000 * MILLIS);
         for (int minute = 1; minute <= 20; minute++) {
             pipeline.pass(minute == 1 ? 0 : 60_000 * MILLIS);

@@ -10,11 +10,9 @@ import io.jdbcstat.control.Controls;
 import io.jdbcstat.handoff.Shared;
 import io.jdbcstat.handoff.Ticker;
 import io.jdbcstat.hook.Call;
-import io.jdbcstat.hook.ConnectionFields;
-import io.jdbcstat.hook.ResultFields;
-import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.log.Log;
 import io.jdbcstat.probe.JdbcProbe;
+import io.jdbcstat.probe.StandIn;
 import io.jdbcstat.snapshot.DriverStatus;
 import io.jdbcstat.snapshot.Snapshot;
 import io.jdbcstat.snapshot.StatementStats;
@@ -46,82 +44,6 @@ final class TestPipeline {
         }
     }
 
-    /** A connection, statement or result set. */
-    static final class Jdbc implements ConnectionFields, StatementFields, ResultFields {
-        private Object session, owner, text, pending, source, execution;
-        private int number;
-
-        @Override
-        public Object jdbcstat$session() {
-            return session;
-        }
-
-        @Override
-        public void jdbcstat$session(Object value) {
-            session = value;
-        }
-
-        @Override
-        public Object jdbcstat$owner() {
-            return owner;
-        }
-
-        @Override
-        public void jdbcstat$owner(Object value) {
-            owner = value;
-        }
-
-        @Override
-        public Object jdbcstat$text() {
-            return text;
-        }
-
-        @Override
-        public void jdbcstat$text(Object value) {
-            text = value;
-        }
-
-        @Override
-        public Object jdbcstat$pending() {
-            return pending;
-        }
-
-        @Override
-        public void jdbcstat$pending(Object value) {
-            pending = value;
-        }
-
-        @Override
-        public Object jdbcstat$source() {
-            return source;
-        }
-
-        @Override
-        public void jdbcstat$source(Object value) {
-            source = value;
-        }
-
-        @Override
-        public Object jdbcstat$execution() {
-            return execution;
-        }
-
-        @Override
-        public void jdbcstat$execution(Object value) {
-            execution = value;
-        }
-
-        @Override
-        public int jdbcstat$number() {
-            return number;
-        }
-
-        @Override
-        public void jdbcstat$number(int value) {
-            number = value;
-        }
-    }
-
     private record Nowhere(String host, long pid, String agentVersion, List<DriverStatus> drivers, long otherBytes)
             implements Origin {}
 
@@ -130,12 +52,12 @@ final class TestPipeline {
     final JdbcProbe probe;
     final Aggregator aggregator;
     final Controls controls;
-    final Jdbc connection = new Jdbc();
+    final StandIn connection = new StandIn();
 
     /** While set, time passes without the aggregator running. */
     boolean stalled;
 
-    private final Jdbc result = new Jdbc();
+    private final StandIn result = new StandIn();
     private long nextWake;
 
     TestPipeline(String settings) {
@@ -174,8 +96,8 @@ final class TestPipeline {
         clock.now = end;
     }
 
-    Jdbc prepare(String sql) {
-        Jdbc statement = new Jdbc();
+    StandIn prepare(String sql) {
+        StandIn statement = new StandIn();
         Call call = probe.beforePrepare(connection, connection);
         probe.afterPrepare(call, connection, sql, statement);
         call.open = false;
@@ -188,11 +110,11 @@ final class TestPipeline {
         call.open = false;
     }
 
-    void update(Jdbc statement, long nanos, long rows) {
+    void update(StandIn statement, long nanos, long rows) {
         update(statement, null, nanos, rows, null);
     }
 
-    void update(Jdbc statement, String sql, long nanos, long rows, Throwable failure) {
+    void update(StandIn statement, String sql, long nanos, long rows, Throwable failure) {
         Call call = enter(statement, sql);
         pass(nanos);
         if (call != null) {
@@ -205,7 +127,7 @@ final class TestPipeline {
         }
     }
 
-    void batch(Jdbc statement, String... texts) {
+    void batch(StandIn statement, String... texts) {
         for (String sql : texts) {
             probe.afterSetUp(statement, "addBatch", sql);
         }
@@ -215,7 +137,7 @@ final class TestPipeline {
     }
 
     /** Runs a query, and leaves its result unread. */
-    Jdbc open(Jdbc statement, long nanos) {
+    StandIn open(StandIn statement, long nanos) {
         Call call = enter(statement, null);
         pass(nanos);
         if (probe.obstacleToSkip(call) == 0) {
@@ -227,14 +149,14 @@ final class TestPipeline {
         return result;
     }
 
-    void next(Jdbc rows, long nanos, boolean hasRow) {
+    void next(StandIn rows, long nanos, boolean hasRow) {
         long entry = probe.beforeNext(rows);
         pass(nanos);
         probe.afterNext(rows, entry, hasRow, null);
     }
 
-    void query(Jdbc statement, long nanos, int rows) {
-        Jdbc opened = open(statement, nanos);
+    void query(StandIn statement, long nanos, int rows) {
+        StandIn opened = open(statement, nanos);
         for (int row = 0; row <= rows; row++) {
             next(opened, 0, row < rows);
         }
@@ -257,7 +179,7 @@ final class TestPipeline {
                 .orElseThrow();
     }
 
-    private Call enter(Jdbc statement, String sql) {
+    private Call enter(StandIn statement, String sql) {
         Call repeat = sql == null ? probe.beforeRepeat(statement) : null;
         return repeat != null ? repeat : probe.beforeExecute(statement, statement, sql);
     }
