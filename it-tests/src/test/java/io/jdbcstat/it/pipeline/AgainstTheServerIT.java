@@ -40,7 +40,7 @@ class AgainstTheServerIT {
     void callsAndRowsEqualPgStatStatementsAndTimeIsNoLess() throws SQLException {
         Database database = Installed.postgres();
         database.execute("create extension pg_stat_statements");
-        Dump dump = run(database, "postgresql", "generate_series(0, " + (ACCOUNTS - 1) + ") seq");
+        Dump dump = run(database, THREADS, "postgresql", "generate_series(0, " + (ACCOUNTS - 1) + ") seq");
 
         for (String sql : STATEMENTS) {
             Entry ours = dump.row(start(sql));
@@ -60,7 +60,8 @@ class AgainstTheServerIT {
     @Test
     void callsEqualMariaDbsDigests() throws SQLException {
         Database database = Installed.mariadb();
-        Dump dump = run(database, "mariadb-java-client", "seq_0_to_" + (ACCOUNTS - 1));
+        // With sessions running at once, the server's own count can come out short.
+        Dump dump = run(database, 1, "mariadb-java-client", "seq_0_to_" + (ACCOUNTS - 1));
 
         for (String sql : STATEMENTS) {
             double[] theirs = totals(database, sql, """
@@ -73,7 +74,7 @@ class AgainstTheServerIT {
         }
     }
 
-    private static Dump run(Database database, String driver, String numbers) {
+    private static Dump run(Database database, int connections, String driver, String numbers) {
         database.execute(
                 "create table accounts (aid int primary key, abalance int)",
                 "create table tellers (tid int primary key, tbalance int)",
@@ -82,7 +83,7 @@ class AgainstTheServerIT {
                 "insert into accounts select seq, 0 from " + numbers,
                 "insert into tellers select seq, 0 from " + numbers + " where seq < 10",
                 "insert into branches values (1, 0)");
-        return Fork.of(Pgbench.class, database.url())
+        return Fork.of(Pgbench.class, database.url(), connections)
                 .libraries(driver, "HikariCP")
                 .agent()
                 .run()
@@ -112,7 +113,7 @@ class AgainstTheServerIT {
 
     record Pgbench(Connection connection, Random random) {
         public static void main(String[] arguments) throws Exception {
-            try (HikariDataSource pool = pool(arguments[0], THREADS)) {
+            try (HikariDataSource pool = pool(arguments[0], Integer.parseInt(arguments[1]))) {
                 inThreads(THREADS, thread -> {
                     Random random = new Random(thread);
                     repeat(ROUNDS, () -> {
