@@ -38,6 +38,12 @@ public final class StatementHandle extends CalledSubject {
     /** The text that the application prepares it from again and again, if it does. Application threads set it once. */
     public @Nullable String preparedFrom;
 
+    /**
+     * The prepared statement that first came after it on a connection: a guess, which is checked at each use. Application
+     * threads set it only while it is null, and the aggregator clears it when either is retired.
+     */
+    public @Nullable StatementHandle follower;
+
     /** Whoever holds it should look its text up again. Aggregator only. */
     public boolean retired;
 
@@ -92,6 +98,25 @@ public final class StatementHandle extends CalledSubject {
     public void retire() {
         retired = true;
         row = null;
+        follower = null;
+    }
+
+    /** Or it would keep a text alive that no row pays for. Aggregator only. */
+    public void forgetRetiredFollower() {
+        StatementHandle known = follower;
+        if (known != null && known.retired) {
+            follower = null;
+        }
+    }
+
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"})
+    public boolean isPreparedFrom(String sql, long inDatabase) {
+        return preparedFrom == sql && databaseKey == inDatabase && !retired;
+    }
+
+    /** Reads its first, a middle and its last field. The result means nothing. */
+    public int prefetch() {
+        return (int) (key + databaseKey) + (follower == null ? 0 : 1);
     }
 
     public void noteMissed(float weight) {

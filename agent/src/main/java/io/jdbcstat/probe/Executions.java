@@ -2,6 +2,7 @@ package io.jdbcstat.probe;
 
 import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.probe.connection.Transactions;
@@ -154,6 +155,9 @@ record Executions(
      */
     @Nullable
     Execution finish(Frame frame, StatementHandle handle, long rows, @Nullable Throwable failure) {
+        if (frame.timed) {
+            prefetch(frame, handle);
+        }
         long elapsed = stop(frame);
         if (frame.delegated) {
             return null;
@@ -164,6 +168,20 @@ record Executions(
             transactions.boundaryPassed(frame, handle.boundary, failure);
         }
         return event;
+    }
+
+    /**
+     * Starts to load what is needed next. After a call to a server that has left the cache, and so has the clock's code.
+     * The processor waits for both at once, which it cannot do across a reading of the clock.
+     */
+    private void prefetch(Frame frame, StatementHandle handle) {
+        StatementHandle follower = handle.follower;
+        Parcel parcel = frame.thread.unqueued();
+        frame.prefetched = (follower == null ? 0 : follower.prefetch())
+                + (parcel == null ? 0 : parcel.size())
+                + frame.connection.context
+                + handle.costlyMicros
+                + (int) status.policy.slowNanos;
     }
 
     /** Returns the elapsed time, or {@link Execution#UNTIMED}. */

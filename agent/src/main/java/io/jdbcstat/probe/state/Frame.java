@@ -59,6 +59,9 @@ public final class Frame extends Call {
     /** One over the chance of that; 0 if it was not drawn. */
     public int stackWeight;
 
+    /** Keeps the JIT from dropping reads that only fill the cache. */
+    public int prefetched;
+
     public long batchEntries;
     public @Nullable PlainBatch batch;
 

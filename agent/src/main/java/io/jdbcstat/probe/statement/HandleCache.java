@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * handle for the same row, which the aggregator retires.
  *
  * <p>Most applications prepare from the same String object each time. Between two uses of a statement its lines leave
- * the processor's caches, so the first table leads from that object to the handle in one step.
+ * the processor's caches, so the first table leads from that object to the handle in one step. Most code also sends its
+ * statements in the same order, so before any table comes the {@link StatementHandle#follower} of the last one.
  *
  * <p>The tables hold the handles of rows, whose memory the table of rows bounds, and those made since the last sweep,
  * which have a budget of their own. Past that budget a new text counts as {@code <other>}.
@@ -70,13 +71,20 @@ public record HandleCache(
     }
 
     /** For a text that is likely to come again as it is. */
-    @SuppressWarnings({"ReferenceEquality", "StringEquality"})
     public StatementHandle ofPrepared(ThreadState thread, String sql, ConnectionState connection) {
         long databaseKey = connection.databaseKey();
+        StatementHandle last = connection.statement;
+        StatementHandle guess = last == null ? null : last.follower;
+        if (guess != null && guess.isPreparedFrom(sql, databaseKey)) {
+            return guess;
+        }
         int home = ((sql.hashCode() + (int) databaseKey) * 0x9E3779B9) >>> 11;
         for (int way = 0; way < 2; way++) {
             StatementHandle known = byConstant[(home ^ way) & (CONSTANT_SLOTS - 1)];
-            if (known != null && known.preparedFrom == sql && known.databaseKey == databaseKey && !known.retired) {
+            if (known != null && known.isPreparedFrom(sql, databaseKey)) {
+                if (last != null && guess == null) {
+                    last.follower = known;
+                }
                 return known;
             }
         }
@@ -221,6 +229,8 @@ public record HandleCache(
             StatementHandle handle = byKey[slot];
             if (handle != null && retireIfRowless(handle)) {
                 byKey[slot] = null;
+            } else if (handle != null) {
+                handle.forgetRetiredFollower();
             }
             PreparedText text = byText[slot];
             if (text != null && (retireIfRowless(text.handle) || text.refersTo(null))) {
