@@ -3,6 +3,7 @@ package io.jdbcstat.event;
 import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.StatementKind;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A normalised statement in one database. An ordinary execution only reads it. */
@@ -22,6 +23,8 @@ public final class StatementHandle extends CalledSubject {
             new NormalisedSql(StatementKey.UNKNOWN_ID, StatementKey.UNKNOWN_QUERY, StatementKind.CALL);
 
     private static final int FIXED_BYTES = 350;
+    private static final AtomicReferenceFieldUpdater<StatementHandle, @Nullable StatementHandle> FOLLOWER =
+            AtomicReferenceFieldUpdater.newUpdater(StatementHandle.class, StatementHandle.class, "follower");
 
     /** Under {@code auto}, a draw below this is recorded. Aggregator only. */
     public long threshold = ALWAYS;
@@ -38,11 +41,7 @@ public final class StatementHandle extends CalledSubject {
     /** The text that the application prepares it from again and again, if it does. Application threads set it once. */
     public @Nullable String preparedFrom;
 
-    /**
-     * The prepared statement that first came after it on a connection: a guess, which is checked at each use. Application
-     * threads set it only while it is null, and the aggregator clears it when either is retired.
-     */
-    public @Nullable StatementHandle follower;
+    private volatile @Nullable StatementHandle follower;
 
     /** Whoever holds it should look its text up again. Aggregator only. */
     public boolean retired;
@@ -98,14 +97,24 @@ public final class StatementHandle extends CalledSubject {
     public void retire() {
         retired = true;
         row = null;
-        follower = null;
+        FOLLOWER.set(this, null);
+    }
+
+    /** The prepared statement that first came after it on a connection: a guess, to be checked at each use. */
+    public @Nullable StatementHandle follower() {
+        return follower;
+    }
+
+    /** Only the first one stays, so a statement with several followers is not written to again. */
+    public void noteFollower(StatementHandle next) {
+        FOLLOWER.compareAndSet(this, null, next);
     }
 
     /** Or it would keep a text alive that no row pays for. Aggregator only. */
     public void forgetRetiredFollower() {
         StatementHandle known = follower;
         if (known != null && known.retired) {
-            follower = null;
+            FOLLOWER.compareAndSet(this, known, null);
         }
     }
 

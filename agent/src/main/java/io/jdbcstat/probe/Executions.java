@@ -175,7 +175,7 @@ record Executions(
      * The processor waits for both at once, which it cannot do across a reading of the clock.
      */
     private void prefetch(Frame frame, StatementHandle handle) {
-        StatementHandle follower = handle.follower;
+        StatementHandle follower = handle.follower();
         Parcel parcel = frame.thread.unqueued();
         frame.prefetched = (follower == null ? 0 : follower.prefetch())
                 + (parcel == null ? 0 : parcel.size())

@@ -28,7 +28,7 @@ class FollowersTest {
             second = run(SECOND);
             pipeline.snapshot();
         }
-        assertThat(first.follower).isSameAs(second);
+        assertThat(first.follower()).isSameAs(second);
     }
 
     private StatementHandle run(String sql) {
@@ -47,7 +47,7 @@ class FollowersTest {
 
         assertThat(pipeline.row(SECOND).calls()).isEqualTo(ROUNDS);
         assertThat(pipeline.row("delete from c").calls()).isEqualTo(ROUNDS);
-        assertThat(first.follower).isSameAs(second);
+        assertThat(first.follower()).isSameAs(second);
     }
 
     @Test
@@ -81,7 +81,7 @@ class FollowersTest {
 
         assertThat(first.retired).isFalse();
         assertThat(second.retired).isTrue();
-        assertThat(first.follower).isNull();
+        assertThat(first.follower()).isNull();
     }
 
     @Test
@@ -90,7 +90,7 @@ class FollowersTest {
         run(FIRST);
         run(SECOND);
 
-        assertThat(first.follower).isNull();
+        assertThat(first.follower()).isNull();
         assertThat(pipeline.row(SECOND).calls()).isOne();
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Most applications prepare from the same String object each time. Between two uses of a statement its lines leave
  * the processor's caches, so the first table leads from that object to the handle in one step. Most code also sends its
- * statements in the same order, so before any table comes the {@link StatementHandle#follower} of the last one.
+ * statements in the same order, so before any table comes the {@link StatementHandle#follower()} of the last one.
  *
  * <p>The tables hold the handles of rows, whose memory the table of rows bounds, and those made since the last sweep,
  * which have a budget of their own. Past that budget a new text counts as {@code <other>}.
@@ -74,7 +74,7 @@ public record HandleCache(
     public StatementHandle ofPrepared(ThreadState thread, String sql, ConnectionState connection) {
         long databaseKey = connection.databaseKey();
         StatementHandle last = connection.statement;
-        StatementHandle guess = last == null ? null : last.follower;
+        StatementHandle guess = last == null ? null : last.follower();
         if (guess != null && guess.isPreparedFrom(sql, databaseKey)) {
             return guess;
         }
@@ -83,7 +83,7 @@ public record HandleCache(
             StatementHandle known = byConstant[(home ^ way) & (CONSTANT_SLOTS - 1)];
             if (known != null && known.isPreparedFrom(sql, databaseKey)) {
                 if (last != null && guess == null) {
-                    last.follower = known;
+                    last.noteFollower(known);
                 }
                 return known;
             }
