@@ -123,7 +123,7 @@ public final class StatementHandle extends CalledSubject {
         return preparedFrom == sql && databaseKey == inDatabase && !retired;
     }
 
-    /** Reads its first, a middle and its last field. The result means nothing. */
+    /** Reads three fields that lie apart, since a handle spans several cache lines. The result means nothing. */
     public int prefetch() {
         return (int) (key + databaseKey) + (follower == null ? 0 : 1);
     }

@@ -171,7 +171,7 @@ record Executions(
     }
 
     /**
-     * Starts to load what is needed next. After a call to a server that has left the cache, and so has the clock's code.
+     * Starts to load what is needed next. A call to a server pushes that out of the cache, and the clock's code too.
      * The processor waits for both at once, which it cannot do across a reading of the clock.
      */
     private void prefetch(Frame frame, StatementHandle handle) {
