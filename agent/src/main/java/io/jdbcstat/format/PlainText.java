@@ -54,7 +54,7 @@ public final class PlainText {
         return width;
     }
 
-    static boolean acts(int codePoint) {
+    public static boolean acts(int codePoint) {
         return switch (Character.getType(codePoint)) {
             case Character.CONTROL,
                     Character.FORMAT,

@@ -3,27 +3,9 @@ package io.jdbcstat.sql;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads which database a USE names, and gives the label that follows. */
+/** Reads which database a USE names. */
 public final class DatabaseSwitch {
     private DatabaseSwitch() {}
-
-    /**
-     * The {@link JdbcUrl#label} after {@code setCatalog} or USE. It stays where a connection is bound to its database,
-     * as in PostgreSQL, Oracle and the embedded products, and wherever else the driver ignores {@code setCatalog}.
-     */
-    public static String label(String label, String database) {
-        Dialect dialect = JdbcUrl.dialectOf(label);
-        boolean switches = dialect.isMysql()
-                || dialect == Dialect.SQLSERVER
-                || dialect == Dialect.SNOWFLAKE
-                || JdbcUrl.schemeOf(label).equals("sybase");
-        if (!switches || database.isEmpty()) {
-            return label;
-        }
-        int hosts = label.indexOf("://");
-        String server = hosts < 0 ? label + "://" : label.substring(0, UrlProperties.indexOfAny(label, "/", hosts + 3));
-        return UrlParser.bounded(server + "/" + database);
-    }
 
     /** The database that a text which starts with USE leaves its connection in; null for any other text. */
     public static @Nullable String afterUse(String sql, Dialect dialect) {

@@ -26,7 +26,25 @@ public record JdbcUrl(String label, @Nullable String user, Dialect dialect) {
         return Dialect.ofSubprotocol(schemeOf(label));
     }
 
-    static String schemeOf(String label) {
+    /**
+     * The {@link #label} after {@code setCatalog} or USE. It stays where a connection is bound to its database,
+     * as in PostgreSQL, Oracle and the embedded products, and wherever else the driver ignores {@code setCatalog}.
+     */
+    public static String labelAfterSwitch(String label, String database) {
+        Dialect dialect = dialectOf(label);
+        boolean switches = dialect.isMysql()
+                || dialect == Dialect.SQLSERVER
+                || dialect == Dialect.SNOWFLAKE
+                || schemeOf(label).equals("sybase");
+        if (!switches || database.isEmpty()) {
+            return label;
+        }
+        int hosts = label.indexOf("://");
+        String server = hosts < 0 ? label + "://" : label.substring(0, UrlProperties.indexOfAny(label, "/", hosts + 3));
+        return UrlParser.bounded(server + "/" + database);
+    }
+
+    private static String schemeOf(String label) {
         return label.substring(0, UrlProperties.indexOfAny(label, ":", 0));
     }
 }

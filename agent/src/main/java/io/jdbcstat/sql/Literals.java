@@ -1,13 +1,13 @@
 package io.jdbcstat.sql;
 
 /** Finds where literals and quoted names end. Nothing here reads at or past {@code limit}. */
-final class Literals {
-    static final int UNCLOSED = -1;
+public final class Literals {
+    public static final int UNCLOSED = -1;
 
     private Literals() {}
 
     /** The position after text whose opening quote is at {@code open} and in which a doubled quote stands for one. */
-    static int quotedEnd(String sql, int open, int limit, char quote, boolean backslashEscapes) {
+    public static int quotedEnd(String sql, int open, int limit, char quote, boolean backslashEscapes) {
         int from = open + 1;
         while (true) {
             int close = find(sql, quote, from, limit);
@@ -113,7 +113,7 @@ final class Literals {
     }
 
     /** The character at a position, or a space past the limit. */
-    static char charAt(String sql, int at, int limit) {
+    public static char charAt(String sql, int at, int limit) {
         return at < limit ? sql.charAt(at) : ' ';
     }
 

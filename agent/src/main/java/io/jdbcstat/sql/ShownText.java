@@ -7,7 +7,7 @@ import java.util.List;
  * Lays normalised tokens out. Spacing depends on the tokens alone, so every member of a group reads the same. Of a text
  * that is too long, the select lists are cut first, and then the end.
  */
-final class ShownText {
+public final class ShownText {
     static final String CUT_MARK = "... [cut]";
 
     /** A select list keeps this much even if the end of the text then has to go. */
@@ -111,7 +111,7 @@ final class ShownText {
     }
 
     /** At most {@code maxChars} of a text, the mark included, and no half of a surrogate pair. */
-    static String cut(StringBuilder text, int maxChars) {
+    public static String cut(StringBuilder text, int maxChars) {
         if (text.length() > maxChars) {
             int cut = maxChars - CUT_MARK.length();
             text.setLength(Character.isHighSurrogate(text.charAt(cut - 1)) ? cut - 1 : cut);

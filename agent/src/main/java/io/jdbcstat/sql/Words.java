@@ -6,7 +6,7 @@ package io.jdbcstat.sql;
  * <p>A word's value is a polynomial of its characters without their case, which costs one multiplication each.
  * Keywords are recognised by that value.
  */
-final class Words {
+public final class Words {
     /** Regular patterns of a thousand characters collide in any polynomial, so longer words are mixed fully. */
     static final int MAX_SHORT_CHARS = 128;
 
@@ -42,11 +42,11 @@ final class Words {
         return c < 0x80 ? isLetter(CODES[c]) || c == '_' : !isBlank(c);
     }
 
-    static boolean isPart(char c) {
+    public static boolean isPart(char c) {
         return c < 0x80 ? CODES[c] != 0 : !isBlank(c);
     }
 
-    static boolean isDigit(char c) {
+    public static boolean isDigit(char c) {
         return c >= '0' && c <= '9';
     }
 
@@ -92,11 +92,11 @@ final class Words {
     }
 
     /** Whether a word is in a list of lower-case words separated by spaces. */
-    static boolean listed(String list, String word) {
+    public static boolean listed(String list, String word) {
         return listed(list, word, 0, word.length());
     }
 
-    static boolean listed(String list, String text, int start, int end) {
+    public static boolean listed(String list, String text, int start, int end) {
         for (int from = 0; from < list.length(); ) {
             int to = endOfEntry(list, from);
             if (to - from == end - start && matches(list, from, text, start, end)) {

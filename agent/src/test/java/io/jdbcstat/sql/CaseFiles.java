@@ -5,11 +5,11 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-final class CaseFiles {
+public final class CaseFiles {
     private CaseFiles() {}
 
     /** The lines of a file of cases, without its comments. */
-    static List<String> lines(String name) throws IOException {
+    public static List<String> lines(String name) throws IOException {
         try (InputStream in = CaseFiles.class.getResourceAsStream(name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()

@@ -20,7 +20,7 @@ class DatabaseSwitchTest {
             unknown                    | unknown
             """)
     void labelFollowsWhereAConnectionCanSwitch(String before, String after) {
-        assertThat(DatabaseSwitch.label(before, "other")).isEqualTo(after);
+        assertThat(JdbcUrl.labelAfterSwitch(before, "other")).isEqualTo(after);
     }
 
     @ParameterizedTest

@@ -81,7 +81,7 @@ public final class CurrentDatabase {
 
     private static void change(ConnectionState state, String name, boolean statementsStay) {
         Database last = state.database();
-        String label = DatabaseSwitch.label(last.label, name);
+        String label = JdbcUrl.labelAfterSwitch(last.label, name);
         if (!label.equals(last.label)) {
             state.statementsStay = statementsStay || state.preparesOnServer;
             state.leadTo(new Database(label, last.user, last.dialect));
