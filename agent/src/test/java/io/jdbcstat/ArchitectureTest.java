@@ -44,49 +44,35 @@ class ArchitectureTest {
             .importPackages("io.jdbcstat");
     private static final Set<String> JAVA_BASE = Object.class.getModule().getPackages();
 
-    /** What each package may use beside java.base. A name with a dot is a library, with its subpackages. */
+    /** Pure functions and plumbing, which every part may use. */
+    private static final String SHARED = "common sql url stack stats ";
+
+    /** The way of the data: what each part may use. A name with a dot is a library, with its subpackages. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             entry("launcher", "java.lang.instrument"),
             entry("hook", ""),
-            entry("advice", "hook net.bytebuddy.asm net.bytebuddy.implementation.bytecode.assign"),
-            entry(
-                    "instrument",
-                    "advice config hook log snapshot stack java.lang.instrument java.sql javax.sql javax.transaction.xa net.bytebuddy"),
-            entry("stack", "snapshot"),
-            entry("event", "snapshot sql stack"),
-            entry("queue", "config event log sql stack com.google.re2j org.jctools.queues.atomic"),
-            entry("probe", "config event hook log queue snapshot sql stack java.sql javax.transaction.xa"),
-            entry(
-                    "aggregator",
-                    "config control event findings log probe queue snapshot sql stack table org.agrona org.jctools.queues.atomic"),
-            entry("findings", "event snapshot sql stack table org.agrona.collections"),
-            entry("table", "event snapshot stack com.datadoghq.sketch org.agrona.collections"),
-            entry("snapshot", "com.datadoghq.sketch"),
+            entry("common", "com.google.re2j"),
             entry("sql", ""),
-            entry("sqltext", ""),
-            entry("migration", "analysis snapshot sql org.agrona.collections"),
-            entry("control", "config snapshot"),
-            entry("config", "format log com.google.re2j"),
-            entry("log", "format"),
+            entry("url", "sql"),
+            entry("stats", "common sql url com.datadoghq com.fasterxml de.siegmar org.agrona"),
+            entry("stack", "stats"),
             entry(
-                    "format",
-                    "snapshot sqltext com.datadoghq.sketch com.fasterxml.jackson.core de.siegmar.fastcsv io.prometheus"),
-            entry("analysis", "format snapshot sqltext com.datadoghq.sketch org.agrona.collections"),
-            entry("view", "analysis format snapshot sql sqltext stack"),
+                    "record",
+                    SHARED + "hook event java.lang.instrument java.sql javax.sql javax.transaction net.bytebuddy"),
+            entry("event", SHARED + "com.google.re2j org.jctools.queues.atomic"),
+            entry("aggregate", SHARED + "record event com.datadoghq org.agrona org.jctools.queues.atomic"),
+            entry("show", SHARED + "com.datadoghq"),
             entry(
-                    "jmx",
-                    "config control format log snapshot thread view com.google.re2j java.lang.management javax.management"),
-            entry("gate", "analysis format snapshot sql sqltext view javax.xml.stream"),
-            entry("thread", "log"),
-            entry("report", "analysis format snapshot sqltext stack com.datadoghq.sketch"),
-            entry("export", "config control format log migration report snapshot thread view"),
-            entry("server", "analysis format snapshot sql sqltext view java.sql org.postgresql"),
+                    "publish",
+                    SHARED + "aggregate show com.datadoghq com.google.re2j io.prometheus java.lang.management"
+                            + " javax.management"),
             entry(
                     "cli",
-                    "analysis config export format gate jmx log migration server snapshot sql sqltext stack view com.sun.tools.attach java.rmi javax.management org.jline picocli"),
+                    SHARED + "publish show com.sun.tools.attach java.rmi java.sql javax.management javax.xml.stream"
+                            + " org.jline org.postgresql picocli"),
             entry(
                     "agent",
-                    "aggregator config control export hook instrument jmx log probe queue snapshot stack thread java.lang.instrument java.lang.management java.sql"));
+                    SHARED + "hook record event aggregate publish java.lang.instrument java.lang.management java.sql"));
 
     private static String[] in(String... parts) {
         return Arrays.stream(parts).map(part -> ROOT + part + "..").toArray(String[]::new);
@@ -97,7 +83,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void packagesUseOnlyWhatIsListed() {
+    void partsUseOnlyWhatIsListed() {
         assertThat(CLASSES.stream().map(type -> partOf(type.getPackageName())).collect(Collectors.toSet()))
                 .isEqualTo(MAY_USE.keySet());
         Set<String> unlisted = new TreeSet<>();
@@ -118,14 +104,37 @@ class ArchitectureTest {
     }
 
     @Test
-    void packagesHaveNoCycles() {
+    void partsHaveNoCycles() {
         slices().matching(ROOT + "(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void readersReachTheAggregatorOnlyThroughItsControls() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(in("publish"))
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(in("aggregate"))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(in("aggregate.control"))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void adviceSeesOnlyTheHooks() {
+        classes()
+                .that()
+                .resideInAnyPackage(in("record.advice"))
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        ROOT + "record.advice..", ROOT + "hook", "java..", "net.bytebuddy..", "org.jspecify..")
+                .check(CLASSES);
     }
 
     @Test
     void adviceOnlyHasAnnotatedStaticMethodsThatSuppressEverything() {
         var advice = CLASSES.stream()
-                .filter(type -> type.getPackageName().startsWith(ROOT + "advice"))
+                .filter(type -> type.getPackageName().startsWith(ROOT + "record.advice"))
                 .filter(type -> !type.isAnnotation() && !type.isEnum())
                 .toList();
         assertThat(advice).allMatch(type -> type.getFields().isEmpty());
@@ -145,7 +154,7 @@ class ArchitectureTest {
 
     @Test
     void applicationThreadsNeverWait() {
-        String[] hot = in("hook", "probe", "event", "queue", "sql");
+        String[] hot = {ROOT + "hook", ROOT + "record.probe..", ROOT + "event..", ROOT + "sql", ROOT + "url"};
         noMethods()
                 .that()
                 .areDeclaredInClassesThat()
@@ -175,13 +184,13 @@ class ArchitectureTest {
         noFields()
                 .that()
                 .areDeclaredInClassesThat()
-                .resideInAnyPackage(in("table", "findings"))
+                .resideInAnyPackage(in("aggregate.table", "aggregate.findings"))
                 .should()
                 .haveModifier(JavaModifier.VOLATILE)
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideInAnyPackage(in("table", "findings"))
+                .resideInAnyPackage(in("aggregate.table", "aggregate.findings"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.util.concurrent..")
@@ -197,7 +206,7 @@ class ArchitectureTest {
                 .containsExactlyInAnyOrder("rows", "fetchNanos");
         noClasses()
                 .that()
-                .resideOutsideOfPackages(in("probe", "event"))
+                .resideOutsideOfPackages(in("record.probe", "event"))
                 .should()
                 .callMethodWhere(describe(
                         "adds to an event or a parcel",
@@ -209,8 +218,8 @@ class ArchitectureTest {
 
     @Test
     void eachFieldIsWrittenByOneSideOnly() {
-        Set<String> applicationSide = Set.of("advice", "hook", "probe");
-        Set<String> aggregatorSide = Set.of("aggregator", "findings", "table");
+        Set<String> applicationSide = Set.of("hook", "record");
+        Set<String> aggregatorSide = Set.of("aggregate");
         assertThat(fieldsOf(type -> true).filter(field -> {
                     Set<String> writers = field.getAccessesToSelf().stream()
                             .filter(access -> access.getAccessType() == JavaFieldAccess.AccessType.SET)
@@ -224,8 +233,7 @@ class ArchitectureTest {
 
     @Test
     void noLinkInTheCoreIsUntyped() {
-        Set<String> core = Set.of("probe", "event", "queue", "stack", "aggregator", "findings", "table");
-        assertThat(fieldsOf(type -> core.contains(partOf(type.getPackageName())))
+        assertThat(fieldsOf(JavaClass.Predicates.resideInAnyPackage(in("record.probe", "event", "stack", "aggregate")))
                         .filter(field -> field.getType().getName().equals(Object.class.getName())))
                 .isEmpty();
     }
@@ -234,7 +242,7 @@ class ArchitectureTest {
     void applicationThreadsBuildNoFramesAndTakeNoOtherThreadsStack() {
         noClasses()
                 .that()
-                .resideInAnyPackage(in("hook", "advice", "probe", "event", "queue", "sql"))
+                .resideInAnyPackage(in("hook", "record.advice", "record.probe", "event", "sql", "url"))
                 .should()
                 .callMethodWhere(describe(
                         "reads a stack",
@@ -264,7 +272,7 @@ class ArchitectureTest {
     void snapshotsAreImmutable() {
         fields().that()
                 .areDeclaredInClassesThat()
-                .resideInAnyPackage(in("snapshot"))
+                .resideInAPackage(ROOT + "stats")
                 .should()
                 .beFinal()
                 .check(CLASSES);
@@ -274,7 +282,7 @@ class ArchitectureTest {
     void pipelineOpensNoFilesOrSockets() {
         noClasses()
                 .that()
-                .resideInAnyPackage(in("sql", "snapshot", "table", "findings", "aggregator", "analysis"))
+                .resideInAnyPackage(in("sql", "url", "stats.analysis", "aggregate"))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.nio\\.file\\.Files|java\\.io\\.File.*|java\\.net\\..*Socket")
@@ -296,7 +304,7 @@ class ArchitectureTest {
     void onlyTheEdgesMakeThreadsOrOwnTheProcess() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(in("thread", "cli"))
+                .resideOutsideOfPackages(in("common.thread", "cli"))
                 .should()
                 .callConstructorWhere(
                         describe("makes a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))

@@ -1,7 +1,7 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.log.Log;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Settings;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.aggregator.Aggregator;
-import io.jdbcstat.log.Log;
-import io.jdbcstat.thread.Threads;
+import io.jdbcstat.aggregate.Aggregator;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.thread.Threads;
 
 /** Turns the aggregator's duty cycle for ever. Agrona's {@code AgentRunner} would stop at an interrupt or an error. */
 final class AggregatorLoop implements Runnable {

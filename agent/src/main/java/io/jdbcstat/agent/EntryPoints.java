@@ -1,12 +1,12 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.config.Settings;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.hook.EntryHooks;
 import io.jdbcstat.hook.Handover;
-import io.jdbcstat.instrument.entry.EntryTransformer;
-import io.jdbcstat.log.Log;
-import io.jdbcstat.probe.entry.RequestProbe;
-import io.jdbcstat.probe.request.RequestRecorder;
+import io.jdbcstat.record.instrument.entry.EntryTransformer;
+import io.jdbcstat.record.probe.entry.RequestProbe;
+import io.jdbcstat.record.probe.request.RequestRecorder;
 import java.lang.instrument.Instrumentation;
 import java.util.Objects;
 

@@ -1,6 +1,6 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.instrument.FieldInterfaces;
+import io.jdbcstat.record.instrument.FieldInterfaces;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;

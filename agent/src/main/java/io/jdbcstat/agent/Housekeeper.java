@@ -1,11 +1,11 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.control.Controls;
-import io.jdbcstat.jmx.JmxPublisher;
-import io.jdbcstat.probe.JdbcProbe;
-import io.jdbcstat.queue.Channel;
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.thread.Threads;
+import io.jdbcstat.event.queue.Channel;
+import io.jdbcstat.publish.jmx.JmxPublisher;
+import io.jdbcstat.record.probe.JdbcProbe;
 import io.jdbcstat.stack.Wrappers;
-import io.jdbcstat.thread.Threads;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Housekeeper implements Runnable {
     private static final long PERIOD_NANOS = 500_000_000;
     private static final List<String> CALLERS_PACKAGES = List.of(
-            "io.jdbcstat.probe.",
+            "io.jdbcstat.record.probe.",
             "io.jdbcstat.event.",
-            "io.jdbcstat.queue.",
+            "io.jdbcstat.url.",
             "io.jdbcstat.stack.CallStack",
             "io.jdbcstat.sql.");
 

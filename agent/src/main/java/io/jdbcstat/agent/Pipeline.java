@@ -1,20 +1,20 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.aggregator.Aggregator;
-import io.jdbcstat.aggregator.AggregatorControls;
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.control.Controls;
-import io.jdbcstat.export.Exporters;
+import io.jdbcstat.aggregate.Aggregator;
+import io.jdbcstat.aggregate.AggregatorControls;
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.common.thread.Threads;
+import io.jdbcstat.event.queue.Channel;
+import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.hook.Handover;
 import io.jdbcstat.hook.Hooks;
-import io.jdbcstat.instrument.DriverReport;
-import io.jdbcstat.instrument.Instrumenter;
-import io.jdbcstat.log.Log;
-import io.jdbcstat.probe.JdbcProbe;
-import io.jdbcstat.probe.request.RequestRecorder;
-import io.jdbcstat.queue.Channel;
-import io.jdbcstat.queue.Clock;
-import io.jdbcstat.thread.Threads;
+import io.jdbcstat.publish.Exporters;
+import io.jdbcstat.record.instrument.DriverReport;
+import io.jdbcstat.record.instrument.Instrumenter;
+import io.jdbcstat.record.probe.JdbcProbe;
+import io.jdbcstat.record.probe.request.RequestRecorder;
 import java.lang.instrument.Instrumentation;
 import java.util.Objects;
 

@@ -1,8 +1,8 @@
 package io.jdbcstat.agent;
 
-import io.jdbcstat.aggregator.Origin;
-import io.jdbcstat.instrument.DriverReport;
-import io.jdbcstat.snapshot.DriverStatus;
+import io.jdbcstat.aggregate.Origin;
+import io.jdbcstat.record.instrument.DriverReport;
+import io.jdbcstat.stats.DriverStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

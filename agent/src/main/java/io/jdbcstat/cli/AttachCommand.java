@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.jdbcstat.cli.source.Agents;
 import io.jdbcstat.cli.source.LocalJvm;
-import io.jdbcstat.config.Argument;
-import io.jdbcstat.config.Option;
-import io.jdbcstat.config.ProcessId;
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.log.Log;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Argument;
+import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.common.settings.ProcessId;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.common.text.PlainText;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.URI;

@@ -1,8 +1,8 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.top.Terminals;
-import io.jdbcstat.format.JsonOutput;
-import io.jdbcstat.view.Page;
+import io.jdbcstat.show.text.Page;
+import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.gate.BaselineWriter;
-import io.jdbcstat.gate.Counts;
-import io.jdbcstat.gate.TestRun;
+import io.jdbcstat.cli.gate.BaselineWriter;
+import io.jdbcstat.cli.gate.Counts;
+import io.jdbcstat.cli.gate.TestRun;
+import io.jdbcstat.common.text.PlainText;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -2,14 +2,14 @@ package io.jdbcstat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jdbcstat.gate.BaselineReader;
-import io.jdbcstat.gate.Counts;
-import io.jdbcstat.gate.Tolerance;
-import io.jdbcstat.gate.Verdict;
-import io.jdbcstat.gate.VerdictJunit;
-import io.jdbcstat.gate.VerdictMarkdown;
-import io.jdbcstat.gate.VerdictText;
-import io.jdbcstat.log.Reason;
+import io.jdbcstat.cli.gate.BaselineReader;
+import io.jdbcstat.cli.gate.Counts;
+import io.jdbcstat.cli.gate.Tolerance;
+import io.jdbcstat.cli.gate.Verdict;
+import io.jdbcstat.cli.gate.VerdictJunit;
+import io.jdbcstat.cli.gate.VerdictMarkdown;
+import io.jdbcstat.cli.gate.VerdictText;
+import io.jdbcstat.common.log.Reason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,16 +1,16 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.analysis.Diff;
-import io.jdbcstat.analysis.Period;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.format.Columns;
-import io.jdbcstat.format.CsvDump;
-import io.jdbcstat.format.JsonOutput;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.view.DataColumns;
-import io.jdbcstat.view.DiffText;
-import io.jdbcstat.view.EndpointDiffText;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.DataColumns;
+import io.jdbcstat.show.text.DiffText;
+import io.jdbcstat.show.text.EndpointDiffText;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Diff;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.format.Columns;
+import io.jdbcstat.stats.format.CsvDump;
+import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

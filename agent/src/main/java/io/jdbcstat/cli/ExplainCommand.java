@@ -1,11 +1,11 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.server.PlanText;
+import io.jdbcstat.cli.server.PlannableSql;
+import io.jdbcstat.cli.server.Server;
+import io.jdbcstat.cli.server.ServerException;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.server.PlanText;
-import io.jdbcstat.server.PlannableSql;
-import io.jdbcstat.server.Server;
-import io.jdbcstat.server.ServerException;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.stats.Snapshot;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.analysis.Change;
-import io.jdbcstat.analysis.Diff;
-import io.jdbcstat.analysis.EndpointDiff;
-import io.jdbcstat.analysis.StatementDiff;
-import io.jdbcstat.view.DiffText;
+import io.jdbcstat.show.text.DiffText;
+import io.jdbcstat.stats.analysis.Change;
+import io.jdbcstat.stats.analysis.Diff;
+import io.jdbcstat.stats.analysis.EndpointDiff;
+import io.jdbcstat.stats.analysis.StatementDiff;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

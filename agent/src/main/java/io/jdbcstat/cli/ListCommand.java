@@ -1,9 +1,9 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.analysis.Period;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Period;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -2,11 +2,11 @@ package io.jdbcstat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jdbcstat.analysis.IncomparableException;
+import io.jdbcstat.cli.gate.GateException;
 import io.jdbcstat.cli.source.SourceException;
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.gate.GateException;
-import io.jdbcstat.log.Reason;
+import io.jdbcstat.common.log.Reason;
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.stats.analysis.IncomparableException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.analysis.IncomparableException;
-import io.jdbcstat.analysis.Merger;
-import io.jdbcstat.analysis.Overlaps;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.view.Phrases;
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.IncomparableException;
+import io.jdbcstat.stats.analysis.Merger;
+import io.jdbcstat.stats.analysis.Overlaps;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

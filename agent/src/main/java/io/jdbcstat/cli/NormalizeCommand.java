@@ -2,7 +2,7 @@ package io.jdbcstat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jdbcstat.format.PlainText;
+import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.sql.Dialect;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.Normaliser;

@@ -1,10 +1,10 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.export.SnapshotFile;
-import io.jdbcstat.export.WholeFile;
-import io.jdbcstat.format.ExtraFields;
-import io.jdbcstat.log.Reason;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.common.log.Reason;
+import io.jdbcstat.publish.SnapshotFile;
+import io.jdbcstat.publish.WholeFile;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.format.ExtraFields;
 import java.io.IOException;
 import java.nio.file.Path;
 

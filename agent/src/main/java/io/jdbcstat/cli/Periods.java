@@ -1,10 +1,10 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.analysis.Period;
-import io.jdbcstat.format.Columns;
-import io.jdbcstat.format.JsonOutput;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.view.DataColumns;
+import io.jdbcstat.show.text.DataColumns;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.format.Columns;
+import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.source.JvmEntry;
-import io.jdbcstat.format.TextTable;
+import io.jdbcstat.show.text.TextTable;
 import picocli.CommandLine.Command;
 
 @Command(name = "ps", description = "List your JVMs, and whether the agent runs in them.", footer = "  jdbcstat ps")

@@ -1,11 +1,11 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.server.Server;
+import io.jdbcstat.cli.server.ServerFields;
+import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.server.Server;
-import io.jdbcstat.server.ServerFields;
-import io.jdbcstat.server.ServerView;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.stats.Snapshot;
 import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine.Command;

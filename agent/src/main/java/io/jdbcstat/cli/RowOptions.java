@@ -1,6 +1,6 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.Selection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

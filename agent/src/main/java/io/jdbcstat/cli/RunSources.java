@@ -1,8 +1,8 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.gate.TestRun;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.gate.TestRun;
-import io.jdbcstat.log.Reason;
+import io.jdbcstat.common.log.Reason;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

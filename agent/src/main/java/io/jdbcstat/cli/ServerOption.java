@@ -1,11 +1,11 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.server.Server;
+import io.jdbcstat.cli.server.ServerException;
+import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.cli.top.Terminals;
-import io.jdbcstat.server.Server;
-import io.jdbcstat.server.ServerException;
-import io.jdbcstat.server.ServerView;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.sql.JdbcUrl;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.url.JdbcUrl;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.source.Agents;
 import io.jdbcstat.cli.source.JmxSource;
-import io.jdbcstat.config.Argument;
-import io.jdbcstat.config.Option;
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.format.PlainText;
+import io.jdbcstat.common.settings.Argument;
+import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.common.text.PlainText;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,8 +1,8 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stack.CallSiteChooser;
+import io.jdbcstat.stats.Snapshot;
 import java.util.List;
 import picocli.CommandLine.Option;
 

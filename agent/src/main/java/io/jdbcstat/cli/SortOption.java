@@ -1,6 +1,6 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.view.Sort;
+import io.jdbcstat.show.text.Sort;
 import picocli.CommandLine.Option;
 
 /** The option that orders statements. */

@@ -1,13 +1,13 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.server.Server;
 import io.jdbcstat.cli.top.Feed;
 import io.jdbcstat.cli.top.FullScreen;
 import io.jdbcstat.cli.top.Screen;
 import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.cli.top.Terminals;
-import io.jdbcstat.server.Server;
-import io.jdbcstat.snapshot.Run;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Run;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Snapshot;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

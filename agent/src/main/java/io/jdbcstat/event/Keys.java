@@ -1,6 +1,6 @@
 package io.jdbcstat.event;
 
-import io.jdbcstat.snapshot.StatementKey;
+import io.jdbcstat.stats.StatementKey;
 import org.jspecify.annotations.Nullable;
 
 /** The 64-bit keys by which subjects and rows find each other. They are never stored. */

@@ -1,7 +1,7 @@
 package io.jdbcstat.event;
 
-import io.jdbcstat.snapshot.Activity;
 import io.jdbcstat.stack.CallStack;
+import io.jdbcstat.stats.Activity;
 import org.jspecify.annotations.Nullable;
 
 /**

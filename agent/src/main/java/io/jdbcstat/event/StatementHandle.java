@@ -1,8 +1,8 @@
 package io.jdbcstat.event;
 
-import io.jdbcstat.snapshot.StatementKey;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.StatementKind;
+import io.jdbcstat.stats.StatementKey;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 

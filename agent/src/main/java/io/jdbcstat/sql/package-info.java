@@ -1,2 +1,2 @@
-/** Turns SQL into normalised text and an id, and a URL into a label, mostly on the application's threads. */
+/** Turns SQL into normalised text and an id, mostly on the application's threads. */
 package io.jdbcstat.sql;

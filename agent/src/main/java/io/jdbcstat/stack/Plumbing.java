@@ -1,6 +1,6 @@
 package io.jdbcstat.stack;
 
-import io.jdbcstat.snapshot.CallPath;
+import io.jdbcstat.stats.CallPath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

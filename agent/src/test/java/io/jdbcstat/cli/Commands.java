@@ -3,8 +3,8 @@ package io.jdbcstat.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.snapshot.SampleSnapshots;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

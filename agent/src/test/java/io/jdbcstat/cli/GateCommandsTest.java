@@ -1,13 +1,13 @@
 package io.jdbcstat.cli;
 
-import static io.jdbcstat.gate.Jvm.BOOK;
-import static io.jdbcstat.gate.Jvm.jvm;
+import static io.jdbcstat.cli.gate.Jvm.BOOK;
+import static io.jdbcstat.cli.gate.Jvm.jvm;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.gate.Jvm;
-import io.jdbcstat.snapshot.SampleSnapshots;
+import io.jdbcstat.cli.gate.Jvm;
+import io.jdbcstat.stats.SampleSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

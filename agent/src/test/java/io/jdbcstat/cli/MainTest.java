@@ -1,18 +1,18 @@
 package io.jdbcstat.cli;
 
 import static io.jdbcstat.cli.Commands.execute;
-import static io.jdbcstat.snapshot.SampleSnapshots.START;
-import static io.jdbcstat.snapshot.SampleSnapshots.row;
+import static io.jdbcstat.stats.SampleSnapshots.START;
+import static io.jdbcstat.stats.SampleSnapshots.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.analysis.Snapshots;
 import io.jdbcstat.cli.Commands.Result;
-import io.jdbcstat.config.Option;
-import io.jdbcstat.format.SnapshotJson;
-import io.jdbcstat.snapshot.SampleSnapshots;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.Snapshots;
+import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

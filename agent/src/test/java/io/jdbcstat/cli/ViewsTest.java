@@ -1,17 +1,17 @@
 package io.jdbcstat.cli;
 
-import static io.jdbcstat.snapshot.SampleSnapshots.endpoint;
-import static io.jdbcstat.snapshot.SampleSnapshots.row;
+import static io.jdbcstat.stats.SampleSnapshots.endpoint;
+import static io.jdbcstat.stats.SampleSnapshots.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.analysis.Snapshots;
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.format.SnapshotJson;
-import io.jdbcstat.snapshot.EndpointStats;
-import io.jdbcstat.snapshot.Finding;
-import io.jdbcstat.snapshot.SampleSnapshots;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.Snapshots;
+import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

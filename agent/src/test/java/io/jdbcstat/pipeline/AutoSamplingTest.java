@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.CallSite;
-import io.jdbcstat.snapshot.StatementStats;
-import io.jdbcstat.snapshot.Timing;
+import io.jdbcstat.stats.CallSite;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Timing;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.Comparator;

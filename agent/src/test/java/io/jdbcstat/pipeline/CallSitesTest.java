@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.CallPath;
-import io.jdbcstat.snapshot.CallSite;
-import io.jdbcstat.snapshot.Snapshot;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stack.Frames;
+import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.CallSite;
+import io.jdbcstat.stats.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

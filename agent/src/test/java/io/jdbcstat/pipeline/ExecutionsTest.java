@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.Activity;
-import io.jdbcstat.snapshot.Figure;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Figure;
+import io.jdbcstat.stats.StatementStats;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;

@@ -5,8 +5,8 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.Activity;
-import io.jdbcstat.snapshot.TransactionStats;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.TransactionStats;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

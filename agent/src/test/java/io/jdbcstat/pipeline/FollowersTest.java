@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.stats.StatementStats;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.Activity;
-import io.jdbcstat.snapshot.BorrowSite;
-import io.jdbcstat.snapshot.Finding;
-import io.jdbcstat.snapshot.PoolStats;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.TransactionStats;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.BorrowSite;
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.PoolStats;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.TransactionStats;
 import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.stats.StatementStats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

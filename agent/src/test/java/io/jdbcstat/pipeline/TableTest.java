@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementStats;
-import io.jdbcstat.snapshot.Timing;
-import io.jdbcstat.snapshot.Window;
-import io.jdbcstat.snapshot.WindowRow;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Timing;
+import io.jdbcstat.stats.Window;
+import io.jdbcstat.stats.WindowRow;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

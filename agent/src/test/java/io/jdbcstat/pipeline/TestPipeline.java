@@ -2,23 +2,23 @@ package io.jdbcstat.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.aggregator.Aggregator;
-import io.jdbcstat.aggregator.AggregatorControls;
-import io.jdbcstat.aggregator.Origin;
-import io.jdbcstat.config.Settings;
-import io.jdbcstat.control.Controls;
+import io.jdbcstat.aggregate.Aggregator;
+import io.jdbcstat.aggregate.AggregatorControls;
+import io.jdbcstat.aggregate.Origin;
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.event.queue.Channel;
+import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.ConnectionMethods;
 import io.jdbcstat.hook.StandIn;
-import io.jdbcstat.log.Log;
-import io.jdbcstat.probe.JdbcProbe;
-import io.jdbcstat.probe.request.RequestRecorder;
-import io.jdbcstat.queue.Channel;
-import io.jdbcstat.queue.Clock;
-import io.jdbcstat.snapshot.DriverStatus;
-import io.jdbcstat.snapshot.EndpointStats;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.record.probe.JdbcProbe;
+import io.jdbcstat.record.probe.request.RequestRecorder;
+import io.jdbcstat.stats.DriverStatus;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
 import java.util.List;
 
 /** The real probe and aggregator on a clock of our own, turned by hand on one thread. It calls as the advice does. */

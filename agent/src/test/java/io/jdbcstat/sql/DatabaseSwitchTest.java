@@ -2,6 +2,7 @@ package io.jdbcstat.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jdbcstat.url.JdbcUrl;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

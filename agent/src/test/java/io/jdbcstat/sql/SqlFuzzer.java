@@ -2,6 +2,8 @@ package io.jdbcstat.sql;
 
 import static io.jdbcstat.sql.Invariants.require;
 
+import io.jdbcstat.url.JdbcUrl;
+import io.jdbcstat.url.UrlParser;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 

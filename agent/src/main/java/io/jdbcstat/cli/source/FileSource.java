@@ -1,10 +1,10 @@
 package io.jdbcstat.cli.source;
 
-import io.jdbcstat.format.BadSnapshotException;
-import io.jdbcstat.format.SnapshotJson;
-import io.jdbcstat.log.Reason;
-import io.jdbcstat.migration.Migration;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.common.log.Reason;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.format.BadSnapshotException;
+import io.jdbcstat.stats.format.SnapshotJson;
+import io.jdbcstat.stats.migration.Migration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

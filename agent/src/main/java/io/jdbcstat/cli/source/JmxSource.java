@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.jdbcstat.format.SnapshotJson;
-import io.jdbcstat.jmx.JmxPublisher;
-import io.jdbcstat.migration.Migration;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementKey;
-import io.jdbcstat.snapshot.StatementStats;
+import io.jdbcstat.publish.jmx.JmxPublisher;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.format.SnapshotJson;
+import io.jdbcstat.stats.migration.Migration;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

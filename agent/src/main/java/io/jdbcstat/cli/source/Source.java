@@ -1,6 +1,6 @@
 package io.jdbcstat.cli.source;
 
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.stats.Snapshot;
 import java.util.Locale;
 
 /** Where snapshots come from. Every method reports a failure as a {@link SourceException}. */

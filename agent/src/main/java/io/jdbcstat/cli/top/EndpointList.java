@@ -1,11 +1,11 @@
 package io.jdbcstat.cli.top;
 
-import io.jdbcstat.analysis.PeriodEndpoint;
-import io.jdbcstat.view.EndpointSort;
-import io.jdbcstat.view.EndpointTable;
-import io.jdbcstat.view.EndpointText;
-import io.jdbcstat.view.Page;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.show.text.EndpointSort;
+import io.jdbcstat.show.text.EndpointTable;
+import io.jdbcstat.show.text.EndpointText;
+import io.jdbcstat.show.text.Page;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -1,15 +1,15 @@
 package io.jdbcstat.cli.top;
 
-import io.jdbcstat.analysis.Merger;
-import io.jdbcstat.analysis.Period;
-import io.jdbcstat.server.ServerRemarks;
-import io.jdbcstat.server.ServerView;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementKey;
-import io.jdbcstat.snapshot.Window;
-import io.jdbcstat.view.JvmPart;
-import io.jdbcstat.view.Phrases;
-import io.jdbcstat.view.Workload;
+import io.jdbcstat.cli.server.ServerRemarks;
+import io.jdbcstat.cli.server.ServerView;
+import io.jdbcstat.show.text.JvmPart;
+import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.show.text.Workload;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.Window;
+import io.jdbcstat.stats.analysis.Merger;
+import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

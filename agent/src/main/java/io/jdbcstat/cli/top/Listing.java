@@ -1,6 +1,6 @@
 package io.jdbcstat.cli.top;
 
-import io.jdbcstat.view.Page;
+import io.jdbcstat.show.text.Page;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

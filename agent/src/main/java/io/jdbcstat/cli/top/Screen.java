@@ -4,11 +4,11 @@ import static org.jline.utils.AttributedStyle.BOLD;
 import static org.jline.utils.AttributedStyle.DEFAULT;
 import static org.jline.utils.AttributedStyle.INVERSE;
 
-import io.jdbcstat.analysis.PeriodRow;
-import io.jdbcstat.format.PlainText;
-import io.jdbcstat.view.Page;
-import io.jdbcstat.view.Phrases;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.show.text.Page;
+import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,10 +1,10 @@
 package io.jdbcstat.cli.top;
 
+import io.jdbcstat.cli.server.Server;
+import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.cli.source.Source;
 import io.jdbcstat.cli.source.SourceException;
-import io.jdbcstat.server.Server;
-import io.jdbcstat.server.ServerView;
-import io.jdbcstat.snapshot.Snapshot;
+import io.jdbcstat.stats.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

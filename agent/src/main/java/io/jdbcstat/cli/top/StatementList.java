@@ -1,13 +1,13 @@
 package io.jdbcstat.cli.top;
 
-import io.jdbcstat.analysis.PeriodRow;
-import io.jdbcstat.view.Page;
-import io.jdbcstat.view.Phrases;
-import io.jdbcstat.view.Selection;
-import io.jdbcstat.view.Sort;
-import io.jdbcstat.view.StatementTable;
-import io.jdbcstat.view.StatementText;
-import io.jdbcstat.view.TextDump;
+import io.jdbcstat.show.text.Page;
+import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.show.text.Sort;
+import io.jdbcstat.show.text.StatementTable;
+import io.jdbcstat.show.text.StatementText;
+import io.jdbcstat.show.text.TextDump;
+import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

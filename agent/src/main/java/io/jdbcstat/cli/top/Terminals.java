@@ -2,7 +2,7 @@ package io.jdbcstat.cli.top;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jdbcstat.format.TextTable;
+import io.jdbcstat.show.text.TextTable;
 import java.io.IOException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;

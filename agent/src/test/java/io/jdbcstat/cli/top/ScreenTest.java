@@ -1,17 +1,17 @@
 package io.jdbcstat.cli.top;
 
-import static io.jdbcstat.analysis.Snapshots.jvm;
-import static io.jdbcstat.snapshot.SampleSnapshots.row;
+import static io.jdbcstat.stats.SampleSnapshots.row;
+import static io.jdbcstat.stats.analysis.Snapshots.jvm;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.server.ServerView;
-import io.jdbcstat.snapshot.SampleSnapshots;
-import io.jdbcstat.snapshot.Snapshot;
-import io.jdbcstat.snapshot.StatementKey;
-import io.jdbcstat.snapshot.StatementStats;
-import io.jdbcstat.view.Connections;
-import io.jdbcstat.view.Selection;
+import io.jdbcstat.cli.server.ServerView;
+import io.jdbcstat.show.text.Connections;
+import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
 import java.util.List;
 import java.util.Random;
 import org.jline.utils.AttributedString;

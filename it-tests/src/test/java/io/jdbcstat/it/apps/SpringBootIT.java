@@ -54,8 +54,8 @@ class SpringBootIT {
         public static void premain(String arguments, Instrumentation instrumentation) {
             AtomicLong woven = new AtomicLong();
             Saboteur.premain(arguments, instrumentation);
-            Saboteur.before("instrument.Weaver", "weave", woven::incrementAndGet);
-            Saboteur.before("instrument.entry.EntryWeaver", "weave", woven::incrementAndGet);
+            Saboteur.before("record.instrument.Weaver", "weave", woven::incrementAndGet);
+            Saboteur.before("record.instrument.entry.EntryWeaver", "weave", woven::incrementAndGet);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 long loaded = Stream.of(instrumentation.getAllLoadedClasses())
                         .filter(type -> !type.isArray() && !type.isHidden() && type.getClassLoader() != null)

@@ -117,8 +117,8 @@ class AggregatorFaultsIT {
                     StageFaultsIT.Fault.raise();
                 }
             };
-            Saboteur.before("log.Log", "error", kill);
-            Saboteur.before("aggregator.Aggregator", "doWork", kill);
+            Saboteur.before("common.log.Log", "error", kill);
+            Saboteur.before("aggregate.Aggregator", "doWork", kill);
             victim.join();
             Queries.plain(connection, "select id from survivor", 10);
         }

@@ -70,7 +70,7 @@ public final class Saboteur implements ClassFileTransformer {
     static CountDownLatch stallAggregator() throws InterruptedException {
         CountDownLatch stalled = new CountDownLatch(1);
         CountDownLatch resume = new CountDownLatch(1);
-        before("aggregator.Aggregator", "doWork", () -> {
+        before("aggregate.Aggregator", "doWork", () -> {
             stalled.countDown();
             try {
                 resume.await();

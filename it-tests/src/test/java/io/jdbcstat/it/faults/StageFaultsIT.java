@@ -29,8 +29,9 @@ class StageFaultsIT {
     @Test
     void faultsOnTheWayToTheTableAreCountedAndPass() {
         assertHarmless(
-                "probe.(Executions|Fetches|Prepares|Batches|connection.(Connections|Borrows))|sql.Normaliser|queue.ParcelQueues"
-                        + "|aggregator.(Intake|SnapshotAssembly)|table.BoundedTable|format.SnapshotWriter",
+                "record.probe.(Executions|Fetches|Prepares|Batches|connection.(Connections|Borrows))|sql.Normaliser"
+                        + "|event.queue.ParcelQueues|aggregate.(Intake|SnapshotAssembly|table.BoundedTable)"
+                        + "|stats.format.SnapshotWriter",
                 12);
     }
 
@@ -38,8 +39,7 @@ class StageFaultsIT {
     @Tag("wide")
     void soAreFaultsInEveryOtherClass() {
         // JdbcProbe holds the handlers themselves.
-        assertHarmless(
-                "(?!probe.JdbcProbe)(probe|sql|event|queue|stack|aggregator|findings|table|snapshot|format)\\..*", 50);
+        assertHarmless("(?!record.probe.JdbcProbe)(record.probe|sql|url|event|stack|aggregate|stats)\\..*", 50);
     }
 
     private static void assertHarmless(String classes, int atLeast) {
@@ -162,14 +162,14 @@ class StageFaultsIT {
 
     static final class BrokenWeaver {
         public static void main(String[] arguments) throws SQLException {
-            Saboteur.before("instrument.Weaver", "weave", Fault::raise);
+            Saboteur.before("record.instrument.Weaver", "weave", Fault::raise);
             Ledger.main(new String[] {"jdbc:h2:mem:ledger"});
         }
     }
 
     static final class BrokenExit {
         public static void main(String[] arguments) {
-            Saboteur.before("export.WholeFile", "write", Fault::raise);
+            Saboteur.before("publish.WholeFile", "write", Fault::raise);
             System.exit(7);
         }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import io.jdbcstat.it.harness.Installed;
-import io.jdbcstat.probe.connection.ServerIds;
+import io.jdbcstat.record.probe.connection.ServerIds;
 import io.jdbcstat.testbed.Database;
 import io.jdbcstat.testbed.MavenArtifacts;
 import java.net.URL;

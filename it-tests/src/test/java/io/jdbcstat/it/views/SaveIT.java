@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SaveIT {
     private static final Path FORMAT_1 =
-            Project.root().resolve("agent/src/test/resources/io/jdbcstat/format/format-1.json");
+            Project.root().resolve("agent/src/test/resources/io/jdbcstat/stats/format/format-1.json");
 
     @TempDir
     Path folder;

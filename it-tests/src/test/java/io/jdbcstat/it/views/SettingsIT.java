@@ -79,9 +79,9 @@ class SettingsIT {
                 .quietly()
                 .stdout();
         assertThat(loaded.lines().filter(line -> line.matches(".*(config\\.Settings |re2j|jackson|fastcsv|export).*")))
-                .filteredOn(line -> !line.contains("io.jdbcstat.export.Exporters "))
+                .filteredOn(line -> !line.contains("io.jdbcstat.publish.Exporters "))
                 .singleElement()
                 .asString()
-                .contains("io.jdbcstat.config.Settings ");
+                .contains("io.jdbcstat.common.settings.Settings ");
     }
 }

@@ -1,5 +1,0 @@
-/**
- * The code that is pasted into entry points, and runs on the application's threads. It names no framework: each row of
- * the table of entry points says where its {@link io.jdbcstat.advice.entry.Read} parameters come from.
- */
-package io.jdbcstat.advice.entry;

@@ -1,0 +1,153 @@
+package io.jdbcstat.aggregate;
+
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.HeapRoom;
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.event.queue.Status;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.SlowExecution;
+import io.jdbcstat.stats.Snapshot;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Sends readers' commands to the aggregator, and waits a limited time for each. */
+public final class AggregatorControls implements Controls {
+    private static final int TIMEOUT_SECONDS = 10;
+
+    private final Aggregator aggregator;
+    private final Status status;
+    private final Log log;
+    private final TableCommands tables;
+    private final Origin origin;
+
+    /** To be made before the aggregator's thread starts. */
+    public AggregatorControls(Aggregator aggregator, Origin origin) {
+        this.aggregator = aggregator;
+        this.status = aggregator.channel.status();
+        this.log = aggregator.channel.log();
+        this.tables = new TableCommands(aggregator, origin);
+        this.origin = origin;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return snapshotAnd(() -> {});
+    }
+
+    @Override
+    public Snapshot snapshotAndReset() {
+        return snapshotAnd(tables::reset);
+    }
+
+    @Override
+    public Snapshot snapshotAndResetStatement(long queryId) {
+        return snapshotAnd(() -> tables.resetStatement(queryId));
+    }
+
+    private Snapshot snapshotAnd(Runnable next) {
+        HeapRoom.require(await(new FutureTask<>(tables::bytesOfCopy)), "the snapshot");
+        String host = origin.host();
+        TableCommands.Copy copy = await(new FutureTask<>(() -> {
+            tables.catchUp();
+            TableCommands.Copy frozen = tables.copy(host);
+            next.run();
+            return frozen;
+        }));
+        return SnapshotAssembly.of(copy, activity(false));
+    }
+
+    @Override
+    public List<Activity> activity(boolean withStacks) {
+        return aggregator.activity.now(withStacks);
+    }
+
+    @Override
+    public void reset() {
+        run(tables::reset);
+    }
+
+    @Override
+    public void resetStatement(long queryId) {
+        run(() -> tables.resetStatement(queryId));
+    }
+
+    @Override
+    public void resetMinMax() {
+        run(tables::resetMinMax);
+    }
+
+    @Override
+    public void restore(Snapshot saved) {
+        String host = origin.host();
+        run(() -> tables.restore(saved, host));
+    }
+
+    @Override
+    public Settings settings() {
+        return status.policy.settings;
+    }
+
+    /** Recording can be turned off even when the aggregator is stuck. Only turning it on waits for that thread. */
+    @Override
+    public void apply(Settings changed) {
+        boolean turnedOn;
+        synchronized (this) {
+            boolean wasOff = status.policy.off;
+            status.apply(changed);
+            turnedOn = wasOff && !status.policy.off;
+        }
+        if (turnedOn && status.missedWhileOff.get()) {
+            // The mark is for the rows that existed while recording was off, not for those that start now.
+            run(() -> {});
+        }
+    }
+
+    @Override
+    public List<SlowExecution> takeSlowExecutions() {
+        return aggregator.slowLog.take();
+    }
+
+    @Override
+    public long slowExecutionsLost() {
+        return aggregator.slowLog.lost();
+    }
+
+    private void run(Runnable command) {
+        await(new FutureTask<>(() -> {
+            tables.catchUp();
+            command.run();
+            return true;
+        }));
+    }
+
+    private <T> T await(FutureTask<T> command) {
+        if (!aggregator.submit(command)) {
+            throw notAnswering("has too many requests waiting");
+        }
+        try {
+            return command.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+            command.cancel(false);
+            throw notAnswering("did not answer within " + TIMEOUT_SECONDS + " s");
+        } catch (InterruptedException e) {
+            command.cancel(false);
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("interrupted while waiting for the jdbcstat aggregator", e);
+        } catch (ExecutionException e) {
+            Throwable cause = e.getCause() != null ? e.getCause() : e;
+            log.error("command", cause);
+            throw new IllegalStateException(
+                    "the jdbcstat aggregator failed with " + cause.getClass().getName(), cause);
+        }
+    }
+
+    private IllegalStateException notAnswering(String what) {
+        return new IllegalStateException(
+                "the jdbcstat aggregator " + what + "; its thread is " + aggregator.describeThread()
+                        + ". It may be suspended or starved of CPU; the application is not affected");
+    }
+}

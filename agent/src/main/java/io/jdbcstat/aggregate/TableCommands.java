@@ -1,0 +1,222 @@
+package io.jdbcstat.aggregate;
+
+import io.jdbcstat.aggregate.findings.Findings;
+import io.jdbcstat.aggregate.table.EndpointRow;
+import io.jdbcstat.aggregate.table.StatementRow;
+import io.jdbcstat.aggregate.table.Tables;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.event.Keys;
+import io.jdbcstat.event.queue.Channel;
+import io.jdbcstat.record.probe.JdbcProbe;
+import io.jdbcstat.sql.Normaliser;
+import io.jdbcstat.stack.CallSiteChooser;
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Info;
+import io.jdbcstat.stats.PoolStats;
+import io.jdbcstat.stats.Run;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.TransactionStats;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What readers ask of the tables. Every method runs on the aggregator's thread, and first catches up with the queues. */
+final class TableCommands {
+    /** The tables, frozen. A reader's thread chooses the call sites and adds the activity. */
+    record Copy(Snapshot snapshot, CallSiteChooser chooser) {}
+
+    private final Aggregator aggregator;
+    private final Channel channel;
+    private final Tables tables;
+    private final Origin origin;
+
+    private long resetAtMs;
+    private long resetAtNanos;
+    private List<Run> restoredRuns = List.of();
+
+    // Added to this run's figures: what a saved file brought, less what came before a reset.
+    private long observedOffsetMs;
+    private long evictedOffset;
+    private long droppedOffset;
+
+    /** What was dropped by the time of the last catching up, which a reset then forgets. */
+    private long dropped;
+
+    TableCommands(Aggregator aggregator, Origin origin) {
+        this.aggregator = aggregator;
+        this.channel = aggregator.channel;
+        this.tables = aggregator.tables;
+        this.origin = origin;
+        resetAtMs = channel.clock().epochMillis();
+        resetAtNanos = channel.clock().nanoTime();
+    }
+
+    void catchUp() {
+        aggregator.catchUp();
+        dropped = channel.queues().dropped();
+    }
+
+    /** About what a copy takes: texts are shared, and histograms packed. */
+    long bytesOfCopy() {
+        return tables.statements.rows().size() * 1000L + tables.endpoints.bytes() + aggregator.windows.bytes() / 4;
+    }
+
+    /** @param host found on the reader's thread, since that reads a file */
+    Copy copy(String host) {
+        long now = channel.clock().nanoTime();
+        List<StatementStats> rows = new ArrayList<>();
+        List<EndpointRow.Part> outside = new ArrayList<>();
+        for (StatementRow row : tables.statements.rows()) {
+            rows.add(row.toStats());
+            EndpointRow.Part part = row.outside();
+            if (part != null) {
+                outside.add(part);
+            }
+        }
+        CallSiteChooser chooser = aggregator.paths.chooserFor(rows);
+        List<EndpointStats> endpoints = new ArrayList<>();
+        for (EndpointRow row : tables.allEndpoints()) {
+            endpoints.add(row.toStats(tables, chooser, row.name.equals(EndpointStats.NONE) ? outside : List.of()));
+        }
+        Findings draft = aggregator.findings.draft();
+        aggregator.timelines.reportOpenLoops(draft);
+        if (!channel.status().policy.off) {
+            aggregator.watcher.reportGaps(now, draft);
+        }
+        Snapshot snapshot = new Snapshot(
+                info(host, now),
+                rows,
+                List.of(),
+                draft.judge(chooser),
+                tables.transactionStats(),
+                tables.poolStats(),
+                aggregator.windows.all(now),
+                aggregator.pools.lastTimeout,
+                List.of(),
+                endpoints);
+        return new Copy(snapshot, chooser);
+    }
+
+    private Info info(String host, long now) {
+        Settings settings = channel.status().policy.settings;
+        return new Info(
+                Instant.ofEpochMilli(tables.nowMs),
+                (now - resetAtNanos) / 1_000_000 + observedOffsetMs,
+                host,
+                origin.pid(),
+                settings.label(),
+                origin.agentVersion(),
+                Normaliser.VERSION,
+                settings.sampleRate().toString(),
+                settings.track().toString(),
+                Instant.ofEpochMilli(resetAtMs),
+                tables.statements.evicted() + evictedOffset,
+                dropped + droppedOffset,
+                channel.log().errors(),
+                bytes(),
+                origin.drivers(),
+                restoredRuns);
+    }
+
+    private long bytes() {
+        JdbcProbe probe = aggregator.probe;
+        return tables.bytes()
+                + aggregator.windows.bytes()
+                + aggregator.findings.bytes()
+                + aggregator.timelines.bytes()
+                + aggregator.paths.bytes()
+                + channel.queues().bytes()
+                + channel.tallies().bytes()
+                + channel.stacks().bytes()
+                + probe.handles().bytes()
+                + probe.threads().bytes()
+                + probe.connections().table().bytes();
+    }
+
+    void reset() {
+        tables.clear();
+        aggregator.findings.clear();
+        aggregator.timelines.reset();
+        aggregator.pools.clear();
+        aggregator.watcher.clear();
+        aggregator.paths.clear();
+        aggregator.forgetRowless(0);
+        resetAtMs = channel.clock().epochMillis();
+        resetAtNanos = channel.clock().nanoTime();
+        aggregator.windows.restart(resetAtMs, resetAtNanos);
+        restoredRuns = List.of();
+        observedOffsetMs = 0;
+        evictedOffset = 0;
+        droppedOffset = -dropped;
+    }
+
+    void resetStatement(long queryId) {
+        for (StatementRow row : tables.statements.rows()) {
+            if (row.key.queryId() == queryId) {
+                tables.statements.remove(row);
+            }
+        }
+        tables.forgetRowless();
+        aggregator.windows.forget(queryId);
+        aggregator.timelines.reset();
+        aggregator.findings.forgetRowless();
+    }
+
+    void resetMinMax() {
+        tables.resetExtremes();
+    }
+
+    /** It may be one of several parts of a file, of which the statements come first. */
+    void restore(Snapshot saved, String host) {
+        for (StatementStats from : saved.statements()) {
+            StatementRow row = tables.statement(from.key(), from.query());
+            row.restore(from, tables.paths);
+            tables.statements.weigh(row);
+            aggregator.evictIfFull();
+        }
+        for (EndpointStats from : saved.endpoints()) {
+            restore(from);
+        }
+        for (TransactionStats from : saved.transactions()) {
+            tables.transactions(Keys.ofNames(from.db(), from.user()), from.db(), from.user())
+                    .restore(from);
+        }
+        for (PoolStats from : saved.pools()) {
+            tables.pool(Keys.ofNames(from.name(), null), from.name()).restore(from, tables.paths);
+        }
+        for (Finding from : saved.findings()) {
+            aggregator.findings.restore(from);
+        }
+        aggregator.windows.restore(saved.windows());
+        if (aggregator.pools.lastTimeout == null) {
+            aggregator.pools.lastTimeout = saved.lastBorrowTimeout();
+        }
+        Info info = saved.info();
+        restoredRuns =
+                Run.afterRestore(restoredRuns, new Run(host, origin.pid(), Instant.ofEpochMilli(resetAtMs)), info);
+        resetAtMs = Math.min(resetAtMs, info.statsReset().toEpochMilli());
+        observedOffsetMs += info.observedMs();
+        evictedOffset += info.dealloc();
+        droppedOffset += info.dropped();
+    }
+
+    private void restore(EndpointStats from) {
+        EndpointRow row = tables.endpoint(Keys.ofNames(from.name(), null), from.kind(), from.name());
+        if (from.name().equals(EndpointStats.NONE)) {
+            row.restoreSums(from);
+            for (EndpointStatement part : from.byStatement()) {
+                StatementRow known = tables.statements.get(Keys.ofStatement(part.key()));
+                (known != null ? known : tables.statement(StatementKey.OTHER, StatementKey.OTHER_QUERY))
+                        .addOutside(part.calls(), part.rows(), part.totalExecTime() * 1e6);
+            }
+        } else {
+            row.restore(from, tables.paths);
+            tables.endpoints.weigh(row);
+            aggregator.evictIfFull();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.jdbcstat.aggregate.control;
+
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.SlowExecution;
+import io.jdbcstat.stats.Snapshot;
+import java.util.List;
+
+/**
+ * The running pipeline, as JMX and the exporters see it. Any thread may call. A read or a reset covers every execution
+ * that ended before it. When the aggregator does not answer in time, a call throws an {@link IllegalStateException}
+ * that says why.
+ */
+public interface Controls {
+    Snapshot snapshot();
+
+    /** What is open now. Does not need the aggregator. */
+    List<Activity> activity(boolean withStacks);
+
+    void reset();
+
+    /** Removes the rows with this id, in every database. */
+    void resetStatement(long queryId);
+
+    /** Resets, and returns the last state before that. Every execution is in either that or what follows. */
+    Snapshot snapshotAndReset();
+
+    /** Likewise for {@link #resetStatement}. */
+    Snapshot snapshotAndResetStatement(long queryId);
+
+    void resetMinMax();
+
+    /** Adds saved statistics to the running ones. */
+    void restore(Snapshot saved);
+
+    Settings settings();
+
+    /** The new values hold for every execution that starts after this returns. */
+    void apply(Settings changed);
+
+    /** Takes the slow executions that wait for the slow log, oldest first. For one thread only. */
+    List<SlowExecution> takeSlowExecutions();
+
+    /** How many slow executions came faster than they were taken, since the start. */
+    long slowExecutionsLost();
+}

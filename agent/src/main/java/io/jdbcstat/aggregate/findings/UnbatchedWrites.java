@@ -1,0 +1,32 @@
+package io.jdbcstat.aggregate.findings;
+
+import io.jdbcstat.aggregate.table.StatementRow;
+import io.jdbcstat.sql.StatementKind;
+import io.jdbcstat.stack.CallSiteChooser;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A write that is sent many times, one by one. */
+final class UnbatchedWrites extends Rule {
+    private static final int MIN_WRITES = 20;
+
+    UnbatchedWrites() {
+        super("unbatched_writes", "Use addBatch and executeBatch, or set the ORM's JDBC batch size.");
+    }
+
+    @Override
+    void loopEnded(Cases cases, Loop loop, Place place, long nowMs) {
+        if (loop.statement.kind == StatementKind.WRITE && loop.repeats >= MIN_WRITES) {
+            cases.at(place).occurred((double) loop.repeats, (double) loop.nanos, place.path(), nowMs);
+        }
+    }
+
+    @Override
+    Verdict judge(Case of, @Nullable StatementRow row, CallSiteChooser chooser) {
+        return new Verdict(
+                "Sent " + (of.occurrences > 1 ? "up to " : "") + (long) of.worst + " times, one by one, in "
+                        + unitOf(of) + ".",
+                Map.of("max_repeats", of.worst),
+                of);
+    }
+}

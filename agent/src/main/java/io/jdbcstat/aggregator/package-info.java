@@ -1,6 +1,0 @@
-/**
- * The tables' only writer: it reads the parcels, steers the sampling and answers commands. All of it runs on the thread
- * {@code jdbcstat-aggregator}, except {@link io.jdbcstat.aggregator.AggregatorControls} and what that says it does on a
- * reader's.
- */
-package io.jdbcstat.aggregator;

@@ -1,2 +1,0 @@
-/** Merges, subtracts and compares snapshots, on a reader's thread. */
-package io.jdbcstat.analysis;

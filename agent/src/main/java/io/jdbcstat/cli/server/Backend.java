@@ -1,0 +1,34 @@
+package io.jdbcstat.cli.server;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection as pg_stat_activity shows it. Times are milliseconds. What the role may not see is null.
+ *
+ * @param pid 0 for a prepared transaction, which holds locks without a connection
+ * @param waitEvent such as {@code Lock:transactionid}
+ * @param age time in its state
+ * @param query its running or last statement, normalised
+ * @param blockedBy the ids of those that hold a lock which it wants, or stand before it in the queue for one
+ */
+public record Backend(
+        long pid,
+        @Nullable String database,
+        @Nullable String user,
+        @Nullable String applicationName,
+        @Nullable String clientAddress,
+        @Nullable String state,
+        @Nullable String waitEvent,
+        @Nullable Double age,
+        @Nullable Double transactionAge,
+        @Nullable Double connectionAge,
+        @Nullable String query,
+        List<Long> blockedBy) {
+
+    /** A blocker that pg_stat_activity does not list. */
+    static Backend unlisted(long pid) {
+        String state = pid == 0 ? "prepared transaction, in pg_prepared_xacts" : null;
+        return new Backend(pid, null, null, null, null, state, null, null, null, null, null, List.of());
+    }
+}

@@ -1,0 +1,79 @@
+package io.jdbcstat.cli.server;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+
+/** Opens connections, with the password from where psql would take it. */
+final class Login {
+    private static final String PASSWORD_WANTED = "08004";
+    private static final String PASSWORD_FILE_PROPERTY = "org.postgresql.pgpassfile";
+
+    private final ServerUrl url;
+
+    /** Defaults, which the URL overrules. */
+    private final Properties properties = new Properties();
+
+    Login(ServerUrl url) {
+        this.url = url;
+        properties.setProperty("ApplicationName", "jdbcstat");
+        properties.setProperty("connectTimeout", "3");
+        properties.setProperty("socketTimeout", Integer.toString(ReadOnlySession.STATEMENT_TIMEOUT_SECONDS + 2));
+        takeFromEnvironment("PGUSER", "user");
+        takeFromEnvironment("PGPASSWORD", "password");
+        // The driver looks in the account's home, where psql obeys HOME.
+        Path passwordFile = Path.of(System.getenv().getOrDefault("HOME", ""), ".pgpass");
+        if (System.getenv("PGPASSFILE") == null && passwordFile.isAbsolute() && Files.exists(passwordFile)) {
+            System.getProperties().putIfAbsent(PASSWORD_FILE_PROPERTY, passwordFile.toString());
+        }
+    }
+
+    /** Uses the prompt if the server wants a password and there is none. It gives null if nobody can answer. */
+    Connection connect(Supplier<@Nullable String> prompt) throws ServerException {
+        try {
+            return Objects.requireNonNull(new Driver().connect(url.forDriver(), properties));
+        } catch (SQLException failure) {
+            String password = wantsPassword(failure) ? prompt.get() : null;
+            if (password == null) {
+                throw new ServerException(describe(failure), failure);
+            }
+            properties.setProperty("password", password);
+            return connect(() -> null);
+        }
+    }
+
+    private void takeFromEnvironment(String variable, String property) {
+        String value = System.getenv(variable);
+        if (value != null && !value.isEmpty()) {
+            properties.setProperty(property, value);
+        }
+    }
+
+    /** The driver gives the same SQLSTATE for other refusals, such as of SSL. */
+    private static boolean wantsPassword(SQLException failure) {
+        return PASSWORD_WANTED.equals(failure.getSQLState())
+                && String.valueOf(failure.getMessage()).contains("password");
+    }
+
+    private String describe(SQLException failure) {
+        String state = String.valueOf(failure.getSQLState());
+        if (wantsPassword(failure)) {
+            return url.label() + " wants a password; put it in PGPASSWORD or .pgpass";
+        }
+        return switch (state) {
+            case "28P01" -> url.label() + " refused the password; check user= in --server, and PGPASSWORD or .pgpass";
+            case "3D000" -> url.label() + " is no database of that server; correct the name in --server";
+            case "08001" -> url.label() + " does not answer; check the host and the port in --server";
+            default ->
+                "cannot connect to " + url.label() + ": "
+                        + (url.mayHoldPassword() ? "SQLSTATE " + state : ReadOnlySession.reason(failure))
+                        + "; try the same address and user with psql";
+        };
+    }
+}

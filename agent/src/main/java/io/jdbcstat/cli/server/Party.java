@@ -1,0 +1,25 @@
+package io.jdbcstat.cli.server;
+
+import io.jdbcstat.show.text.ActivityText;
+import io.jdbcstat.stats.Activity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection in a lock wait, on either side.
+ *
+ * @param ours the application's view of it; null for another client's, or where the ids do not match
+ * @param usualCallSite the line that mostly runs its last statement
+ */
+public record Party(
+        Backend backend, @Nullable Activity ours, @Nullable String usualCallSite) {
+    /** Its running or last statement, normalised. Ours is whole, where the server's may be cut. */
+    public @Nullable String query() {
+        return ours != null && ours.query() != null ? ours.query() : backend.query();
+    }
+
+    /** The best line of the application that is known, with what it did there. */
+    public @Nullable String site() {
+        String seen = ours == null ? null : ActivityText.site(ours);
+        return seen != null || usualCallSite == null ? seen : "its statement is mostly run at " + usualCallSite;
+    }
+}

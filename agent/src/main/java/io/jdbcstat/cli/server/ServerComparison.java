@@ -1,0 +1,32 @@
+package io.jdbcstat.cli.server;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of our rows beside the server's figures for it.
+ *
+ * @param calls ours
+ * @param totalExecTime ours
+ * @param exact false if ours are estimates
+ * @param batched whether it ran in batches. One is a single call for us and any number for the server, so neither
+ *     calls nor means can be compared
+ */
+public record ServerComparison(ServerStats server, double calls, double totalExecTime, boolean exact, boolean batched) {
+    /**
+     * Our mean less the server's: the network, the driver, planning, and the commit under auto-commit. Null also if the
+     * server's is the higher, which shows that it covers other work than ours.
+     */
+    public @Nullable Double gap() {
+        double gap = totalExecTime / calls - server.meanExecTime();
+        return isComparable() && gap >= 0 ? gap : null;
+    }
+
+    /** Our calls as a part of the server's. It passes 1 if the server has counted for a shorter time. */
+    public @Nullable Double callShare() {
+        return isComparable() ? calls / server.calls() : null;
+    }
+
+    private boolean isComparable() {
+        return !batched && calls > 0 && server.calls() > 0;
+    }
+}

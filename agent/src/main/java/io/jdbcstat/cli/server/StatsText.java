@@ -1,0 +1,114 @@
+package io.jdbcstat.cli.server;
+
+import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.show.text.TextTable;
+import io.jdbcstat.show.text.Units;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The figures of pg_stat_statements for the terminal. Every method adds nothing if they were not read. */
+public final class StatsText {
+    private static final String[] BYTE_UNITS = {"B", "kB", "MB", "GB", "TB"};
+
+    private StatsText() {}
+
+    /** Adds the columns that stand beside our mean. All but the first two may be dropped. */
+    public static void addColumns(TextTable<PeriodRow> table, ServerView server) {
+        if (!server.statements().wereRead()) {
+            return;
+        }
+        table.right("server", cell(server, StatsText::mean)).right("gap", cell(server, StatsText::gap));
+        table.right("ours", cell(server, StatsText::share)).droppable();
+        table.right("read", cell(server, row -> perCall(row, Counter.SHARED_BLKS_READ)))
+                .droppable();
+        table.right("hit", cell(server, row -> perCall(row, Counter.SHARED_BLKS_HIT)))
+                .droppable();
+        table.right("temp", cell(server, row -> perCall(row, Counter.TEMP_BLKS_WRITTEN)))
+                .droppable();
+        table.right("wal", cell(server, StatsText::wal)).droppable();
+    }
+
+    /** What those columns mean and cover. */
+    public static List<String> legend(ServerView server) {
+        return !server.statements().wereRead()
+                ? List.of()
+                : List.of(
+                        "server: its mean, from " + server.statements().coverage(),
+                        "gap: our mean less the server's, mostly network and driver; ours: our share of its calls",
+                        "read, hit, temp: blocks for each call; wal: bytes for each call");
+    }
+
+    /** A few lines for a statement's detail. */
+    public static List<String> detail(PeriodRow row, ServerView server) {
+        if (!server.statements().wereRead()) {
+            return List.of();
+        }
+        ServerComparison comparison = server.statements().compare(row);
+        if (comparison == null) {
+            return List.of("no match in pg_stat_statements");
+        }
+        ServerStats stats = comparison.server();
+        List<String> lines = new ArrayList<>(List.of(server.statements().coverage()));
+        String share = share(comparison);
+        lines.add(Units.count(stats.calls(), true) + " calls" + (share == null ? "" : ", " + share + " of them ours")
+                + ", " + Units.duration(stats.get(Counter.TOTAL_EXEC_TIME)) + " in all");
+        if (stats.calls() > 0) {
+            String gap = gap(comparison);
+            lines.add("mean " + mean(comparison)
+                    + (gap == null
+                            ? ""
+                            : " there and " + Units.duration(row.mean()) + " here; the gap of " + gap
+                                    + " is mostly network and driver"));
+            lines.add("each call: " + perCall(comparison, Counter.SHARED_BLKS_READ) + " blocks read, "
+                    + perCall(comparison, Counter.SHARED_BLKS_HIT) + " hit, "
+                    + perCall(comparison, Counter.TEMP_BLKS_WRITTEN) + " written to temporary files, "
+                    + wal(comparison) + " of WAL");
+        }
+        if (comparison.batched()) {
+            lines.add("a batch is one call here and may be many there, so calls and means are not compared");
+        }
+        return lines;
+    }
+
+    private static Function<PeriodRow, @Nullable String> cell(
+            ServerView server, Function<ServerComparison, @Nullable String> figure) {
+        return row -> {
+            ServerComparison comparison = server.statements().compare(row);
+            return comparison == null || comparison.server().calls() == 0 ? null : figure.apply(comparison);
+        };
+    }
+
+    private static String mean(ServerComparison row) {
+        return Units.duration(row.server().meanExecTime());
+    }
+
+    private static @Nullable String gap(ServerComparison row) {
+        Double gap = row.gap();
+        return gap == null ? null : Phrases.mark(row.exact()) + Units.duration(gap);
+    }
+
+    private static @Nullable String share(ServerComparison row) {
+        Double share = row.callShare();
+        if (share == null) {
+            return null;
+        }
+        long percent = Math.round(100 * share);
+        return percent > 100 ? ">100%" : Phrases.mark(row.exact()) + percent + "%";
+    }
+
+    private static String perCall(ServerComparison row, Counter counter) {
+        return Units.number(Math.rint(100 * row.server().perCall(counter)) / 100);
+    }
+
+    private static String wal(ServerComparison row) {
+        double size = Math.rint(row.server().perCall(Counter.WAL_BYTES));
+        int unit = 0;
+        for (; size >= 1000 && unit < BYTE_UNITS.length - 1; unit++) {
+            size /= 1000;
+        }
+        return Units.number(size) + BYTE_UNITS[unit];
+    }
+}

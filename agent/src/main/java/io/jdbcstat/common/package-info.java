@@ -1,0 +1,2 @@
+/** What every other part may use: the settings, the log, our threads and safe text. */
+package io.jdbcstat.common;

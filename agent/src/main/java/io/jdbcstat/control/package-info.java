@@ -1,2 +1,0 @@
-/** The running agent as the views see it, from any thread. */
-package io.jdbcstat.control;

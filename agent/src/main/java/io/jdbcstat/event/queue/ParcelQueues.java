@@ -1,0 +1,133 @@
+package io.jdbcstat.event.queue;
+
+import io.jdbcstat.event.Parcel;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bounded queues from the application's threads to the aggregator, one for each core.
+ *
+ * <p>Java cannot tell which core a thread is on. So threads are dealt to the queues in turn, and one that meets another
+ * at its queue moves to the next. An offer never waits. The total capacity is fixed, whatever the number of cores.
+ */
+public final class ParcelQueues {
+    /** The levels of {@link #pressure}: under half full, from a half, and from seven eighths. */
+    public static final int RELAXED = 0;
+
+    public static final int FILLING = 1;
+    public static final int FULL = 2;
+
+    /** What an offer came to. */
+    public enum Offer {
+        TAKEN,
+        TAKEN_AFTER_CONTENTION,
+        REFUSED
+    }
+
+    private static final int CAPACITY = 1 << 13;
+    private static final int MIN_CAPACITY_EACH = 1 << 7;
+    private static final int PARCEL_BYTES = 1100;
+
+    /** Dropped weights are summed in fixed point. */
+    private static final double DROPPED_SCALE = 1024;
+
+    private final Stripe[] stripes;
+    private final LongAdder dropped = new LongAdder();
+    private final AtomicInteger pressure = new AtomicInteger();
+    private final AtomicReference<@Nullable Thread> sleeper = new AtomicReference<>();
+
+    /** The aggregator has had nothing to do for a while, and sleeps long. Aggregator only. */
+    private volatile boolean dormant;
+
+    ParcelQueues(int cores) {
+        int count = Math.min(CAPACITY / MIN_CAPACITY_EACH, Integer.highestOneBit(Math.max(1, 2 * cores - 1)));
+        stripes = new Stripe[count];
+        for (int i = 0; i < count; i++) {
+            stripes[i] = new Stripe(CAPACITY / count);
+        }
+    }
+
+    public Offer offer(int stripe, Parcel parcel) {
+        Offer offer = stripe(stripe).offer(parcel);
+        if (offer == Offer.REFUSED) {
+            raisePressure(FULL);
+        }
+        if (offer == Offer.REFUSED || dormant) {
+            wakeAggregator();
+        }
+        return offer;
+    }
+
+    /** Looks at how full a queue is. That reads the consumer's cache line, so producers do it only now and then. */
+    public void gauge(int stripe) {
+        int eighths = 8 * stripe(stripe).size() / stripe(stripe).capacity;
+        if (eighths >= 1) {
+            wakeAggregator();
+        }
+        if (eighths >= 4) {
+            raisePressure(eighths >= 7 ? FULL : FILLING);
+        }
+    }
+
+    public int pressure() {
+        return pressure.get();
+    }
+
+    private void raisePressure(int level) {
+        int seen = pressure.get();
+        if (seen < level) {
+            pressure.compareAndSet(seen, level);
+        }
+    }
+
+    /** Aggregator only. */
+    public void relax() {
+        if (pressure.get() != RELAXED) {
+            pressure.set(RELAXED);
+        }
+    }
+
+    /** Aggregator only: null when it has woken. */
+    public void noteSleeping(@Nullable Thread aggregator, boolean forLong) {
+        sleeper.set(aggregator);
+        if (dormant != forLong) {
+            dormant = forLong;
+        }
+    }
+
+    public void wakeAggregator() {
+        if (sleeper.get() != null) {
+            LockSupport.unpark(sleeper.getAndSet(null));
+        }
+    }
+
+    public void countDropped(double weight) {
+        dropped.add(Math.round(weight * DROPPED_SCALE));
+    }
+
+    /** Since the JVM started. */
+    public long dropped() {
+        return Math.round(dropped.sum() / DROPPED_SCALE);
+    }
+
+    /** A power of two. */
+    public int stripeCount() {
+        return stripes.length;
+    }
+
+    /** Any number names a stripe. */
+    public Stripe stripe(int number) {
+        return stripes[number & (stripes.length - 1)];
+    }
+
+    public long bytes() {
+        long bytes = (long) CAPACITY * Integer.BYTES;
+        for (Stripe stripe : stripes) {
+            bytes += (long) stripe.size() * PARCEL_BYTES;
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,42 @@
+package io.jdbcstat.event.queue;
+
+import io.jdbcstat.common.settings.Settings;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Whether and how the agent records. Every call reads it, and it changes rarely. */
+public final class Status {
+    /** Written by whoever applies settings, one at a time. */
+    public volatile Policy policy;
+
+    /** An execution passed while recording was off, so no row that exists is exact any more. */
+    public final AtomicBoolean missedWhileOff = new AtomicBoolean();
+
+    /** Some of a request went unseen, as when too many threads are inside one. */
+    public final AtomicBoolean missedRequest = new AtomicBoolean();
+
+    /** Woken when the application first uses JDBC. */
+    public volatile @Nullable Thread waitingForUse;
+
+    private volatile boolean used;
+
+    Status(Settings settings) {
+        policy = new Policy(settings, null);
+    }
+
+    public boolean used() {
+        return used;
+    }
+
+    public void noteUse() {
+        if (!used) {
+            used = true;
+            LockSupport.unpark(waitingForUse);
+        }
+    }
+
+    public void apply(Settings settings) {
+        policy = new Policy(settings, policy);
+    }
+}

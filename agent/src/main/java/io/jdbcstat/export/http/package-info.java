@@ -1,2 +1,0 @@
-/** The read-only HTTP listener, on its own threads. */
-package io.jdbcstat.export.http;

@@ -1,5 +1,0 @@
-/**
- * Likely misuses of JDBC, each a {@link io.jdbcstat.findings.Rule} with its own state. Only the aggregator's thread comes
- * here.
- */
-package io.jdbcstat.findings;

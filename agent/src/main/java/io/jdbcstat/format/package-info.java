@@ -1,2 +1,0 @@
-/** Reads and writes snapshots as JSON and CSV, on a reader's thread. */
-package io.jdbcstat.format;

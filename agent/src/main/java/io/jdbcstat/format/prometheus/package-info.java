@@ -1,2 +1,0 @@
-/** Turns snapshots into Prometheus' counters, on the listener's threads. */
-package io.jdbcstat.format.prometheus;

@@ -1,2 +1,0 @@
-/** The MBean, on the threads of whoever calls it. */
-package io.jdbcstat.jmx;

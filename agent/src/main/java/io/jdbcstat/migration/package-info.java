@@ -1,5 +1,0 @@
-/**
- * Brings snapshots of an older normaliser to today's ids and texts. It runs where a snapshot comes in: in the command
- * line, and on the thread that restores saved statistics.
- */
-package io.jdbcstat.migration;

@@ -1,2 +1,0 @@
-/** Follows connections, transactions and pools, on the application's threads. */
-package io.jdbcstat.probe.connection;

@@ -1,2 +1,0 @@
-/** Records where requests begin and end, on the application's threads. */
-package io.jdbcstat.probe.request;

@@ -1,2 +1,0 @@
-/** Finds the handle for a text, on the application's threads. The aggregator sweeps the cache. */
-package io.jdbcstat.probe.statement;

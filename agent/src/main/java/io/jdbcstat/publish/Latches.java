@@ -1,0 +1,26 @@
+package io.jdbcstat.publish;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+final class Latches {
+    private Latches() {}
+
+    /** Whether the latch opened in time. An interrupt neither ends the wait nor is lost. */
+    static boolean await(CountDownLatch latch, long deadlineNanos) {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return latch.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.jdbcstat.publish;
+
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.SlowExecution;
+import io.jdbcstat.stats.Snapshot;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Orders what starts in the background: first the listener, which must see restores and resets, then the restore, then
+ * reads and resets. Otherwise an early read would miss the saved rows, and they would outlive an early reset.
+ */
+final class StartupGate implements Controls {
+    /** After this, a stuck disk or name server no longer holds up readers. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
+
+    private final long deadline = System.nanoTime() + PATIENCE_NANOS;
+    private final CountDownLatch listening;
+    private final CountDownLatch restored;
+    private volatile Controls target;
+
+    StartupGate(Controls pipeline, boolean awaitsListener, boolean awaitsRestore) {
+        target = pipeline;
+        listening = new CountDownLatch(awaitsListener ? 1 : 0);
+        restored = new CountDownLatch(awaitsRestore ? 1 : 0);
+    }
+
+    void listenerSettled(Controls fromNowOn) {
+        target = fromNowOn;
+        listening.countDown();
+    }
+
+    void restoreSettled() {
+        restored.countDown();
+    }
+
+    private Controls ready() {
+        Latches.await(listening, deadline);
+        Latches.await(restored, deadline);
+        return target;
+    }
+
+    @Override
+    public void restore(Snapshot saved) {
+        Latches.await(listening, deadline);
+        target.restore(saved);
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return ready().snapshot();
+    }
+
+    @Override
+    public void reset() {
+        ready().reset();
+    }
+
+    @Override
+    public void resetStatement(long queryId) {
+        ready().resetStatement(queryId);
+    }
+
+    @Override
+    public Snapshot snapshotAndReset() {
+        return ready().snapshotAndReset();
+    }
+
+    @Override
+    public Snapshot snapshotAndResetStatement(long queryId) {
+        return ready().snapshotAndResetStatement(queryId);
+    }
+
+    @Override
+    public void resetMinMax() {
+        ready().resetMinMax();
+    }
+
+    @Override
+    public List<Activity> activity(boolean withStacks) {
+        return target.activity(withStacks);
+    }
+
+    @Override
+    public Settings settings() {
+        return target.settings();
+    }
+
+    @Override
+    public void apply(Settings changed) {
+        target.apply(changed);
+    }
+
+    @Override
+    public List<SlowExecution> takeSlowExecutions() {
+        return target.takeSlowExecutions();
+    }
+
+    @Override
+    public long slowExecutionsLost() {
+        return target.slowExecutionsLost();
+    }
+}

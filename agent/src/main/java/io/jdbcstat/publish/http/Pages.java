@@ -1,0 +1,150 @@
+package io.jdbcstat.publish.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.publish.prometheus.Metrics;
+import io.jdbcstat.show.report.HtmlReport;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.format.SnapshotJson;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.lang.ref.WeakReference;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers requests. Pages are made one at a time, in the order asked, and requests that wait for the same page share
+ * it. The metrics have a turn of their own, so that no download delays a scrape: however many clients come, the
+ * application loses two cores and the heap of two snapshots at most.
+ */
+final class Pages {
+    /** Sends an answer. */
+    interface Client {
+        void send(Response response) throws IOException;
+    }
+
+    private interface Maker {
+        Response make() throws IOException;
+    }
+
+    private interface Format {
+        void write(Snapshot snapshot, Writer out) throws IOException;
+    }
+
+    private record Made(long startedNanos, WeakReference<Response> response) {}
+
+    private static final int MAX_HELD_PAGE_BYTES =
+            (int) Math.min(Runtime.getRuntime().maxMemory() / 128, HttpListener.MAX_HELD_BYTES / 2);
+
+    private final InetSocketAddress address;
+    private final MeteredControls controls;
+    private final Log log;
+    private final ReentrantLock snapshotTurn = new ReentrantLock(true);
+    private final ReentrantLock metricsTurn = new ReentrantLock(true);
+    private final Map<String, Made> lastMade = new ConcurrentHashMap<>();
+
+    Pages(InetSocketAddress address, MeteredControls controls, Log log) {
+        this.address = address;
+        this.controls = controls;
+        this.log = log;
+    }
+
+    void answer(HttpRequest request, Client client) throws IOException {
+        if (!allows(request.host())) {
+            client.send(Response.text(
+                    HttpStatus.FORBIDDEN,
+                    "jdbcstat listens on loopback and answers only to a Host of localhost or a loopback address."
+                            + " To serve other names, start it with http=HOST:PORT."));
+        } else if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
+            client.send(Response.text(HttpStatus.METHOD_NOT_ALLOWED, "This listener is read-only: use GET."));
+        } else {
+            route(request.path(), client);
+        }
+    }
+
+    /** Whether a request waits for a client that is being sent a page as it is rendered. */
+    boolean isAwaited() {
+        return snapshotTurn.hasQueuedThreads();
+    }
+
+    private void route(String path, Client client) throws IOException {
+        switch (path) {
+            case "/" ->
+                serve(path, snapshotTurn, () -> ofSnapshot("text/html; charset=utf-8", HtmlReport::write), client);
+            case "/snapshot.json" ->
+                serve(path, snapshotTurn, () -> ofSnapshot("application/json", SnapshotJson::write), client);
+            case "/metrics" ->
+                serve(
+                        path,
+                        metricsTurn,
+                        () -> new Response(HttpStatus.OK, Metrics.CONTENT_TYPE, controls::scrape),
+                        client);
+            default ->
+                client.send(Response.text(HttpStatus.NOT_FOUND, "jdbcstat serves /, /metrics and /snapshot.json."));
+        }
+    }
+
+    private Response ofSnapshot(String contentType, Format format) throws IOException {
+        Snapshot snapshot = controls.snapshot();
+        return new Response(
+                HttpStatus.OK,
+                contentType,
+                out -> format.write(snapshot, new OutputStreamWriter(out, UTF_8)),
+                MAX_HELD_PAGE_BYTES);
+    }
+
+    /** A web page can point its own name at 127.0.0.1, but its requests still carry that name. */
+    private boolean allows(@Nullable String host) {
+        return host == null
+                || !address.getAddress().isLoopbackAddress()
+                || host.equalsIgnoreCase(address.getHostString())
+                || host.matches("localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::|0:0:0:0:0:0:0:)1]");
+    }
+
+    private void serve(String path, ReentrantLock turn, Maker maker, Client client) throws IOException {
+        long askedNanos = System.nanoTime();
+        Response response;
+        turn.lock();
+        try {
+            response = sharedOrNew(path, askedNanos, maker);
+            if (response.streams()) {
+                client.send(response);
+                return;
+            }
+        } finally {
+            turn.unlock();
+        }
+        client.send(response);
+    }
+
+    private Response sharedOrNew(String path, long askedNanos, Maker maker) throws IOException {
+        Made last = lastMade.get(path);
+        // Only a page that was begun after the request is sure to cover every execution before it.
+        Response response = last != null && last.startedNanos() - askedNanos > 0
+                ? last.response().get()
+                : null;
+        if (response == null) {
+            long startedNanos = System.nanoTime();
+            response = make(maker);
+            lastMade.put(path, new Made(startedNanos, new WeakReference<>(response)));
+        }
+        return response;
+    }
+
+    private Response make(Maker maker) throws IOException {
+        try {
+            return maker.make();
+        } catch (IllegalStateException e) {
+            return Response.text(HttpStatus.UNAVAILABLE, String.valueOf(e.getMessage()));
+        } catch (IOException | RuntimeException e) {
+            log.error("http", e);
+            return Response.text(
+                    HttpStatus.INTERNAL_ERROR, "jdbcstat failed to make this page; see its line on stderr.");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The read-only HTTP listener, on its own threads. */
+package io.jdbcstat.publish.http;

@@ -1,0 +1,39 @@
+package io.jdbcstat.publish.jmx;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Lets clients hold a snapshot one after another, so that many together take no more heap than one. */
+final class Turn {
+    private static final int PATIENCE_SECONDS = 20;
+
+    private final Semaphore free = new Semaphore(1, true);
+
+    /** Throws an IllegalStateException rather than wait long. */
+    void take() {
+        // An application may read on a thread that is already interrupted.
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (!free.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+                throw new IllegalStateException(
+                        "other clients have kept jdbcstat busy for " + PATIENCE_SECONDS + " s; try again");
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+            throw new IllegalStateException("interrupted while other clients were reading", e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Any thread may end the turn that another took. */
+    void end() {
+        free.release();
+    }
+
+    boolean isAwaited() {
+        return free.hasQueuedThreads();
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns snapshots into Prometheus' counters, on the listener's threads. */
+package io.jdbcstat.publish.prometheus;

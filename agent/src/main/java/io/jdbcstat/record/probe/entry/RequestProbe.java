@@ -1,0 +1,170 @@
+package io.jdbcstat.record.probe.entry;
+
+import io.jdbcstat.common.log.Log;
+import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.hook.Call;
+import io.jdbcstat.hook.EntryProbe;
+import io.jdbcstat.record.probe.request.RequestRecorder;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Names requests for the advice. Of two names of one rank the first stays, so a forward renames nothing. */
+public final class RequestProbe implements EntryProbe {
+    private static final String TEST = "test";
+
+    private static final int SERVLET_RANK = 1;
+    private static final int ROUTE_RANK = 2;
+
+    /** The request has been counted under this name, so an error page's route must not replace it. */
+    private static final int RESUMED_RANK = 3;
+
+    private final RequestRecorder requests;
+    private final Log log;
+    private final EndpointNames names;
+    private final PausedRequests paused = new PausedRequests();
+
+    /** A thread that misses the change only finds it out again. */
+    private boolean hasMappings = true;
+
+    public RequestProbe(RequestRecorder requests, Log log) {
+        this.requests = requests;
+        this.log = log;
+        this.names = new EndpointNames(new BiFunction<>() {
+            @Override
+            public Endpoint apply(String kind, String name) {
+                return requests.endpoint(kind, name);
+            }
+        });
+    }
+
+    @Override
+    public boolean outsideRequest() {
+        return requests.current() == null;
+    }
+
+    @Override
+    public boolean inHttpRequest() {
+        return inRequestOf(EndpointNames.HTTP);
+    }
+
+    @Override
+    public @Nullable Call beginMethod(String kind, Object type, Object method, boolean continued) {
+        // Before the try: a nested call loses nothing, so a recursion that overflows here is no fault to log.
+        if (!outsideRequest()) {
+            return null;
+        }
+        try {
+            Endpoint endpoint = names.ofMethod(kind, type, method);
+            return endpoint == null ? null : requests.begin(endpoint, continued);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable Call beginDynamicTest(Object descriptor) {
+        try {
+            TestFactories.Factory factory = TestFactories.of(descriptor);
+            return factory == null ? null : beginMethod(TEST, factory.className(), factory.methodName(), false);
+        } catch (ReflectiveOperationException unknownJUnit) {
+            log.error("entry point", unknownJUnit);
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable Call beginHttp(@Nullable String verb, String mapping, boolean continued) {
+        try {
+            // To a servlet "/" means all that nothing else matches, and "" the root. A reader takes "/" for the root.
+            String route = mapping.equals("/") ? "/*" : mapping.isEmpty() ? "/" : mapping;
+            return requests.begin(names.ofRoute(verb, route), continued);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable Call resumeHttp(Object request) {
+        Call call = null;
+        try {
+            Endpoint endpoint = paused.take(request);
+            if (endpoint != null) {
+                call = requests.begin(endpoint, true);
+                requests.rename(endpoint, RESUMED_RANK);
+            }
+        } catch (ReflectiveOperationException | StackOverflowError failure) {
+            // A request that has begun must reach the advice, which ends it.
+        }
+        return call;
+    }
+
+    @Override
+    public void paused(Object request) {
+        Endpoint endpoint = requests.current();
+        try {
+            if (endpoint != null) {
+                paused.put(request, endpoint);
+            }
+        } catch (ReflectiveOperationException failure) {
+            log.error("entry point", failure);
+        }
+    }
+
+    @Override
+    public boolean hasMappings() {
+        return hasMappings;
+    }
+
+    @Override
+    public void lacksMappings() {
+        hasMappings = false;
+    }
+
+    @Override
+    public void nameByServlet(@Nullable String verb, Object servlet) {
+        try {
+            requests.rename(names.ofRoute(verb, servlet.getClass().getName()), SERVLET_RANK);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+        }
+    }
+
+    @Override
+    public void nameByRoute(@Nullable String verb, String route) {
+        try {
+            requests.rename(names.ofRoute(verb, route.isEmpty() ? "/" : route), ROUTE_RANK);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+        }
+    }
+
+    @Override
+    public void nameByHandler(String verb, Object type, Object method) {
+        try {
+            requests.rename(names.ofHandler(verb, type, method), ROUTE_RANK);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+        }
+    }
+
+    @Override
+    public void end(Call request) {
+        try {
+            requests.end(request);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+        }
+    }
+
+    @Override
+    public @Nullable Call suspendTest() {
+        return inRequestOf(TEST) ? requests.suspend() : null;
+    }
+
+    private boolean inRequestOf(String kind) {
+        Endpoint endpoint = requests.current();
+        return endpoint != null && endpoint.kind.equals(kind);
+    }
+}

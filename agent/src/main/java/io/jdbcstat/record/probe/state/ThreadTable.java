@@ -1,0 +1,169 @@
+package io.jdbcstat.record.probe.state;
+
+import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.queue.Channel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each thread its {@link ThreadState}, in bounded memory.
+ *
+ * <p>A {@code ThreadLocal} would cost each of a million virtual threads a few hundred bytes for as long as it lives,
+ * and could not show the aggregator what is not queued yet. Here a state that holds nothing of value gives way to a
+ * newcomer; its thread simply gets a new one next time. A state is never handed from one thread to another, so using it
+ * needs no atomic operation. The second table exists only once the first has been too small.
+ */
+public final class ThreadTable {
+    private static final int FIRST_SLOTS = 1 << 9;
+    private static final int SECOND_SLOTS = 1 << 14;
+    private static final int WAYS = 8;
+    private static final int STATE_BYTES = 400;
+    private static final int EVENT_BYTES = 70;
+    private static final int NORMALISER_BYTES = 4000;
+
+    private final AtomicReferenceArray<@Nullable ThreadState> first = new AtomicReferenceArray<>(FIRST_SLOTS);
+    private final AtomicReference<@Nullable AtomicReferenceArray<@Nullable ThreadState>> second =
+            new AtomicReference<>();
+    private final AtomicInteger threads = new AtomicInteger();
+    private final Channel channel;
+    private final long seed;
+
+    public ThreadTable(Channel channel, long seed) {
+        this.channel = channel;
+        this.seed = seed;
+    }
+
+    /** Mostly a connection's last user is this thread, and that is quicker to check than the table. */
+    public ThreadState at(ConnectionState connection) {
+        ThreadState last = connection.thread;
+        return last != null && last.isCurrent() ? last : current();
+    }
+
+    public ThreadState current() {
+        ThreadState known = existing();
+        return known != null ? known : add();
+    }
+
+    /** Null if this thread has none. */
+    public @Nullable ThreadState existing() {
+        int home = homeOfCurrent();
+        ThreadState known = find(first, home);
+        AtomicReferenceArray<@Nullable ThreadState> more = known == null ? second.get() : null;
+        return more == null ? known : find(more, home);
+    }
+
+    /** Whether the thread will find this state again. That fails only with thousands of threads inside calls. */
+    public static boolean isListed(ThreadState state) {
+        return state.listed && state.thread() != null;
+    }
+
+    private static int homeOfCurrent() {
+        return System.identityHashCode(Thread.currentThread());
+    }
+
+    private static @Nullable ThreadState find(AtomicReferenceArray<@Nullable ThreadState> table, int home) {
+        for (int way = 0; way < WAYS; way++) {
+            ThreadState state = table.get((home + way) & (table.length() - 1));
+            if (state != null && state.isCurrent()) {
+                return state;
+            }
+        }
+        return null;
+    }
+
+    private ThreadState add() {
+        ThreadState state = new ThreadState(
+                Thread.currentThread(),
+                threads.getAndIncrement(),
+                seed,
+                channel.queues().pressure(),
+                channel.clock().coarseNanos);
+        state.inFirstTable = insert(first, state, false);
+        state.listed = state.inFirstTable || insert(second(), state, false) || insert(second(), state, true);
+        return state;
+    }
+
+    private AtomicReferenceArray<@Nullable ThreadState> second() {
+        if (second.get() == null) {
+            second.compareAndSet(null, new AtomicReferenceArray<>(SECOND_SLOTS));
+        }
+        return Objects.requireNonNull(second.get());
+    }
+
+    private static boolean insert(
+            AtomicReferenceArray<@Nullable ThreadState> table, ThreadState state, boolean overLiveThreads) {
+        int home = homeOfCurrent();
+        for (int way = 0; way < WAYS; way++) {
+            int slot = (home + way) & (table.length() - 1);
+            ThreadState present = table.get(slot);
+            if ((present == null || letGo(present, overLiveThreads)) && table.compareAndSet(slot, present, state)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether its slot is free to take. */
+    private static boolean letGo(ThreadState state, boolean evenIfAlive) {
+        Thread owner = state.thread();
+        if (owner == null || !(evenIfAlive || !owner.isAlive()) || !state.isIdle() || !state.swapThread(owner, null)) {
+            return false;
+        }
+        // Its thread may have begun a call since the first look.
+        return state.isIdle() || !state.swapThread(null, owner);
+    }
+
+    public List<ThreadState> all() {
+        List<ThreadState> all = new ArrayList<>();
+        addAll(first, all);
+        addAll(second.get(), all);
+        return all;
+    }
+
+    private static void addAll(@Nullable AtomicReferenceArray<@Nullable ThreadState> table, List<ThreadState> all) {
+        for (int slot = 0; table != null && slot < table.length(); slot++) {
+            ThreadState state = table.get(slot);
+            if (state != null) {
+                all.add(state);
+            }
+        }
+    }
+
+    /** Frees the slots of dead threads whose last parcel has been read. Aggregator only. */
+    public void sweep() {
+        sweep(first);
+        sweep(second.get());
+    }
+
+    private static void sweep(@Nullable AtomicReferenceArray<@Nullable ThreadState> table) {
+        for (int slot = 0; table != null && slot < table.length(); slot++) {
+            ThreadState state = table.get(slot);
+            if (state != null && letGo(state, false)) {
+                table.compareAndSet(slot, state, null);
+            }
+        }
+    }
+
+    /** For a state that a connection may be the last to refer to. */
+    static void letGoIfDead(ThreadState state) {
+        if (!state.listed) {
+            letGo(state, false);
+        }
+    }
+
+    public long bytes() {
+        long bytes = (long) Integer.BYTES * (FIRST_SLOTS + (second.get() == null ? 0 : SECOND_SLOTS));
+        for (ThreadState state : all()) {
+            Parcel parcel = state.unqueued();
+            bytes += STATE_BYTES
+                    + (state.inFirstTable ? NORMALISER_BYTES : 0)
+                    + (parcel == null ? 0 : parcel.size() * EVENT_BYTES);
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,2 @@
+/** Snapshots for people: as text, and as the report. */
+package io.jdbcstat.show;

@@ -1,0 +1,120 @@
+package io.jdbcstat.show.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.format.ExtraFields;
+import io.jdbcstat.stats.format.SnapshotJson;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * A snapshot as one self-contained page: its JSON, a {@link PageView} of it, and a script that draws both. Users' text is in the JSON only, and
+ * the page's policy lets nothing run or load but that script and its style sheet.
+ */
+public final class HtmlReport {
+    /** They share one scope, in this order. */
+    private static final List<String> SCRIPTS = List.of(
+            "dom.js",
+            "units.js",
+            "model.js",
+            "address.js",
+            "links.js",
+            "stacks.js",
+            "charts.js",
+            "table.js",
+            "search.js",
+            "overview.js",
+            "findings.js",
+            "endpoints.js",
+            "waterfall.js",
+            "statements.js",
+            "statement.js",
+            "detail.js",
+            "flame.js",
+            "activity.js",
+            "pools.js",
+            "server.js",
+            "health.js",
+            "page.js");
+
+    private static final String HEAD = """
+            <!doctype html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '%s'; style-src '%s'; \
+            img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <link rel="icon" href="data:,">
+            <title>jdbcstat</title>
+            <style>%s</style>
+            <body>
+            <noscript>This report is drawn by its own script: allow JavaScript for it, or use "jdbcstat dump".</noscript>
+            <script type="application/json" id="snapshot">""";
+
+    private HtmlReport() {}
+
+    /** The writer must encode as UTF-8. It is flushed and left open. One snapshot always gives the same text. */
+    public static void write(Snapshot snapshot, Writer out) throws IOException {
+        write(snapshot, ExtraFields.NONE, out);
+    }
+
+    /** {@code server} adds what PostgreSQL said, which the page shows beside the snapshot's own figures. */
+    public static void write(Snapshot snapshot, ExtraFields server, Writer out) throws IOException {
+        String style = resource("report.css");
+        StringBuilder script = new StringBuilder("\"use strict\";\n");
+        for (String name : SCRIPTS) {
+            script.append(resource(name));
+        }
+        out.write(HEAD.formatted(hash(script.toString()), hash(style), style));
+        SnapshotJson.write(snapshot, server, new MarkupFreeJson(out));
+        out.write("</script>\n<script type=\"application/json\" id=\"view\">");
+        PageView.write(snapshot, new MarkupFreeJson(out));
+        out.write("</script>\n<script>" + script + "</script>\n");
+        out.flush();
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = HtmlReport.class.getResourceAsStream(name)) {
+            if (in == null) {
+                throw new FileNotFoundException(name + " is missing from the jar");
+            }
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static String hash(String text) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+            return "sha256-" + Base64.getEncoder().encodeToString(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("every JVM has SHA-256", e);
+        }
+    }
+
+    /** JSON has {@code <} only inside strings, where its escape means the same and cannot end the element. */
+    private static final class MarkupFreeJson extends Writer {
+        private final Writer out;
+
+        MarkupFreeJson(Writer out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(char[] chars, int offset, int length) throws IOException {
+            out.write(new String(chars, offset, length).replace("<", "\\u003c"));
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,188 @@
+package io.jdbcstat.show.report;
+
+import static io.jdbcstat.stats.format.Column.id;
+import static io.jdbcstat.stats.format.Column.number;
+import static io.jdbcstat.stats.format.Column.text;
+
+import io.jdbcstat.sql.display.ShortSql;
+import io.jdbcstat.sql.display.SqlLayout;
+import io.jdbcstat.stack.Frames;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.BorrowTimeout;
+import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.RequestExample;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.ConnectionGroup;
+import io.jdbcstat.stats.analysis.FindingOrder;
+import io.jdbcstat.stats.analysis.Waterfall;
+import io.jdbcstat.stats.analysis.Waterfall.Line;
+import io.jdbcstat.stats.format.Column;
+import io.jdbcstat.stats.format.Columns;
+import io.jdbcstat.stats.format.JsonOutput;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * What the page needs beside the snapshot, as JSON. The code that serves the terminal works it out, so that the page's
+ * script has no shortener, percentile, grouping or list of libraries of its own. Only the page that holds it reads this format.
+ */
+final class PageView {
+    private static final int SHORT_WIDTH = 100;
+    private static final int LAYOUT_WIDTH = 125;
+
+    /** Texts are held parsed while they are told apart, and this may run on the application's heap. */
+    private static final int MOST_TOLD_APART = 32;
+
+    private static final List<Column<Snapshot>> BINS = List.of(
+            number("first_bin_ms", any -> Histogram.MAPPING.value(0) / 1e6),
+            number("bin_ratio", any -> Math.pow(Histogram.MAPPING.value(1000) / Histogram.MAPPING.value(0), 0.001)));
+
+    private static final List<Column<Line>> LINE = Columns.join(
+            Columns.within(Columns.KEY, Line::key),
+            List.of(
+                    number("start", Line::start),
+                    number("end", Line::end),
+                    Column.count("calls", Line::calls),
+                    number("exec", Line::exec),
+                    Column.count("rows", Line::rows),
+                    Column.optionalNumber("gap", Line::gap),
+                    text("loop", Line::loop)));
+
+    private PageView() {}
+
+    static void write(Snapshot snapshot, Writer out) throws IOException {
+        try (JsonOutput json = new JsonOutput(out, false)) {
+            json.object(snapshot, whole -> {
+                json.columns(BINS, whole);
+                writeTexts(whole, json);
+                json.values("library_frames", libraryFrames(whole));
+                json.values("finding_order", positions(FindingOrder.ranked(whole), numbered(whole.findings())));
+                writeGroups("activity", whole.activity(), json);
+                BorrowTimeout timeout = whole.lastBorrowTimeout();
+                writeGroups("timeout_activity", timeout == null ? List.of() : timeout.activity(), json);
+                writeTimelines(whole, json);
+                new PeriodFigures(whole, json).write();
+            });
+        }
+    }
+
+    /** In the order of the snapshot's endpoints, and of their examples. */
+    private static void writeTimelines(Snapshot snapshot, JsonOutput json) throws IOException {
+        List<RequestExample> examples = snapshot.endpoints().stream()
+                .flatMap(endpoint -> endpoint.examples().stream())
+                .toList();
+        json.objects(
+                "timelines",
+                examples,
+                example -> json.objects("lines", Waterfall.of(example), line -> json.columns(LINE, line)));
+    }
+
+    private static void writeGroups(String name, List<Activity> entries, JsonOutput json) throws IOException {
+        IdentityHashMap<Activity, Long> numbers = numbered(entries);
+        json.objects(name, ConnectionGroup.of(entries, Frames::isLibrary, entry -> null), group -> {
+            json.field("state", group.state());
+            json.values("members", positions(group.members(), numbers));
+            json.objects("sites", group.sites(), site -> {
+                json.field("words", site.words());
+                json.field("frame", site.frame());
+            });
+        });
+    }
+
+    /** Each item's place in one of the snapshot's lists, where two may be equal. */
+    private static <T> IdentityHashMap<T, Long> numbered(List<T> items) {
+        IdentityHashMap<T, Long> numbers = new IdentityHashMap<>();
+        for (int i = 0; i < items.size(); i++) {
+            numbers.put(items.get(i), (long) i);
+        }
+        return numbers;
+    }
+
+    private static <T> List<Long> positions(List<T> items, IdentityHashMap<T, Long> numbers) {
+        return items.stream()
+                .map(item -> Objects.requireNonNull(numbers.get(item)))
+                .toList();
+    }
+
+    private static void writeTexts(Snapshot snapshot, JsonOutput json) throws IOException {
+        Map<Long, String> texts = texts(snapshot);
+        Map<String, String> shortForms = shortForms(texts.values());
+        List<Column<Map.Entry<Long, String>>> columns =
+                List.of(id("queryid", Map.Entry::getKey), text("short", entry -> shortForms.get(entry.getValue())));
+        json.objects("texts", List.copyOf(texts.entrySet()), entry -> {
+            json.columns(columns, entry);
+            json.values(
+                    "lines",
+                    List.of(SqlLayout.of(entry.getValue(), LAYOUT_WIDTH).split("\n", -1)));
+        });
+    }
+
+    /** By id. A statement that is still running, or was evicted, has a text but no row. */
+    private static Map<Long, String> texts(Snapshot snapshot) {
+        Map<Long, String> texts = new LinkedHashMap<>();
+        snapshot.statements().stream()
+                .sorted((a, b) -> Double.compare(b.exec().total(), a.exec().total()))
+                .forEach(row -> texts.putIfAbsent(row.key().queryId(), row.query()));
+        snapshot.findings().forEach(finding -> texts.putIfAbsent(finding.key().queryId(), finding.query()));
+        for (Activity open : allActivity(snapshot)) {
+            if (open.queryId() != null && open.query() != null) {
+                texts.putIfAbsent(open.queryId(), open.query());
+            }
+        }
+        return texts;
+    }
+
+    private static Map<String, String> shortForms(Collection<String> costliestFirst) {
+        Map<String, String> forms = new HashMap<>();
+        Map<String, List<String>> readingAlike = new HashMap<>();
+        for (String text : costliestFirst) {
+            String form = ShortSql.of(text, SHORT_WIDTH);
+            forms.put(text, form);
+            readingAlike.computeIfAbsent(form, unseen -> new ArrayList<>()).add(text);
+        }
+        for (List<String> alike : readingAlike.values()) {
+            if (alike.size() > 1) {
+                forms.putAll(ShortSql.ofAll(alike.subList(0, Math.min(alike.size(), MOST_TOLD_APART)), SHORT_WIDTH));
+            }
+        }
+        return forms;
+    }
+
+    private static Set<String> libraryFrames(Snapshot snapshot) {
+        Set<String> frames = new LinkedHashSet<>();
+        for (StatementStats row : snapshot.statements()) {
+            row.callSites().forEach(site -> addFrames(site.stacks(), frames));
+            row.slowExamples().forEach(example -> frames.addAll(example.stack()));
+        }
+        snapshot.pools().forEach(pool -> pool.borrowSites().forEach(site -> addFrames(site.stacks(), frames)));
+        snapshot.findings().forEach(finding -> frames.addAll(finding.stack()));
+        allActivity(snapshot).forEach(open -> frames.addAll(open.stack()));
+        frames.removeIf(frame -> !Frames.isLibrary(frame));
+        return frames;
+    }
+
+    private static void addFrames(List<CallPath> paths, Set<String> frames) {
+        paths.forEach(path -> frames.addAll(path.frames()));
+    }
+
+    private static List<Activity> allActivity(Snapshot snapshot) {
+        List<Activity> all = new ArrayList<>(snapshot.activity());
+        BorrowTimeout timeout = snapshot.lastBorrowTimeout();
+        if (timeout != null) {
+            all.addAll(timeout.activity());
+        }
+        return all;
+    }
+}

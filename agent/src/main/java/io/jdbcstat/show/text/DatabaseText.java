@@ -1,0 +1,77 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The databases that a period's statements went to. */
+public final class DatabaseText {
+    private record Database(String name, double time, double calls, long errors, boolean exact) {}
+
+    private DatabaseText() {}
+
+    /** Tells one slow statement from a slow server. */
+    public static void table(Page page, Workload workload) {
+        List<Database> databases = named(workload.rows())
+                .collect(groupingBy(row -> row.key().db()))
+                .entrySet()
+                .stream()
+                .map(db -> new Database(
+                        db.getKey(),
+                        db.getValue().stream()
+                                .filter(row -> row.key().toplevel())
+                                .mapToDouble(workload::time)
+                                .sum(),
+                        db.getValue().stream().mapToDouble(PeriodRow::calls).sum(),
+                        db.getValue().stream()
+                                .mapToLong(row -> row.gain().errors())
+                                .sum(),
+                        db.getValue().stream().allMatch(PeriodRow::exact)))
+                .sorted(Comparator.comparingDouble(Database::time).reversed().thenComparing(Database::name))
+                .toList();
+        page.table(
+                "Databases",
+                new TextTable<Database>()
+                        .right("share", db -> Units.percent(db.time, workload.totalTime()))
+                        .right("calls/s", db -> Phrases.rate(workload.period().perClockSecond(db.calls), db.exact))
+                        .right("time/call", db -> db.calls == 0 ? null : duration(db.time / db.calls))
+                        .right("errors", db -> Long.toString(db.errors))
+                        .left("db", Database::name),
+                databases);
+    }
+
+    static String target(PeriodRow row) {
+        return Phrases.target(row.key().db(), row.key().user());
+    }
+
+    /** For the {@link #target} of each of these rows, the least of it that tells it from the others. */
+    static Map<String, String> labels(List<PeriodRow> rows) {
+        Map<String, StatementKey> targets =
+                named(rows).collect(toMap(DatabaseText::target, PeriodRow::key, (first, second) -> first));
+        List<Function<StatementKey, String>> forms = List.of(
+                DatabaseText::name,
+                key -> Phrases.target(name(key), key.user()),
+                key -> key.db().replaceFirst("^.*?//", ""));
+        Function<StatementKey, String> form = forms.stream()
+                .filter(one -> targets.values().stream().map(one).distinct().count() == targets.size())
+                .findFirst()
+                .orElse(key -> Phrases.target(key.db(), key.user()));
+        return targets.entrySet().stream().collect(toMap(Map.Entry::getKey, target -> form.apply(target.getValue())));
+    }
+
+    private static String name(StatementKey key) {
+        return key.db().substring(key.db().lastIndexOf('/') + 1);
+    }
+
+    private static Stream<PeriodRow> named(List<PeriodRow> rows) {
+        return rows.stream().filter(row -> !row.key().equals(StatementKey.OTHER));
+    }
+}

@@ -1,0 +1,156 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.jdbcstat.sql.display.ShortSql;
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Figure;
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.RequestExample;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.WindowEndpoint;
+import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** All that is known of an endpoint in a period. It indexes the snapshot once, for any number of endpoints. */
+public final class EndpointText {
+    private record Minute(Instant start, WindowEndpoint gain) {}
+
+    private final Page page;
+    private final Workload workload;
+    private final Catalog catalog;
+    private final FindingText findingText;
+    private final Map<String, List<Finding>> findings;
+    private final Map<String, List<Minute>> minutes;
+
+    public EndpointText(Page page, Workload workload) {
+        Snapshot snapshot = workload.snapshot();
+        this.page = page;
+        this.workload = workload;
+        this.catalog = new Catalog(snapshot);
+        this.findingText = new FindingText(page, snapshot);
+        this.findings = FindingText.during(workload).stream()
+                .collect(groupingBy(finding -> Objects.requireNonNullElse(finding.endpoint(), EndpointStats.NONE)));
+        this.minutes = snapshot.windows().stream()
+                .flatMap(window -> window.endpoints().stream().map(gain -> new Minute(window.start(), gain)))
+                .sorted(Comparator.comparing(Minute::start).reversed())
+                .collect(groupingBy(minute -> minute.gain.name()));
+    }
+
+    public void add(PeriodEndpoint row) {
+        page.say(row.name() + "  (" + explained(row.endpoint().kind()) + ")")
+                .section("In " + Phrases.span(workload.period()));
+        figures(row);
+        JvmText.endpoint(page, workload.jvms(), row.name());
+        statements(row);
+        findingText.add(FindingText.title(workload), findings.getOrDefault(row.name(), List.of()), false);
+        examples(row.endpoint().examples());
+        page.table(
+                "Recent minutes",
+                new TextTable<Minute>()
+                        .left("from", minute -> Phrases.clock(minute.start))
+                        .right("requests", minute -> Long.toString(minute.gain.requests()))
+                        .right("sql/req", minute -> EndpointTable.statementsPerRequest(minute.gain))
+                        .right("mean", minute -> EndpointTable.mean(minute.gain))
+                        .right("database time", minute -> duration(minute.gain.totalSqlTime()))
+                        .right("errors", minute -> Long.toString(minute.gain.errors())),
+                minutes.getOrDefault(row.name(), List.of()));
+    }
+
+    private static String explained(String kind) {
+        return switch (kind) {
+            case EndpointStats.NONE_KIND -> EndpointTable.OUTSIDE_REQUESTS;
+            case EndpointStats.OTHER_KIND -> "the endpoints past the bound";
+            default -> kind;
+        };
+    }
+
+    private void figures(PeriodEndpoint row) {
+        String mark = Phrases.mark(row.exact());
+        String statements = "statements  " + mark + row.statements() + " in all";
+        if (row.requests() == 0) {
+            page.say(statements).say("time        " + split(row, 1));
+        } else {
+            page.say("requests    " + mark + row.requests() + "; mean " + EndpointTable.mean(row)
+                            + Phrases.known(", p50 ", row.percentile(0.5))
+                            + Phrases.known(", p95 ", row.percentile(0.95))
+                            + Phrases.known(", p99 ", row.percentile(0.99)))
+                    .say(statements + "; " + EndpointTable.statementsPerRequest(row) + " a request"
+                            + (row.maxStatements() == null ? "" : ", at most " + row.maxStatements()))
+                    .say("a request   " + split(row, row.requests()) + ", the rest "
+                            + duration(row.totalRestTime() / (double) row.requests()))
+                    .say("            " + each(row, Figure.ROWS, "row")
+                            + (row.transactions() == 0 ? "" : ", " + each(row, Figure.TRANSACTIONS, "transaction")));
+        }
+        if (row.errors() > 0) {
+            page.say("errors      " + row.errors());
+        }
+    }
+
+    private static String each(PeriodEndpoint row, Figure figure, String noun) {
+        String number = Units.number(row.perRequest(figure));
+        return number + " " + noun + (number.equals("1") ? "" : "s");
+    }
+
+    private static String split(PeriodEndpoint row, long parts) {
+        return "pool wait " + duration(row.totalWaitTime() / (double) parts) + ", execute "
+                + duration(row.totalExecTime() / (double) parts) + ", fetch "
+                + duration(row.totalFetchTime() / (double) parts) + ", commit "
+                + duration(row.totalCommitTime() / (double) parts);
+    }
+
+    /** Minutes do not keep an endpoint's statements. Its whole life then stands in, as figures for one request. */
+    private void statements(PeriodEndpoint row) {
+        List<EndpointStatement> own = row.byStatement();
+        boolean ofPeriod = own != null && !own.isEmpty();
+        List<EndpointStatement> parts =
+                own != null && ofPeriod ? own : row.endpoint().byStatement();
+        double requests = (double) (ofPeriod ? row.requests() : row.endpoint().requests());
+        double time =
+                parts.stream().mapToDouble(EndpointStatement::totalExecTime).sum();
+        TextTable<EndpointStatement> table = new TextTable<EndpointStatement>()
+                .tight()
+                .right("time", part -> Units.wholePercent(part.totalExecTime(), time));
+        if (requests > 0) {
+            table.right("calls/req", part -> Units.number(part.calls() / requests));
+        } else if (ofPeriod) {
+            table.right("calls", part -> Units.count(part.calls(), row.exact()));
+        }
+        if (requests > 0 && row.maxStatements() != null) {
+            table.right("max", part -> Long.toString(part.maxCalls()));
+        }
+        table.right("mean", part -> part.calls() == 0 ? null : duration(part.totalExecTime() / part.calls()))
+                .right("rows/call", part -> Units.number(part.rows() / part.calls()))
+                .droppable()
+                .subject("query", part -> catalog.query(part.key().queryId()), ShortSql::ofAll);
+        if (!parts.isEmpty()) {
+            page.section("Statements"
+                    + (ofPeriod
+                            ? ""
+                            : ", since " + Phrases.moment(row.endpoint().statsSince())));
+            table.lines(parts, page.width(), part -> List.of(origin(part))).forEach(page::say);
+        }
+    }
+
+    private String origin(EndpointStatement part) {
+        String id = StatementTable.UNDER + part.key().hexId();
+        return part.callSite() == null ? id : FrameText.line(id + "  at ", part.callSite(), page.width());
+    }
+
+    /** An example says when it ran, and is the only way to see the order of statements, so any period shows it. */
+    private void examples(List<RequestExample> examples) {
+        for (int i = 0; i < examples.size(); i++) {
+            RequestExample example = examples.get(i);
+            page.section((i == 0 ? "Slowest request" : "Request with most statements")
+                    + (workload.whole() ? "" : " so far") + ": " + duration(example.requestTime()) + ", "
+                    + Phrases.plural(example.statements(), "statement") + ", at " + Phrases.moment(example.at()));
+            StepText.add(page, example, catalog);
+        }
+    }
+}

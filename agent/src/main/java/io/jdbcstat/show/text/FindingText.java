@@ -1,0 +1,90 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.FindingOrder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The findings of one page. Each cure stands once, under the first finding that needs it. */
+public final class FindingText {
+    private static final String INDENT = "    ";
+
+    private final Page page;
+    private final Snapshot snapshot;
+    private final Catalog catalog;
+    private final Predicate<Finding> early;
+    private final Set<String> curesGiven = new HashSet<>();
+
+    public FindingText(Page page, Snapshot snapshot) {
+        this.page = page;
+        this.snapshot = snapshot;
+        this.catalog = new Catalog(snapshot);
+        this.early = FindingOrder.beforeFirstRequest(snapshot);
+    }
+
+    /** Those that occurred in the period, or may have. */
+    static List<Finding> during(Workload workload) {
+        return FindingOrder.ranked(workload.snapshot()).stream()
+                .filter(finding -> workload.whole()
+                        || finding.lastSeen() == null
+                        || !finding.lastSeen().isBefore(workload.period().start()))
+                .toList();
+    }
+
+    /** A finding is counted from the reset, whatever the period. */
+    public static String title(Workload workload) {
+        return workload.whole()
+                ? "Findings"
+                : "Findings, counted since "
+                        + Phrases.moment(workload.snapshot().info().statsReset());
+    }
+
+    public void add(String title, List<Finding> findings, boolean stacks) {
+        if (!findings.isEmpty()) {
+            page.section(title);
+        }
+        for (Finding finding : findings) {
+            page.say(headline(finding)).say(INDENT, FrameText.briefIn(finding.message()));
+            page.say(Phrases.sql(INDENT + "sql    ", finding.query(), page.width()));
+            Long parent = finding.precedingQueryId();
+            if (parent != null) {
+                page.say(Phrases.sql(INDENT + "after  ", catalog.query(parent), page.width()));
+            }
+            if (finding.callSite() != null) {
+                page.say(FrameText.line(INDENT + "at     ", finding.callSite(), page.width()));
+            }
+            if (stacks) {
+                List<String> stack = finding.stack();
+                int callers = finding.callSite() == null ? 0 : stack.indexOf(finding.callSite()) + 1;
+                page.add(FrameText.stack(stack.subList(callers, stack.size()), INDENT + "  ", page.width()));
+            }
+            if (curesGiven.add(finding.cure())) {
+                page.say(INDENT + "cure   ", finding.cure());
+            }
+        }
+    }
+
+    /** An old file's findings have no count, time or date. */
+    private String headline(Finding finding) {
+        List<String> weight = new ArrayList<>();
+        if (finding.occurrences() > 0) {
+            weight.add(finding.occurrences() == 1 ? "once" : finding.occurrences() + " times");
+        }
+        if (finding.totalTime() > 0) {
+            weight.add(duration(finding.totalTime()) + " in all");
+        }
+        if (finding.lastSeen() != null) {
+            weight.add("last " + Phrases.ago(finding.lastSeen(), snapshot));
+        }
+        return finding.kind()
+                + (early.test(finding) ? " before the first request" : "")
+                + (finding.endpoint() == null ? "" : " in " + EndpointTable.withoutPackages(finding.endpoint()))
+                + (weight.isEmpty() ? "" : ": " + String.join(", ", weight));
+    }
+}

@@ -1,0 +1,69 @@
+package io.jdbcstat.show.text;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.WindowEndpoint;
+import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One JVM's part in a period that several share.
+ *
+ * @param statements of a merged file, only the costliest; the same goes for {@code endpoints}
+ */
+public record JvmPart(
+        String name,
+        long observedMs,
+        boolean exact,
+        double calls,
+        double time,
+        long errors,
+        Map<StatementKey, WindowRow> statements,
+        Map<String, WindowEndpoint> endpoints) {
+
+    /** From a period of one JVM's own. */
+    public static JvmPart of(Period period) {
+        return new JvmPart(
+                period.snapshot().info().jvmName(),
+                period.observedMs(),
+                period.exact(),
+                period.calls(),
+                period.totalTime(),
+                period.errors(),
+                index(period.rows().stream().map(PeriodRow::gain), WindowRow::key),
+                index(period.endpoints().stream().map(PeriodEndpoint::gain), WindowEndpoint::name));
+    }
+
+    /** None unless the period is all the time of a merged file, which keeps no minutes for each JVM. */
+    public static List<JvmPart> ofMerged(Period period) {
+        if (!Workload.isWhole(period)) {
+            return List.of();
+        }
+        return period.snapshot().sources().stream()
+                .map(source -> new JvmPart(
+                        source.info().jvmName(),
+                        source.info().observedMs(),
+                        source.exact(),
+                        source.calls(),
+                        source.totalExecTime(),
+                        source.errors(),
+                        index(source.statements().stream(), WindowRow::key),
+                        index(source.endpoints().stream(), WindowEndpoint::name)))
+                .toList();
+    }
+
+    double perSecond(double amount) {
+        return observedMs == 0 ? 0 : amount * 1000 / (double) observedMs;
+    }
+
+    private static <K, V> Map<K, V> index(Stream<V> values, Function<V, K> key) {
+        return values.collect(toMap(key, value -> value, (first, second) -> first));
+    }
+}

@@ -1,0 +1,149 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+import static java.util.stream.Collectors.toMap;
+
+import io.jdbcstat.sql.display.ShortSql;
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The table of statements, for {@code dump} and {@code top} alike. */
+public final class StatementTable {
+    public static final String ENDPOINT_LEGEND =
+            "/req: calls in a request of this endpoint so far; other figures are of all endpoints";
+
+    static final String UNDER = "       ";
+
+    private static final int DROPPED_LAST = 1;
+
+    /** On a narrower screen, the trend gives way to a long text. */
+    private static final int ROOM_FOR_TREND = 100;
+
+    private final Workload workload;
+    private final Selection selection;
+    private final TextTable<PeriodRow> table = new TextTable<PeriodRow>().tight();
+
+    private StatementTable(Workload workload, Selection selection) {
+        this.workload = workload;
+        this.selection = selection;
+        table.right("share", row -> Units.percent(workload.time(row), workload.totalTime()));
+    }
+
+    /** With the sums of the period, and under each row its id and its main caller. */
+    static Stream<String> totals(Workload workload, Selection selection, List<PeriodRow> rows, int width) {
+        StatementTable text = new StatementTable(workload, selection);
+        text.table
+                .right("total", row -> duration(workload.time(row)))
+                .right("calls", row -> Units.count(row.calls(), row.exact()));
+        if (rows.stream().anyMatch(row -> !row.exact())) {
+            text.table
+                    .right("+/-", row -> row.exact() ? "" : Units.count(row.callsError(), true))
+                    .droppable();
+        }
+        text.figures();
+        if (rows.stream().anyMatch(row -> !workload.running(row).isEmpty())) {
+            text.runningNow();
+        }
+        return text.subject(rows).lines(rows, width, row -> under(row.statement(), width));
+    }
+
+    /** With rates and a trend; one line for each row. */
+    public static List<String> rates(
+            Workload workload,
+            Selection selection,
+            List<PeriodRow> rows,
+            Function<StatementKey, String> trend,
+            int width) {
+        StatementTable text = new StatementTable(workload, selection);
+        text.table.right("calls/s", row -> Phrases.rate(workload.period().perClockSecond(row.calls()), row.exact()));
+        text.figures();
+        text.runningNow();
+        text.table.right("trend", row -> trend.apply(row.key()));
+        if (width < ROOM_FOR_TREND) {
+            text.table.droppable(DROPPED_LAST);
+        }
+        return text.subject(rows).lines(rows, width);
+    }
+
+    /** A statement's id, and the line that sends most of it. */
+    public static String origin(StatementStats row, int width) {
+        String site = row.mainCallSite();
+        if (site == null) {
+            return row.key().hexId();
+        }
+        String start = row.key().hexId() + "  at ";
+        int others = row.callSites().size() - 1;
+        String end = others == 0 ? "" : " and " + Phrases.plural(others, "other site");
+        return FrameText.line(start, site, width - end.length()) + end;
+    }
+
+    /** The line under a statement's row. */
+    static List<String> under(StatementStats row, int width) {
+        return List.of(UNDER + origin(row, width - UNDER.length()));
+    }
+
+    static @Nullable String mean(PeriodRow row) {
+        return row.calls() == 0 ? null : duration(row.mean());
+    }
+
+    private void figures() {
+        table.right("mean", StatementTable::mean);
+        workload.remarks().columns(table);
+        optional(Sort.P50, "p50", row -> Phrases.duration(row.percentile(0.5)));
+        optional(Sort.P95, "p95", row -> Phrases.duration(row.percentile(0.95)));
+        table.right("p99", row -> Phrases.duration(row.percentile(0.99)));
+        optional(Sort.MAX, "max", row -> row.calls() == 0 ? null : Phrases.duration(row.max()));
+        table.right("err", row -> Long.toString(row.gain().errors()));
+        table.right("rows/call", row -> Units.number(row.gain().rows() / row.calls()))
+                .droppable(DROPPED_LAST);
+        optional(Sort.ROWS, "rows", row -> Units.count(row.gain().rows(), row.exact()));
+        optional(Sort.FETCH, "fetch", row -> duration(row.gain().totalFetchTime()));
+        if (selection.endpoint() != null) {
+            perRequest(selection.named(workload.snapshot()));
+        }
+    }
+
+    /** A column that gives way to the text on a narrow screen, unless the rows are sorted by it. */
+    private void optional(Sort sort, String header, Function<PeriodRow, @Nullable String> cell) {
+        table.right(header, cell);
+        if (sort != selection.sort()) {
+            table.droppable();
+        }
+    }
+
+    private void perRequest(List<EndpointStats> endpoints) {
+        double requests =
+                endpoints.stream().mapToDouble(EndpointStats::requests).sum();
+        Map<StatementKey, Double> calls = endpoints.stream()
+                .flatMap(endpoint -> endpoint.byStatement().stream())
+                .collect(toMap(EndpointStatement::key, EndpointStatement::calls, Double::sum));
+        table.right("/req", row -> Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests));
+    }
+
+    private void runningNow() {
+        table.right("now", row -> Phrases.countOrBlank(workload.running(row)));
+    }
+
+    private TextTable<PeriodRow> subject(List<PeriodRow> rows) {
+        Map<String, String> targets = DatabaseText.labels(workload.rows());
+        if (targets.size() > 1) {
+            table.left("db", row -> targets.get(DatabaseText.target(row)));
+            // Two rows with one text differ in nothing else.
+            if (rows.stream().map(row -> row.key().queryId()).distinct().count() == rows.size()) {
+                table.droppable(DROPPED_LAST);
+            }
+        }
+        if (rows.stream().anyMatch(row -> !row.key().toplevel())) {
+            table.left("", row -> row.key().toplevel() ? "" : "(nested)");
+        }
+        return table.subject("query", row -> row.statement().query(), ShortSql::ofAll);
+    }
+}

@@ -1,0 +1,208 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.sql.display.SqlLayout;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.SlowExample;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementFigures;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Window;
+import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** All that is known of a statement in a period. It indexes the snapshot once, for any number of statements. */
+public final class StatementText {
+    /** Longer lines of SQL are hard to follow, however wide the terminal. */
+    private static final int MAX_SQL_WIDTH = 120;
+
+    private record Minute(Instant start, PeriodRow row) {}
+
+    private record Use(EndpointStats endpoint, EndpointStatement part) {}
+
+    private final Page page;
+    private final Workload workload;
+    private final FindingText findingText;
+    private final Map<StatementKey, List<Finding>> findings;
+    private final Map<StatementKey, List<Use>> uses;
+    private final Map<Instant, Map<StatementKey, WindowRow>> minutes = new TreeMap<>(Comparator.reverseOrder());
+
+    public StatementText(Page page, Workload workload) {
+        Snapshot snapshot = workload.snapshot();
+        this.page = page;
+        this.workload = workload;
+        this.findingText = new FindingText(page, snapshot);
+        this.findings = FindingText.during(workload).stream().collect(groupingBy(Finding::key));
+        this.uses = snapshot.endpoints().stream()
+                .flatMap(endpoint -> endpoint.byStatement().stream().map(part -> new Use(endpoint, part)))
+                .sorted(Comparator.comparingDouble(use -> -use.part.totalExecTime()))
+                .collect(groupingBy(use -> use.part.key()));
+        for (Window window : snapshot.windows()) {
+            minutes.put(
+                    window.start(),
+                    window.statements().stream().collect(toMap(WindowRow::key, gain -> gain, WindowRow::plus)));
+        }
+    }
+
+    public void add(PeriodRow row) {
+        StatementStats statement = row.statement();
+        StatementKey key = row.key();
+        int sqlWidth = Math.min(page.width(), MAX_SQL_WIDTH);
+        String title = Phrases.sql("", statement.query(), sqlWidth);
+        page.say(title)
+                .say("queryid " + key.hexId() + "  " + Phrases.target(key.db(), key.user())
+                        + (key.toplevel() ? "" : "  (nested)"));
+        page.section("In " + Phrases.span(workload.period()));
+        figures(row);
+        running(workload.running(row));
+        List<String> server = workload.remarks().detail(row);
+        if (!server.isEmpty()) {
+            page.section("On the server", server);
+        }
+        JvmText.statement(page, workload.jvms(), row);
+        findingText.add(FindingText.title(workload), findings.getOrDefault(key, List.of()), true);
+        endpoints(statement);
+        CallSiteText.table(page, statement, sinceReset(statement));
+        if (!title.equals(PlainText.line(statement.query()))) {
+            page.section(
+                    "Whole text",
+                    SqlLayout.of(PlainText.line(statement.query()), sqlWidth)
+                            .lines()
+                            .toList());
+        }
+        minutes(statement, workload.running(row).isEmpty() ? "" : ", without the calls that still run");
+        slowExamples(statement);
+        CallSiteText.stacks(page, statement, sinceReset(statement));
+    }
+
+    private void figures(PeriodRow row) {
+        StatementFigures gain = row.gain();
+        page.say("calls    " + Units.count(row.calls(), row.exact())
+                + (row.exact() ? "" : " +/-" + Math.round(row.callsError()) + ", from " + gain.samples() + " samples")
+                + (row.calls() == 0 ? "" : "; " + Units.number(row.rowsPerCall()) + " rows/call")
+                + (gain.batchEntries() > 0 ? "; " + Math.round(gain.batchEntries()) + " batch entries" : ""));
+        if (row.calls() > 0) {
+            page.say("latency  mean " + duration(row.mean()) + Phrases.known(", p50 ", row.percentile(0.5))
+                    + Phrases.known(", p95 ", row.percentile(0.95)) + Phrases.known(", p99 ", row.percentile(0.99))
+                    + Phrases.known(", max ", row.max()));
+        }
+        // These are kept for the statement's whole life only.
+        StatementStats life = workload.whole() ? row.statement() : null;
+        page.say("time     execute " + duration(workload.time(row)) + ", fetch " + duration(gain.totalFetchTime())
+                + (life == null ? "" : Phrases.known(", client CPU ", life.totalCpuTime()))
+                + (life != null && life.plan().count() > 0
+                        ? ", prepare " + duration(life.plan().total())
+                        : ""));
+        if (gain.idleInTransactionTime() > 0) {
+            page.say("then     idle in transaction " + duration(gain.idleInTransactionTime()));
+        }
+        if (life != null && life.waitProfile().blockedInJvm() > 0) {
+            page.say("blocked  ~" + duration(life.waitProfile().blockedInJvm())
+                    + " inside the JVM, parked or at a monitor");
+        }
+        if (gain.errors() > 0) {
+            page.say("errors   " + gain.errors() + sqlstates(row));
+        }
+    }
+
+    /** The counts are of the statement's whole life, so they show only where all its errors fell in the period. */
+    private static String sqlstates(PeriodRow row) {
+        boolean counted = row.gain().errors() == row.statement().errors();
+        return new TreeMap<>(row.statement().errorsBySqlstate())
+                .entrySet().stream()
+                        .map(state -> (counted ? state.getValue() + " of " : "") + "SQLSTATE " + state.getKey())
+                        .collect(joining(", ", counted ? ": " : "; seen so far: ", ""));
+    }
+
+    private void running(List<Activity> calls) {
+        if (!calls.isEmpty()) {
+            Activity oldest = calls.get(0);
+            page.say("running  " + calls.size() + " now, the oldest for " + duration(oldest.age())
+                    + Trouble.whose(oldest) + "; the time so far is in execute");
+        }
+    }
+
+    /** For the title of what is kept for the whole time only. Such parts show shares, which cannot contradict the period. */
+    private String sinceReset(StatementStats statement) {
+        return workload.whole() ? "" : ", since " + Phrases.moment(statement.statsSince());
+    }
+
+    private void endpoints(StatementStats statement) {
+        List<Use> own = uses.getOrDefault(statement.key(), List.of());
+        double time = own.stream().mapToDouble(use -> use.part.totalExecTime()).sum();
+        double calls = own.stream().mapToDouble(use -> use.part.calls()).sum();
+        page.table(
+                "Endpoints" + sinceReset(statement),
+                new TextTable<Use>()
+                        .right("time", use -> Units.wholePercent(use.part.totalExecTime(), time))
+                        .right("calls", use -> Units.wholePercent(use.part.calls(), calls))
+                        .right("calls/req", use -> Units.number(use.part.calls() / (double) use.endpoint.requests()))
+                        .right("max", use -> use.endpoint.requests() == 0 ? null : Long.toString(use.part.maxCalls()))
+                        .subject("endpoint", use -> use.endpoint.name(), EndpointTable::shortNames),
+                own);
+    }
+
+    private void minutes(StatementStats statement, String caveat) {
+        List<Minute> own = new ArrayList<>();
+        minutes.forEach((start, gains) -> {
+            WindowRow gain = gains.get(statement.key());
+            if (gain != null) {
+                own.add(new Minute(start, Period.ofGain(statement, gain)));
+            }
+        });
+        page.table(
+                "Recent minutes" + caveat,
+                new TextTable<Minute>()
+                        .left("from", minute -> Phrases.clock(minute.start))
+                        .right("total", minute -> duration(minute.row.total()))
+                        .right("calls", minute -> Units.count(minute.row.calls(), minute.row.exact()))
+                        .right("mean", minute -> StatementTable.mean(minute.row))
+                        .right("p50", minute -> Phrases.duration(minute.row.percentile(0.5)))
+                        .droppable()
+                        .right("p99", minute -> Phrases.duration(minute.row.percentile(0.99)))
+                        .right(
+                                "errors",
+                                minute -> Long.toString(minute.row.gain().errors()))
+                        .right("rows/call", minute -> Units.number(minute.row.rowsPerCall())),
+                own);
+    }
+
+    private void slowExamples(StatementStats statement) {
+        List<SlowExample> all = statement.slowExamples();
+        List<SlowExample> inPeriod = all.stream()
+                .filter(example -> workload.whole()
+                        || !example.at().isBefore(workload.period().start()))
+                .toList();
+        if (!all.isEmpty()) {
+            int earlier = all.size() - inPeriod.size();
+            page.section("Slowest executions" + (earlier == 0 ? "" : " (a longer period has " + earlier + " more)"));
+        }
+        List<String> previous = List.of();
+        for (SlowExample example : inPeriod) {
+            page.say(duration(example.execTime()) + " at " + Phrases.moment(example.at()) + " on " + example.thread()
+                    + (example.endpoint() == null ? "" : " in " + example.endpoint())
+                    + (example.sqlstate() == null ? "" : ", SQLSTATE " + example.sqlstate()));
+            page.add(
+                    !previous.isEmpty() && example.stack().equals(previous)
+                            ? List.of("    the same stack")
+                            : FrameText.stack(example.stack(), "    ", page.width()));
+            previous = example.stack();
+        }
+    }
+}

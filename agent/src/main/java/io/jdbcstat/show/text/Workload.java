@@ -1,0 +1,204 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.show.text.Units.duration;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Info;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Timing;
+import io.jdbcstat.stats.Totals;
+import io.jdbcstat.stats.WaitProfile;
+import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import io.jdbcstat.stats.analysis.PeriodRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The figures that one screen shows: those of a period, and the statements that still run at its end. A statement
+ * that hangs has ended no call, so without these it would look idle, or have no row.
+ */
+public final class Workload {
+    private final Period period;
+    private final List<JvmPart> jvms;
+    private final Remarks remarks;
+    private final Map<StatementKey, List<Activity>> running;
+    private final Map<String, List<Activity>> runningByEndpoint;
+
+    /** The executions that were running when the period began. */
+    private final Map<StatementKey, List<Activity>> begunEarlier;
+
+    private final Map<String, List<Activity>> begunEarlierByEndpoint;
+
+    private final List<PeriodRow> rows;
+    private final double totalTime;
+
+    /**
+     * @param atStart the activity when the period began, as far as it is known
+     * @param jvms the parts that the period is the sum of; none for a single JVM
+     */
+    public Workload(Period period, List<Activity> atStart, List<JvmPart> jvms, Remarks remarks) {
+        this.period = period;
+        this.remarks = remarks;
+        this.jvms = jvms;
+        this.running = executing(period.snapshot().activity());
+        this.runningByEndpoint = byEndpoint(running);
+        this.begunEarlier = executing(atStart);
+        this.begunEarlierByEndpoint = byEndpoint(begunEarlier);
+        this.rows = withRunningRows();
+        this.totalTime = rows.stream()
+                .filter(row -> row.key().toplevel())
+                .mapToDouble(this::time)
+                .sum();
+    }
+
+    public static Workload of(Period period) {
+        return of(period, Remarks.NONE);
+    }
+
+    public static Workload of(Period period, Remarks remarks) {
+        return new Workload(period, List.of(), JvmPart.ofMerged(period), remarks);
+    }
+
+    public Remarks remarks() {
+        return remarks;
+    }
+
+    public Period period() {
+        return period;
+    }
+
+    public Snapshot snapshot() {
+        return period.snapshot();
+    }
+
+    public List<JvmPart> jvms() {
+        return jvms;
+    }
+
+    public List<PeriodRow> rows() {
+        return rows;
+    }
+
+    /** Whether the period is all the time since the reset, which is what call sites and findings are kept for. */
+    public boolean whole() {
+        return isWhole(period);
+    }
+
+    /** The executions that have not ended, the oldest first. */
+    List<Activity> running(PeriodRow row) {
+        return running.getOrDefault(row.key(), List.of());
+    }
+
+    /** The time that the statement spent executing in the period, whether or not its calls have ended. */
+    public double time(PeriodRow row) {
+        return time(row.total(), running(row), begunEarlier.getOrDefault(row.key(), List.of()));
+    }
+
+    /** The executions that have not ended, in an endpoint's requests. */
+    List<Activity> running(PeriodEndpoint row) {
+        return runningByEndpoint.getOrDefault(row.name(), List.of());
+    }
+
+    /** An endpoint's database time in the period, with what its running statements have taken so far. */
+    double time(PeriodEndpoint row) {
+        return time(row.totalSqlTime(), running(row), begunEarlierByEndpoint.getOrDefault(row.name(), List.of()));
+    }
+
+    private double time(double ended, List<Activity> atEnd, List<Activity> atStart) {
+        double length = (double)
+                Duration.between(period.start(), snapshot().info().takenAt()).toMillis();
+        double soFar = 0;
+        double endedBegunEarlier = atStart.stream().mapToDouble(Activity::age).sum();
+        for (Activity call : atEnd) {
+            soFar += Math.min(call.age(), length);
+            endedBegunEarlier -= Math.max(0, call.age() - length);
+        }
+        // A long call that has just ended brings all its time, of which earlier periods have shown the most.
+        return soFar + Math.max(0, ended - Math.max(0, endedBegunEarlier));
+    }
+
+    /** What shares are taken of. A nested statement's time is already inside its outer one's. */
+    double totalTime() {
+        return totalTime;
+    }
+
+    /** The load in one line. */
+    public String summary() {
+        boolean exact = period.exact();
+        return Phrases.rate(period.perClockSecond(period.calls()), exact) + " calls/s, " + Phrases.mark(exact)
+                + duration(period.perClockSecond(totalTime)) + " of SQL/s, " + Phrases.plural(period.errors(), "error");
+    }
+
+    public static boolean isWhole(Period period) {
+        Info info = period.snapshot().info();
+        return period.start().equals(info.statsReset()) && period.observedMs() == info.observedMs();
+    }
+
+    private static Map<StatementKey, List<Activity>> executing(List<Activity> activity) {
+        return activity.stream()
+                .filter(entry -> entry.state().equals(Activity.EXECUTING))
+                .sorted(Comparator.comparingDouble(Activity::age).reversed())
+                .collect(groupingBy(Workload::keyOf));
+    }
+
+    private static Map<String, List<Activity>> byEndpoint(Map<StatementKey, List<Activity>> calls) {
+        return calls.values().stream()
+                .flatMap(List::stream)
+                .collect(groupingBy(call -> Objects.requireNonNullElse(call.endpoint(), EndpointStats.NONE)));
+    }
+
+    static StatementKey keyOf(Activity call) {
+        return new StatementKey(
+                Objects.requireNonNullElse(call.queryId(), StatementKey.UNKNOWN_ID),
+                Objects.requireNonNullElse(call.db(), ""),
+                call.user(),
+                true);
+    }
+
+    private List<PeriodRow> withRunningRows() {
+        Map<StatementKey, StatementStats> missing = new HashMap<>();
+        running.forEach((key, calls) -> missing.put(key, neverEnded(key, calls.get(0))));
+        snapshot().statements().forEach(statement -> missing.replace(statement.key(), statement));
+        period.rows().forEach(row -> missing.remove(row.key()));
+        return Stream.concat(period.rows().stream(), missing.values().stream().map(Workload::nothingEnded))
+                .toList();
+    }
+
+    private static PeriodRow nothingEnded(StatementStats statement) {
+        return new PeriodRow(statement, new WindowRow(statement.key(), Totals.NONE, null), true, 0, 0);
+    }
+
+    private StatementStats neverEnded(StatementKey key, Activity call) {
+        Instant now = snapshot().info().takenAt();
+        String query = Objects.requireNonNullElse(call.query(), StatementKey.UNKNOWN_QUERY);
+        return new StatementStats(
+                key,
+                query,
+                true,
+                Totals.NONE,
+                Map.of(),
+                Timing.NONE,
+                Histogram.EMPTY,
+                null,
+                Timing.NONE,
+                WaitProfile.NONE,
+                now,
+                now,
+                now,
+                List.of(),
+                List.of());
+    }
+}

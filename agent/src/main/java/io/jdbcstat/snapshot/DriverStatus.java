@@ -1,8 +1,0 @@
-package io.jdbcstat.snapshot;
-
-/**
- * What the agent did with the JDBC classes of one Java package.
- *
- * @param name the package
- */
-public record DriverStatus(String name, boolean instrumented, int classes, String reason) {}

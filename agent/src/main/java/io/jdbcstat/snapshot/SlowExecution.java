@@ -1,4 +1,0 @@
-package io.jdbcstat.snapshot;
-
-/** A slow example with its statement: one line of the slow log. */
-public record SlowExecution(StatementKey key, String query, SlowExample example) {}

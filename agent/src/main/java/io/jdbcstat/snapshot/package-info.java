@@ -1,2 +1,0 @@
-/** The immutable results, which any thread may hold. */
-package io.jdbcstat.snapshot;

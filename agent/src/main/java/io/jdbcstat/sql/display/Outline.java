@@ -1,0 +1,142 @@
+package io.jdbcstat.sql.display;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** One text, fitted to a width by leaving out its tokens in the order of their {@link Ranks}. */
+final class Outline {
+    private static final String GAP = "…";
+    /** The rank of a token that is shown whatever else has to go. */
+    private static final int KEPT = -1;
+
+    private final String text;
+    private final Tokens tokens;
+    private final int[] ranks;
+    /** The highest rank that the last {@link #fit} showed. */
+    private int shownRank = Ranks.NOISE;
+
+    Outline(String text) {
+        this.text = text;
+        tokens = new Tokens(text);
+        ranks = Ranks.of(tokens);
+    }
+
+    String fit(int width) {
+        if (text.length() <= width) {
+            return text;
+        }
+        int[] levels = Arrays.stream(ranks)
+                .filter(rank -> rank > 0)
+                .sorted()
+                .distinct()
+                .toArray();
+        int low = -1;
+        for (int high = levels.length - 1; low < high; ) {
+            int middle = (low + high + 1) / 2;
+            if (show(levels[middle]).length() <= width) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        // The start of the first condition says more than none of it.
+        shownRank = low >= 0 ? levels[low] : levels.length > 0 && levels[0] == 1 ? 1 : 0;
+        String shown = show(shownRank);
+        if (shown.length() > width && Arrays.stream(ranks).anyMatch(rank -> rank == KEPT)) {
+            shownRank = 0;
+            shown = show(shownRank);
+        }
+        return cut(shown, width);
+    }
+
+    /** Each word, alone and after the one before it, which tells a column in a condition from one in a list. */
+    Set<String> phrases() {
+        Set<String> phrases = new HashSet<>();
+        for (int i = 0; i < ranks.length; i++) {
+            phrases.add(tokens.get(i));
+            phrases.add(phrase(i));
+        }
+        return phrases;
+    }
+
+    /**
+     * From now on shows the hidden word that fewest of the texts that read alike have, if some of them lack one.
+     *
+     * @param counts how many of those {@code texts} have each of their {@link #phrases}
+     */
+    void keepRarest(Map<String, Integer> counts, int texts) {
+        IntStream.range(0, ranks.length)
+                .filter(i -> ranks[i] > shownRank && !tokens.is(i, ",") && counts.getOrDefault(phrase(i), 0) < texts)
+                .boxed()
+                .min(Comparator.<Integer, Boolean>comparing(i -> ranks[i] == Ranks.NOISE)
+                        .thenComparing(i -> counts.getOrDefault(tokens.get(i), 0))
+                        .thenComparing(i -> counts.getOrDefault(phrase(i), 0))
+                        .thenComparing(i -> !tokens.isName(i))
+                        .thenComparing(i -> ranks[i]))
+                .ifPresent(this::keep);
+    }
+
+    /** A keyword or a name alone says little, so all of {@code order by name} or {@code left join pets} is kept. */
+    private void keep(int word) {
+        int first = word;
+        while (tokens.isQualifier(first - 1) || Clause.isLinkingWord(tokens, first - 1)) {
+            first--;
+        }
+        int last = word;
+        while (tokens.isQualifier(last) || Clause.isLinkingWord(tokens, last)) {
+            last++;
+        }
+        for (int i = first; i <= last && i < ranks.length; i++) {
+            if (i == word || !tokens.isQualifier(i)) {
+                ranks[i] = KEPT;
+            }
+        }
+    }
+
+    private String phrase(int i) {
+        int before = i - 1;
+        while (before > i - 4 && tokens.isQualifier(before)) {
+            before--;
+        }
+        return tokens.get(before) + " " + tokens.get(i);
+    }
+
+    private String show(int maxRank) {
+        StringBuilder shown = new StringBuilder();
+        boolean space = false;
+        boolean inGap = false;
+        for (int i = 0; i < ranks.length; i++) {
+            boolean closes = tokens.is(i, ")") || tokens.is(i, ",") || tokens.is(i, ";");
+            space = !closes && (space || tokens.hasSpaceBefore(i));
+            boolean visible = ranks[i] <= maxRank;
+            boolean startsGap = !visible && !inGap && ranks[i] != Ranks.NOISE && ranks[i] != Ranks.SCHEMA;
+            if (visible || startsGap) {
+                boolean afterBracket = shown.isEmpty() || shown.charAt(shown.length() - 1) == '(';
+                if (!afterBracket && (space || startsGap || (inGap && !closes))) {
+                    shown.append(' ');
+                }
+                shown.append(visible ? tokens.get(i) : GAP);
+                inGap = startsGap;
+                space = false;
+            }
+        }
+        return shown.toString();
+    }
+
+    /** At most {@code width} characters, and no half of a surrogate pair. */
+    static String cut(String line, int width) {
+        if (line.length() <= width) {
+            return line;
+        }
+        int end = width - GAP.length();
+        if (end > 0 && Character.isHighSurrogate(line.charAt(end - 1))) {
+            end--;
+        }
+        String start = end < 0 ? "" : line.substring(0, end);
+        return end < 0 || start.stripTrailing().endsWith(GAP) ? start.stripTrailing() : start + GAP;
+    }
+}

@@ -1,5 +1,0 @@
-/**
- * Makes a normalised statement easy to read: short enough for a row, or laid out on lines. These are pure functions of
- * the text, for any thread but the application's.
- */
-package io.jdbcstat.sqltext;

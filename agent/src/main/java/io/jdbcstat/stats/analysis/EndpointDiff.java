@@ -1,0 +1,124 @@
+package io.jdbcstat.stats.analysis;
+
+import io.jdbcstat.stats.Figure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One endpoint in two periods. Its SQL is its traffic times what a request sends, and the two are judged apart. A figure
+ * is 0 on a side where the endpoint did not run.
+ *
+ * @param sqlTime milliseconds of pool wait, execute, fetch and commit for each second observed
+ * @param requests for each second observed
+ * @param changes empty when every figure is within the noise
+ * @param statements those that a request sends more or less often, the largest growth first
+ */
+public record EndpointDiff(
+        String name,
+        @Nullable PeriodEndpoint before,
+        @Nullable PeriodEndpoint after,
+        Change sqlTime,
+        Change requests,
+        Change statementsPerRequest,
+        Change meanTime,
+        Set<EndpointChange> changes,
+        List<StatementGrowth> statements) {
+
+    /** By their worst change, and then by added SQL time. Empty if a side knows no endpoints, as an older file does. */
+    static List<EndpointDiff> of(Period before, Period after) {
+        if (before.snapshot().endpoints().isEmpty()
+                || after.snapshot().endpoints().isEmpty()) {
+            return List.of();
+        }
+        Map<Long, String> texts = new HashMap<>();
+        Stream.of(before, after)
+                .flatMap(period -> period.snapshot().statements().stream())
+                .forEach(row -> texts.put(row.key().queryId(), row.query()));
+        Map<String, PeriodEndpoint> unpaired = Sums.index(before.endpoints(), PeriodEndpoint::name);
+        List<EndpointDiff> diffs = new ArrayList<>();
+        for (PeriodEndpoint now : after.endpoints()) {
+            PeriodEndpoint old = unpaired.remove(now.name());
+            diffs.add(old == null ? alone(after, now, true) : paired(before, old, after, now, texts));
+        }
+        unpaired.values().forEach(old -> diffs.add(alone(before, old, false)));
+        diffs.sort(Comparator.comparing(
+                        EndpointDiff::worstChange, Comparator.nullsLast(Comparator.<EndpointChange>naturalOrder()))
+                .thenComparingDouble(diff -> -diff.sqlTime.added()));
+        return List.copyOf(diffs);
+    }
+
+    public boolean exact() {
+        return (before == null || before.exact()) && (after == null || after.exact());
+    }
+
+    private @Nullable EndpointChange worstChange() {
+        return changes.isEmpty() ? null : Collections.min(changes);
+    }
+
+    private static EndpointDiff alone(Period period, PeriodEndpoint row, boolean isNew) {
+        DoubleFunction<Change> change = value -> new Change(isNew ? 0 : value, isNew ? value : 0, true);
+        return new EndpointDiff(
+                row.name(),
+                isNew ? null : row,
+                isNew ? row : null,
+                change.apply(period.perSecond(row.totalSqlTime())),
+                change.apply(period.perSecond((double) row.requests())),
+                change.apply(row.statementsPerRequest()),
+                change.apply(row.meanRequestTime()),
+                Set.of(isNew ? EndpointChange.NEW : EndpointChange.GONE),
+                List.of());
+    }
+
+    private static EndpointDiff paired(
+            Period before, PeriodEndpoint a, Period after, PeriodEndpoint b, Map<Long, String> texts) {
+        boolean hasRequests = a.requests() > 0 && b.requests() > 0;
+        Change traffic = Noise.traffic(before, a, after, b);
+        List<StatementGrowth> growths = hasRequests ? StatementGrowth.of(a, b, texts) : List.of();
+        Change chatter = hasRequests
+                ? Noise.callsPerRequest(
+                                a,
+                                a.totals().get(Figure.CALLS),
+                                a.endpoint().maxStatements(),
+                                b,
+                                b.totals().get(Figure.CALLS),
+                                b.endpoint().maxStatements())
+                        .carriedBy(growths.stream()
+                                .mapToDouble(StatementGrowth::added)
+                                .sum())
+                : new Change(a.statementsPerRequest(), b.statementsPerRequest(), false);
+        Change meanTime =
+                hasRequests ? Noise.requestTime(a, b) : new Change(a.meanRequestTime(), b.meanRequestTime(), false);
+        Set<EndpointChange> changes = EnumSet.noneOf(EndpointChange.class);
+        note(changes, traffic, EndpointChange.MORE_TRAFFIC, EndpointChange.LESS_TRAFFIC);
+        note(changes, chatter, EndpointChange.CHATTIER, EndpointChange.LEANER);
+        note(changes, meanTime, EndpointChange.SLOWER, EndpointChange.FASTER);
+        return new EndpointDiff(
+                b.name(),
+                a,
+                b,
+                Noise.sqlTimeRate(before, a, after, b).explainedBy(traffic, chatter),
+                new Change(
+                        before.perSecond((double) a.requests()),
+                        after.perSecond((double) b.requests()),
+                        traffic.significant()),
+                chatter,
+                meanTime,
+                Collections.unmodifiableSet(changes),
+                growths);
+    }
+
+    private static void note(Set<EndpointChange> changes, Change figure, EndpointChange up, EndpointChange down) {
+        if (!figure.noise()) {
+            changes.add(figure.added() > 0 ? up : down);
+        }
+    }
+}

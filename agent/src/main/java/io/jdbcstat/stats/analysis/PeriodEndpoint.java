@@ -1,0 +1,78 @@
+package io.jdbcstat.stats.analysis;
+
+import io.jdbcstat.stats.EndpointFigures;
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Figure;
+import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Totals;
+import io.jdbcstat.stats.WindowEndpoint;
+import io.jdbcstat.stats.format.Percentiles;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one endpoint did in a {@link Period}.
+ *
+ * @param endpoint its totals at the end of the period, with its kind and examples
+ * @param byStatement its statements in the period, most time first; null for recent minutes, which do not keep them
+ */
+public record PeriodEndpoint(
+        EndpointStats endpoint,
+        WindowEndpoint gain,
+        boolean exact,
+        @Nullable List<EndpointStatement> byStatement) implements EndpointFigures {
+    static PeriodEndpoint whole(EndpointStats endpoint) {
+        return new PeriodEndpoint(
+                endpoint,
+                new WindowEndpoint(
+                        endpoint.name(),
+                        endpoint.totals(),
+                        endpoint.requestTime().histogram()),
+                endpoint.exact(),
+                endpoint.byStatement());
+    }
+
+    static PeriodEndpoint idle(EndpointStats endpoint) {
+        return new PeriodEndpoint(endpoint, new WindowEndpoint(endpoint.name(), Totals.NONE, null), true, List.of());
+    }
+
+    @Override
+    public String name() {
+        return endpoint.name();
+    }
+
+    @Override
+    public Totals totals() {
+        return gain.totals();
+    }
+
+    public double meanRequestTime() {
+        return perRequest(Figure.REQUEST_TIME);
+    }
+
+    /** Of the request time; null when the period's durations were not kept. */
+    public @Nullable Double percentile(double share) {
+        Histogram histogram = gain.requestHistogram();
+        return histogram == null || histogram.size() == 0
+                ? null
+                : Percentiles.clamped(histogram, endpoint.requestTime().timing(), share);
+    }
+
+    /** Of a part of the endpoint's life, it is known only as well as a percentile. */
+    public @Nullable Double maxRequestTime() {
+        Double top = percentile(1);
+        return top != null && isWhole()
+                ? Double.valueOf(Math.max(top, endpoint.requestTime().timing().max()))
+                : top;
+    }
+
+    /** The most statements in one request; null unless the period holds all of the endpoint's requests. */
+    public @Nullable Long maxStatements() {
+        return isWhole() ? endpoint.maxStatements() : null;
+    }
+
+    private boolean isWhole() {
+        return requests() == endpoint.requests();
+    }
+}

@@ -1,0 +1,2 @@
+/** The immutable results, which any thread may hold. */
+package io.jdbcstat.stats;

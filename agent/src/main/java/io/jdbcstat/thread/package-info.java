@@ -1,2 +1,0 @@
-/** Makes the agent's daemon threads, from whichever thread starts a part. */
-package io.jdbcstat.thread;

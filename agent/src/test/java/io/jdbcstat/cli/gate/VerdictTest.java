@@ -1,0 +1,184 @@
+package io.jdbcstat.cli.gate;
+
+import static io.jdbcstat.cli.gate.Jvm.AUTHOR;
+import static io.jdbcstat.cli.gate.Jvm.BOOK;
+import static io.jdbcstat.cli.gate.Jvm.baseline;
+import static io.jdbcstat.cli.gate.Jvm.check;
+import static io.jdbcstat.cli.gate.Jvm.jvm;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.stats.SampleSnapshots;
+import java.io.StringReader;
+import java.io.StringWriter;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Element;
+import org.xml.sax.InputSource;
+
+class VerdictTest {
+    private static final String BASELINE = baseline(jvm().test("T#lists")
+            .sends(8, BOOK)
+            .test("T#loops")
+            .sends(25, AUTHOR)
+            .finding("n_plus_one")
+            .test("T#idles")
+            .in("http", "GET /")
+            .sends(2, BOOK));
+
+    @Test
+    void aFailureNamesTheTestTheStatementBothCountsAndTheLine() {
+        Jvm run = jvm().test("T#lists").sends(16, BOOK).finding("n_plus_one");
+        run.test("T#loops").sends(1, AUTHOR).test("T#added").sends(3, BOOK);
+        run.in("http", "GET /").sends(1, AUTHOR);
+
+        assertThat(text(check(BASELINE, "0", run))).isEqualTo("""
+                Did not run:
+                  test T#idles
+
+                Not in the baseline:
+                  test T#added sends 3 statements
+
+                Changed, and passed:
+                  test T#loops sent 25 statements, and now sends 1
+                    fewer, from 25 to 1: select name from author where id = ?
+                    no longer n_plus_one, from 25 to 1: select name from author where id = ?
+
+                Failed:
+                  test T#lists sent 8 statements, and now sends 16
+                    more, from 8 to 16: select title from book where id = ?
+                      at com.acme.Shelf.find(Shelf.java:12)
+                    new finding n_plus_one, from 8 to 16: select title from book where id = ?
+                      at com.acme.Shelf.find(Shelf.java:12)
+                  endpoint GET /, in one request
+                    new statement, from 0 to 1: select name from author where id = ?
+                      at com.acme.Shelf.find(Shelf.java:12)
+                    gone, from 2 to 0: select title from book where id = ?
+
+                Failed: more SQL than the baseline allows, in 1 test and 1 endpoint, out of 3 tests and 1 endpoint.
+                If this is intended, accept it: run all the tests, write the baseline again, and commit it.
+                  accept
+                """);
+    }
+
+    @Test
+    void whatFails() {
+        assertThat(passes(jvm().test("T#lists").sends(9, BOOK))).isFalse();
+        assertThat(passes(jvm().test("T#lists").sends(1, BOOK).sends(1, AUTHOR)))
+                .isFalse();
+        assertThat(passes(jvm().test("T#idles").sends(1, BOOK))).isFalse();
+        assertThat(passes(jvm().in("http", "GET /").sends(3, BOOK))).isFalse();
+        assertThat(passes(jvm().test("T#lists").sends(8, BOOK).finding("n_plus_one")))
+                .isFalse();
+        assertThat(passes(jvm().test("T#added").sends(30, BOOK).finding("n_plus_one")))
+                .isFalse();
+    }
+
+    @Test
+    void whatPasses() {
+        assertThat(passes(jvm().test("T#lists").sends(7, BOOK))).isTrue();
+        assertThat(passes(jvm().sends(99, AUTHOR)
+                        .finding("n_plus_one")
+                        .test("T#lists")
+                        .sends(8, BOOK)))
+                .isTrue();
+        assertThat(passes(jvm().in("http", "GET /").sends(2, BOOK).sends(2, BOOK)))
+                .isTrue();
+        assertThat(passes(jvm().test("T#lists").sends(8, BOOK).finding("idle_in_transaction")))
+                .isTrue();
+        assertThat(passes(jvm().test("T#renamed").sends(25, AUTHOR).finding("n_plus_one")))
+                .isTrue();
+    }
+
+    @Test
+    void theSameTextInAnotherDialectSaysWhich() {
+        assertThat(text(check(
+                        BASELINE, "0", jvm().on("mariadb://h/d").test("T#lists").sends(8, BOOK))))
+                .contains("new statement, from 0 to 8: " + BOOK + " [mariadb]", "gone, from 8 to 0: " + BOOK + " [h2]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "15%, 100, 115, true",
+        "15%, 100, 116, false",
+        "2.5 %, 40, 41, true",
+        "99%, 1, 2, false",
+        "900%, 0, 1, false"
+    })
+    void aToleranceIsExact(String tolerance, int before, int now, boolean passes) {
+        String baseline = baseline(jvm().sends(1, AUTHOR).test("T#a").sends(before, BOOK));
+
+        assertThat(check(baseline, tolerance, jvm().test("T#a").sends(now, BOOK))
+                        .passed())
+                .isEqualTo(passes);
+    }
+
+    @Test
+    void aBaselineOfTheWholeRunStillJudgesARunWithTests() {
+        String whole = baseline(jvm().sends(5, BOOK));
+
+        assertThat(text(check(whole, "0", jvm().sends(2, BOOK).test("T#a").sends(3, BOOK))))
+                .startsWith("Passed")
+                .contains("Write it again");
+        assertThat(text(check(whole, "0", jvm().sends(6, BOOK))))
+                .contains("the run sent 5 statements, and now sends 6", Jvm.SITE);
+        assertThat(check(whole, "0", jvm().sends(1, AUTHOR)).passed()).isFalse();
+        assertThatThrownBy(() -> passes(jvm().sends(1, BOOK))).hasMessageContaining("the run has none");
+    }
+
+    @Test
+    void onlyWhatPassesIsCutShort() {
+        Jvm before = jvm().sends(1, BOOK);
+        Jvm now = jvm();
+        for (int i = 0; i < 30; i++) {
+            before.test("T#gone" + i).test("T#worse" + i);
+            now.test("T#worse" + i).sends(1, BOOK);
+        }
+
+        String text = text(check(baseline(before), "0", now));
+
+        assertThat(text.lines().filter(line -> line.contains("T#worse"))).hasSize(30);
+        assertThat(text.lines().filter(line -> line.contains("T#gone"))).hasSize(20);
+        assertThat(text).contains("and 10 more");
+    }
+
+    @Test
+    void usersTextStaysTextInEachFormat() throws Exception {
+        String name = "``` @all | ]]> &amp; \uffff" + SampleSnapshots.HOSTILE + "`";
+        String shown = PlainText.line(name);
+        Verdict verdict = check(
+                baseline(jvm().test(name).test("T#gone").test("T#same").sends(1, BOOK)),
+                "0",
+                jvm().test(name).sends(1, "select `<b>`\n# x").test("T#same").sends(1, BOOK));
+        StringWriter xml = new StringWriter();
+        VerdictJunit.write(verdict, xml);
+        Element suite = DocumentBuilderFactory.newDefaultInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(xml.toString())))
+                .getDocumentElement();
+        Element failure = (Element) suite.getElementsByTagName("failure").item(0);
+
+        assertThat(text(verdict)).contains(shown).doesNotContain("\u001b", "\r", "\u202e");
+        assertThat(VerdictMarkdown.lines(verdict))
+                .contains(
+                        "- test ```` " + shown + " ```` sent 0 statements, and now sends 1",
+                        "  - **new statement, from 0 to 1**: `` select `<b>`\\n# x `` at `" + Jvm.SITE + "`",
+                        "- test `T#gone`");
+        assertThat(suite.getAttribute("tests") + suite.getAttribute("failures") + suite.getAttribute("skipped"))
+                .isEqualTo("311");
+        assertThat(((Element) failure.getParentNode()).getAttribute("name"))
+                .isEqualTo(shown.replace("\uffff", "\\uffff"));
+        assertThat(failure.getTextContent()).contains("select `<b>`\\n# x", Jvm.SITE, "accept");
+    }
+
+    private static boolean passes(Jvm run) {
+        return check(BASELINE, "0", run).passed();
+    }
+
+    private static String text(Verdict verdict) {
+        return String.join("\n", VerdictText.lines(verdict)) + "\n";
+    }
+}

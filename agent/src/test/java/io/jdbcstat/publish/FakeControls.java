@@ -1,0 +1,109 @@
+package io.jdbcstat.publish;
+
+import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.SlowExecution;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Stands in for the pipeline: it holds a snapshot, and notes what it is asked to do. */
+public final class FakeControls implements Controls {
+    public final List<String> commands = new CopyOnWriteArrayList<>();
+    public final BlockingQueue<SlowExecution> slow = new LinkedBlockingQueue<>();
+    public volatile long slowLost;
+    public volatile Snapshot snapshot;
+    public volatile Runnable beforeSnapshot = () -> {};
+    public volatile Runnable beforeRestore = () -> {};
+    private volatile Settings settings;
+
+    public FakeControls(String arguments, Snapshot snapshot) {
+        this.settings = Settings.of(arguments);
+        this.snapshot = snapshot;
+    }
+
+    static long calls(Snapshot snapshot) {
+        return snapshot.statements().stream().mapToLong(StatementStats::calls).sum();
+    }
+
+    /** A table of one row. */
+    static Snapshot withCalls(long calls) {
+        return SampleSnapshots.of(
+                SampleSnapshots.row("select ?").calls((double) calls, 1).build());
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        beforeSnapshot.run();
+        return snapshot;
+    }
+
+    @Override
+    public List<Activity> activity(boolean withStacks) {
+        return withStacks ? SampleSnapshots.shop().activity() : snapshot.activity();
+    }
+
+    @Override
+    public void reset() {
+        commands.add("reset");
+    }
+
+    @Override
+    public void resetStatement(long queryId) {
+        commands.add("reset " + queryId);
+    }
+
+    @Override
+    public Snapshot snapshotAndReset() {
+        Snapshot last = snapshot;
+        reset();
+        return last;
+    }
+
+    @Override
+    public Snapshot snapshotAndResetStatement(long queryId) {
+        Snapshot last = snapshot;
+        resetStatement(queryId);
+        return last;
+    }
+
+    @Override
+    public void resetMinMax() {
+        commands.add("resetMinMax");
+    }
+
+    @Override
+    public void restore(Snapshot saved) {
+        beforeRestore.run();
+        commands.add("restore");
+        snapshot = withCalls(calls(snapshot) + calls(saved));
+    }
+
+    @Override
+    public Settings settings() {
+        return settings;
+    }
+
+    @Override
+    public void apply(Settings changed) {
+        settings = changed;
+    }
+
+    @Override
+    public List<SlowExecution> takeSlowExecutions() {
+        List<SlowExecution> taken = new ArrayList<>();
+        slow.drainTo(taken);
+        return taken;
+    }
+
+    @Override
+    public long slowExecutionsLost() {
+        return slowLost;
+    }
+}

@@ -1,0 +1,47 @@
+package io.jdbcstat.publish.jmx;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.jdbcstat.common.log.CapturedLog;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
+import java.io.ByteArrayOutputStream;
+import org.junit.jupiter.api.Test;
+
+class DumpInPiecesTest {
+    private final Snapshot snapshot =
+            SampleSnapshots.of(SampleSnapshots.row("größe 表 ".repeat(100_000)).build());
+    private final DumpInPieces dumps = new DumpInPieces(new CapturedLog().log());
+
+    private void assertReadsWhole(String id) throws InterruptedException {
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        for (byte[] piece = dumps.read(id); piece.length > 0; piece = dumps.read(id)) {
+            assertThat(piece.length).isLessThanOrEqualTo(DumpInPieces.PIECE_BYTES);
+            json.writeBytes(piece);
+        }
+        assertThat(json.toString(UTF_8)).isEqualTo(SampleSnapshots.toJson(snapshot));
+    }
+
+    @Test
+    void aClientThatLeftMakesWayAndIsToldSo() throws InterruptedException {
+        String left = dumps.open(() -> snapshot);
+        dumps.read(left);
+
+        String next = dumps.open(() -> snapshot);
+
+        assertThatIllegalStateException().isThrownBy(() -> dumps.read(left)).withMessageContaining("open another");
+        assertReadsWhole(next);
+    }
+
+    @Test
+    void aSnapshotThatFailsBlocksNoLaterOne() throws InterruptedException {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> dumps.open(() -> {
+                    throw new IllegalStateException("no answer");
+                }))
+                .withMessage("no answer");
+        assertReadsWhole(dumps.open(() -> snapshot));
+    }
+}

@@ -1,0 +1,56 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.stats.SampleSnapshots.NOW;
+import static io.jdbcstat.stats.SampleSnapshots.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.stats.RequestExample;
+import io.jdbcstat.stats.RequestStep;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.StatementStats;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StepTextTest {
+    private static final List<StatementStats> ROWS = Stream.of("select a", "select b", "select c")
+            .map(query -> row(query).build())
+            .toList();
+
+    @Test
+    void aLoopOfSeveralStatementsIsShownOnceWithItsSums() {
+        assertThat(lines(0, 0, 1, 2, 1, 2, 1, 2, 1))
+                .containsExactly(
+                        "start calls exec rows gap loop query",
+                        "0 1 1ms 2 9ms select a",
+                        "10ms 3 3ms 6 27ms 3x ┌ select b",
+                        "20ms 3 3ms 6 27ms └ select c",
+                        "70ms 1 1ms 2 29ms select b");
+    }
+
+    @Test
+    void theGapBeforeStepsThatWereCutIsUnknown() {
+        assertThat(lines(7, 0, 1))
+                .containsExactly(
+                        "start calls exec rows gap query",
+                        "0 1 1ms 2 9ms select a",
+                        "10ms 1 1ms 2 - select b",
+                        "and 7 more steps, which were not kept");
+    }
+
+    /** A request of 100 ms, with a step of 1 ms every 10 ms. */
+    private static List<String> lines(int missing, int... statements) {
+        List<RequestStep> steps = IntStream.range(0, statements.length)
+                .mapToObj(i -> new RequestStep(ROWS.get(statements[i]).key(), 10.0 * i, 1, 1, 2))
+                .toList();
+        Page page = new Page(100);
+        StepText.add(
+                page,
+                new RequestExample(NOW, 100, steps.size() + missing, steps, missing),
+                new Catalog(SampleSnapshots.of().withStatements(ROWS)));
+        return page.lines().stream()
+                .map(line -> line.strip().replaceAll(" +", " "))
+                .toList();
+    }
+}
