@@ -6,6 +6,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -14,6 +16,7 @@ import java.util.Properties;
 /** A properties file in UTF-8, in which a Windows path or a pattern may also be written with single backslashes. */
 final class ConfigFile {
     private static final int MAX_BYTES = 1 << 20;
+    private static final String NOT_TEXT = "it is not UTF-8 text of at most 1 MB";
 
     private ConfigFile() {}
 
@@ -22,9 +25,14 @@ final class ConfigFile {
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);
         }
-        String text = new String(bytes, UTF_8).replace("\ufeff", "");
+        String text;
+        try {
+            text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replace("\ufeff", "");
+        } catch (CharacterCodingException otherEncoding) {
+            throw new IOException(NOT_TEXT, otherEncoding);
+        }
         if (bytes.length > MAX_BYTES || text.indexOf('\0') >= 0) {
-            throw new IOException("it is not UTF-8 text of at most 1 MB");
+            throw new IOException(NOT_TEXT);
         }
         StringBuilder escaped = new StringBuilder();
         BufferedReader lines = new BufferedReader(new StringReader(text));

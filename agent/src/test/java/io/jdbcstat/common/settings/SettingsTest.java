@@ -261,6 +261,13 @@ class SettingsTest {
     }
 
     @Test
+    void fileInAnotherEncodingIsRefusedAndNotGarbled() throws IOException {
+        Path file = Files.writeString(folder.resolve("latin"), "save=Zürich.json", StandardCharsets.ISO_8859_1);
+        assertThat(load("config=" + file).save()).isNull();
+        assertThat(captured.lines()).singleElement().asString().contains("not UTF-8");
+    }
+
+    @Test
     void wrongFileDoesNotFillTheScreen() throws IOException {
         StringBuilder content = new StringBuilder();
         for (int i = 0; i < 100; i++) {
