@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command {@code explain} from the jar, and how every command with {@code --server} logs in. */
@@ -105,6 +106,21 @@ class ExplainIT {
             assertThat(Release.askAt(Release.monitorUrl(pooler.database()) + "&password=" + Database.PASSWORD, left))
                     .isEqualTo("00");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PGSSLMODE, require, does not support SSL",
+        "PGSSLMODE, requir, Invalid sslmode",
+        "PGREQUIRESSL, 1, does not support SSL",
+        "PGCHANNELBINDING, require, Channel binding",
+        "PGREQUIREAUTH, gss, not allowed"
+    })
+    void aServerWithLessProtectionThanAVariableAsksForIsRefused(String variable, String value, String reason) {
+        assertThat(errorOf(cli(shop, "explain", snapshot, scanId)
+                        .env(variable, value)
+                        .run()))
+                .containsIgnoringCase(reason);
     }
 
     @Test
