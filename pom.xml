@@ -5,7 +5,7 @@
 
   <groupId>io.jdbcstat</groupId>
   <artifactId>jdbcstat-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>pg_stat_statements for any JDBC database, on JDK 17 and later</description>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.jdbcstat</groupId>
     <artifactId>jdbcstat-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>jdbcstat-it-tests</artifactId>

@@ -6,6 +6,13 @@
     <property name="jar" value="${project.build.directory}/jdbcstat.jar"/>
     <property name="hidden" value="${project.build.directory}/flat/inst"/>
     <dirname property="here" file="${ant.file}"/>
+    <!-- Naming the git folder keeps an enclosing repository's commit out of a build from unpacked sources. -->
+    <exec executable="git" dir="${here}/../../.." failifexecutionfails="false" outputproperty="git.output" errorproperty="git.error">
+      <arg line="--git-dir=.git describe --always --dirty --abbrev=12 --exclude=*"/>
+    </exec>
+    <condition property="commit" value="${git.output}" else="unknown">
+      <matches string="${git.output}" pattern="^[0-9a-f]+(-dirty)?$"/>
+    </condition>
     <delete file="${jar}"/>
     <delete dir="${hidden}"/>
     <!-- Through a folder: renaming straight from jar to jar reopens the source for every entry, and takes minutes. -->
@@ -25,6 +32,7 @@
         <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
         <attribute name="Implementation-Title" value="jdbcstat"/>
         <attribute name="Implementation-Version" value="${project.version}"/>
+        <attribute name="Implementation-Commit" value="${commit}"/>
       </manifest>
       <zipfileset src="${flat}" includes="io/jdbcstat/launcher/*.class"/>
       <zipfileset dir="${hidden}" prefix="inst" defaultexcludes="false"/>

@@ -15,6 +15,7 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +45,11 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
         this.file = file;
         this.jar = new JarFile(file, false);
         this.domain = domain;
-        String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
-        for (String name : List.of("io.jdbcstat.agent", "io.jdbcstat.cli")) {
-            definePackage(name, null, null, null, "jdbcstat", version, null, null);
+        Attributes manifest = jar.getManifest().getMainAttributes();
+        String release = manifest.getValue("Implementation-Version");
+        String build = release + " (commit " + manifest.getValue("Implementation-Commit") + ")";
+        for (String name : List.of("io.jdbcstat.common", "io.jdbcstat.cli")) {
+            definePackage(name, "jdbcstat", release, null, "jdbcstat", build, null, null);
         }
     }
 

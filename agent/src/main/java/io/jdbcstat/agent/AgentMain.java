@@ -1,10 +1,10 @@
 package io.jdbcstat.agent;
 
+import io.jdbcstat.common.Release;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.util.Objects;
 
 /** Starts the agent, once. It must not name a hook type, since those exist only after {@link HookInstaller} has run. */
 public final class AgentMain {
@@ -30,8 +30,7 @@ public final class AgentMain {
         }
         Settings settings = Settings.load(arguments, log);
         HookInstaller.install(instrumentation, sql);
-        String version = Objects.toString(AgentMain.class.getPackage().getImplementationVersion(), "unknown");
-        Pipeline.start(arguments, settings, version, instrumentation, attached, log);
-        System.setProperty(VERSION_PROPERTY, version);
+        Pipeline.start(arguments, settings, Release.VERSION, instrumentation, attached, log);
+        System.setProperty(VERSION_PROPERTY, Release.VERSION);
     }
 }

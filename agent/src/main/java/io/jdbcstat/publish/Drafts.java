@@ -11,8 +11,7 @@ import java.util.regex.Pattern;
 
 /** Names the drafts of {@link WholeFile}, and removes those that a killed process left. */
 final class Drafts {
-    /** Without the process id, it is a draft of release 0.1.0. */
-    private static final Pattern NAME = Pattern.compile("(.+)\\.tmp-(?:([0-9]{1,18})-)?[0-9a-f]{12,16}");
+    private static final Pattern NAME = Pattern.compile("(.+)\\.tmp-([0-9]{1,18})-[0-9a-f]{16}");
 
     /** No write stands still for this long. */
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
@@ -41,7 +40,7 @@ final class Drafts {
                 Matcher draft = NAME.matcher(entry.getFileName().toString());
                 if (draft.matches() && files.matcher(draft.group(1)).matches()) {
                     boolean ended = ofThisHost.matcher(draft.group(1)).matches()
-                            && (draft.group(2) == null || isOursOrEnded(Long.parseLong(draft.group(2))));
+                            && isOursOrEnded(Long.parseLong(draft.group(2)));
                     if (ended || isOld(entry)) {
                         Files.deleteIfExists(entry);
                     }

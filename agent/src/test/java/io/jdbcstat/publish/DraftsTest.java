@@ -30,10 +30,8 @@ class DraftsTest {
     @Test
     void theNextWriteOfAFileRemovesItsAbandonedDrafts() throws IOException {
         Path file = folder.resolve("out.json");
-        List<Path> abandoned = List.of(
-                Files.createFile(Drafts.of(file)),
-                leave("out.json.tmp-" + NO_PROCESS + "-" + RANDOM),
-                leave("out.json.tmp-" + RANDOM));
+        List<Path> abandoned =
+                List.of(Files.createFile(Drafts.of(file)), leave("out.json.tmp-" + NO_PROCESS + "-" + RANDOM));
         List<Path> others = List.of(
                 leave("out.json.tmp-" + RUNNING + "-" + RANDOM),
                 leave("out.json.tmp-1"),

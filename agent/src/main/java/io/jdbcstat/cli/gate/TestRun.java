@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up the snapshots of one run's JVMs, and keeps none of them.
@@ -32,7 +31,6 @@ public final class TestRun {
     private final Counts whole = new Counts();
     private final Overlaps overlaps = new Overlaps();
     private final Set<String> testsInSeveralSnapshots = new HashSet<>();
-    private @Nullable String sourceWithoutEndpoints;
 
     /** Adds a snapshot, or throws {@link GateException} if its counts are not whole. */
     public void add(String source, Snapshot snapshot) {
@@ -48,7 +46,6 @@ public final class TestRun {
             statements.put(row.key(), statement);
             if (row.calls() > 0) {
                 whole.add(Scope.RUN, statement, Use.of(row.calls(), row.mainCallSite()), Use::plus);
-                sourceWithoutEndpoints = snapshot.endpoints().isEmpty() ? source : sourceWithoutEndpoints;
             }
         }
         Map<String, Scope> scopes = new HashMap<>();
@@ -95,14 +92,7 @@ public final class TestRun {
      */
     public Counts counts() {
         Counts all = wholeCounts();
-        if (byScope.isEmpty()) {
-            return all;
-        }
-        if (sourceWithoutEndpoints != null) {
-            throw new GateException(sourceWithoutEndpoints + " has no endpoints, but other snapshots do;"
-                    + " give the snapshots of one run, with one version of the agent");
-        }
-        return byScope;
+        return byScope.isEmpty() ? all : byScope;
     }
 
     Counts wholeCounts() {

@@ -16,6 +16,7 @@ final class HttpSource implements Source {
     private static final int CONNECT_TIMEOUT_MS = 10_000;
     private static final int READ_TIMEOUT_MS = 30_000;
     private static final int MAX_PORT = 65_535;
+    private static final String ROUTE = "/snapshot.json";
     private static final String CURE = "; check that the agent runs with http=PORT, and that this is its address";
 
     private final URI address;
@@ -28,9 +29,7 @@ final class HttpSource implements Source {
             }
             // Any of the agent's routes will do, also below a proxy's prefix.
             String path = given.getRawPath();
-            address = path.endsWith(".json")
-                    ? given
-                    : given.resolve(path.replaceFirst("(/metrics)?/?$", "") + "/snapshot.json");
+            address = path.endsWith(".json") ? given : given.resolve(path.replaceFirst("(/metrics)?/?$", "") + ROUTE);
         } catch (URISyntaxException e) {
             throw new SourceException(name + " is no address: " + e.getReason() + "; write http://HOST:PORT", e);
         }
@@ -64,7 +63,13 @@ final class HttpSource implements Source {
         }
         try (InputStream body = request.getInputStream();
                 InputStream json = "gzip".equals(request.getContentEncoding()) ? new GZIPInputStream(body) : body) {
-            return Migration.of(SnapshotJson.read(json));
+            Snapshot snapshot = SnapshotJson.read(json);
+            if (!address.getRawPath().endsWith(ROUTE)) {
+                // A stored file on some web server.
+                return Migration.of(snapshot);
+            }
+            SourceException.requireThisRelease(address, snapshot.info().agentVersion());
+            return snapshot;
         }
     }
 }

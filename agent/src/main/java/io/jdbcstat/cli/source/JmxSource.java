@@ -1,15 +1,11 @@
 package io.jdbcstat.cli.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.jdbcstat.publish.jmx.JmxPublisher;
 import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.StatementKey;
-import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.format.SnapshotJson;
-import io.jdbcstat.stats.migration.Migration;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,11 +22,9 @@ import javax.management.JMException;
 import javax.management.JMRuntimeException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
-import javax.management.openmbean.CompositeData;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
-import org.jspecify.annotations.Nullable;
 
 /** An agent's MBean. */
 public final class JmxSource implements Source {
@@ -46,13 +40,12 @@ public final class JmxSource implements Source {
 
     private static final int POLL_MS = 50;
 
-    /** An agent of release 0.1.0 holds its table and, while it answers, about three copies of the text. */
-    private static final int OLD_DUMP_TIMES_MEMORY = 4;
+    /** What the releases whose bean does not name its version call themselves. */
+    private static final String FIRST_VERSION = "0.1.0";
 
     private final String name;
     private final JMXConnector connector;
     private final long beanDeadline;
-    private @Nullable Boolean readsInPieces;
 
     @SuppressWarnings("BanJNDI") // The URL is the user's own choice, as in JConsole.
     private JmxSource(String name, String url, boolean local, Map<String, ?> environment) {
@@ -80,17 +73,24 @@ public final class JmxSource implements Source {
     static JmxSource remote(String url) {
         String user = System.getenv("JMX_USER");
         String[] login = {user, Objects.requireNonNullElse(System.getenv("JMX_PASSWORD"), "")};
-        return new JmxSource(url, url, false, user == null ? Map.of() : Map.of(JMXConnector.CREDENTIALS, login));
+        var source = new JmxSource(url, url, false, user == null ? Map.of() : Map.of(JMXConnector.CREDENTIALS, login));
+        try {
+            SourceException.requireThisRelease(url, source.agentVersion());
+            return source;
+        } catch (SourceException e) {
+            source.close();
+            throw e;
+        }
     }
 
     @Override
     public Snapshot snapshot() {
-        return Migration.of(read(false));
+        return read(false);
     }
 
     @Override
     public Snapshot snapshotWithStacks() {
-        return Migration.of(read(true));
+        return read(true);
     }
 
     public void set(String setting, String value) {
@@ -101,20 +101,14 @@ public final class JmxSource implements Source {
         invoke("reset");
     }
 
-    /** Returns false if no statement has this id. An older agent knows the statement by its own ids. */
+    /** Returns false if no statement has this id. */
     public boolean resetStatement(String queryId) {
-        Snapshot stored = read(false);
-        Migration migration = new Migration();
-        migration.apply(stored);
-        List<String> ids = stored.statements().stream()
-                .map(StatementStats::key)
-                .filter(key -> key.hexId().equals(queryId)
-                        || migration.newKey(key).hexId().equals(queryId))
-                .map(StatementKey::hexId)
-                .distinct()
-                .toList();
-        ids.forEach(id -> invoke("resetStatement", id));
-        return !ids.isEmpty();
+        boolean known = snapshot().statements().stream()
+                .anyMatch(row -> row.key().hexId().equals(queryId));
+        if (known) {
+            invoke("resetStatement", queryId);
+        }
+        return known;
     }
 
     public void resetMinMax() {
@@ -130,15 +124,16 @@ public final class JmxSource implements Source {
         }
     }
 
+    private String agentVersion() {
+        Object version = call("its version", (server, bean) -> server.getMBeanInfo(bean))
+                .getDescriptor()
+                .getFieldValue(JmxPublisher.VERSION_FIELD);
+        return Objects.toString(version, FIRST_VERSION);
+    }
+
     private Snapshot read(boolean withStacks) {
-        if (readsInPieces == null) {
-            readsInPieces = call(
-                    "dump",
-                    (server, bean) -> Arrays.stream(server.getMBeanInfo(bean).getOperations())
-                            .anyMatch(operation -> operation.getName().equals("openDump")));
-        }
         try {
-            return SnapshotJson.read(readsInPieces ? inPieces(withStacks) : whole(withStacks));
+            return SnapshotJson.read(inPieces(withStacks));
         } catch (IOException e) {
             throw new SourceException(name + ": " + e.getMessage(), e);
         }
@@ -154,24 +149,6 @@ public final class JmxSource implements Source {
             pieces.add(new ByteArrayInputStream(piece));
         } while (piece.length > 0);
         return new SequenceInputStream(Collections.enumeration(pieces));
-    }
-
-    /** From an agent of release 0.1.0, which does not look whether the text fits. */
-    private InputStream whole(boolean withStacks) {
-        if (call("dump", JmxSource::wouldRunOutOfHeap)) {
-            throw new SourceException(name + " runs an older agent, which would fill its heap to answer;"
-                    + " restart it with this jar, or " + SourceException.USE_HTTP);
-        }
-        Object json = withStacks ? invoke("dumpActivityJson", true) : invoke("dumpJson");
-        return new ByteArrayInputStream(json.toString().getBytes(UTF_8));
-    }
-
-    private static boolean wouldRunOutOfHeap(MBeanServerConnection server, ObjectName bean)
-            throws JMException, IOException {
-        var heap = (CompositeData) server.getAttribute(new ObjectName("java.lang:type=Memory"), "HeapMemoryUsage");
-        var info = (CompositeData) server.getAttribute(bean, "Info");
-        long max = (Long) heap.get("max");
-        return max > 0 && (Long) info.get("memory_bytes") * OLD_DUMP_TIMES_MEMORY > max;
     }
 
     private Object invoke(String operation, Object... arguments) {
@@ -199,7 +176,7 @@ public final class JmxSource implements Source {
                 // The agent's own words, which name the cause.
                 throw new SourceException(name + " refused " + operation + ": " + SourceException.reason(refusal), e);
             }
-            throw failure("refused " + operation, e, "see its stderr, and use the jar of the agent's own version");
+            throw failure("refused " + operation, e, "see its stderr");
         } catch (IOException e) {
             throw failure("does not answer", e, "check that it still runs");
         }

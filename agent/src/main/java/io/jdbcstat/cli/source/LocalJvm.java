@@ -100,9 +100,11 @@ public final class LocalJvm implements AutoCloseable {
 
     /** Starts JMX for local clients, but only where an agent runs, and returns its URL. */
     String startManagement() {
-        if (agentVersion() == null) {
+        String version = agentVersion();
+        if (version == null) {
             throw process.refusal("runs without the jdbcstat agent; load it with: attach " + process.pid());
         }
+        SourceException.requireThisRelease(process, version);
         try {
             return machine.startLocalManagementAgent();
         } catch (IOException e) {

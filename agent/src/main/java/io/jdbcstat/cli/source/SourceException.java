@@ -1,5 +1,6 @@
 package io.jdbcstat.cli.source;
 
+import io.jdbcstat.common.Release;
 import java.net.UnknownHostException;
 
 /** A source cannot be reached or read. The message is one line: the cause, then the cure. */
@@ -35,6 +36,14 @@ public final class SourceException extends RuntimeException {
     static void requireName(String name) {
         if (name.isBlank()) {
             throw new SourceException("an argument is empty; if it comes from a shell variable, check that it is set");
+        }
+    }
+
+    /** A running agent is read only by its own release. Files are another matter: every later release opens them. */
+    static void requireThisRelease(Object source, String agentVersion) {
+        if (!agentVersion.equals(Release.VERSION)) {
+            throw new SourceException(source + " runs jdbcstat " + agentVersion + ", and this is " + Release.VERSION
+                    + "; run the command with the agent's own jar, or restart the application with this one");
         }
     }
 

@@ -17,6 +17,9 @@ import javax.management.ObjectName;
 public final class JmxPublisher {
     public static final String OBJECT_NAME = "jdbcstat:type=Statements";
 
+    /** In the bean's descriptor, where a client learns the agent's release without a snapshot. */
+    public static final String VERSION_FIELD = "agentVersion";
+
     private final Controls controls;
     private final Log log;
     private boolean creationFailed;

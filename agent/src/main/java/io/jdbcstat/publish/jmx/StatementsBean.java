@@ -1,6 +1,7 @@
 package io.jdbcstat.publish.jmx;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.common.Release;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.publish.jmx.Attributes.Reading;
@@ -56,7 +57,10 @@ final class StatementsBean implements DynamicMBean {
                 null,
                 operations.values().stream().map(Operations.Definition::info).toArray(MBeanOperationInfo[]::new),
                 null,
-                new ImmutableDescriptor(JMX.MXBEAN_FIELD + "=true", JMX.IMMUTABLE_INFO_FIELD + "=true"));
+                new ImmutableDescriptor(
+                        JMX.MXBEAN_FIELD + "=true",
+                        JMX.IMMUTABLE_INFO_FIELD + "=true",
+                        JmxPublisher.VERSION_FIELD + "=" + Release.VERSION));
     }
 
     @Override

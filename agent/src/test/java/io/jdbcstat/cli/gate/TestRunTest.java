@@ -117,7 +117,6 @@ class TestRunTest {
         assertRefused("without --filter", good.withStatements(List.of()));
         assertRefused("newer", good.withInfo(Snapshots.info("a", SampleSnapshots.START, 1, 0, Normaliser.VERSION + 1)));
         assertRefused("one snapshot of each JVM", good, good);
-        assertRefused("has no endpoints", good, jvm().sends(1, BOOK).snapshot().withEndpoints(List.of()));
     }
 
     private static EndpointStats withVariance(EndpointStats endpoint) {
