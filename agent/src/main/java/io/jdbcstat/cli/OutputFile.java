@@ -1,8 +1,8 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.common.log.Reason;
-import io.jdbcstat.publish.SnapshotFile;
-import io.jdbcstat.publish.WholeFile;
+import io.jdbcstat.publish.file.SnapshotFile;
+import io.jdbcstat.publish.file.WholeFile;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.ExtraFields;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package io.jdbcstat.publish;
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.publish.background.Exporter;
+import io.jdbcstat.publish.background.StartupGate;
 import io.jdbcstat.publish.http.HttpListener;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ final class HttpExporter extends Exporter {
     }
 
     @Override
-    void begin() {
+    protected void begin() {
         try {
             listener = HttpListener.start(address, pipeline, log);
         } finally {
@@ -31,7 +33,7 @@ final class HttpExporter extends Exporter {
     }
 
     @Override
-    void finish() {
+    protected void finish() {
         if (listener != null) {
             listener.close();
         }

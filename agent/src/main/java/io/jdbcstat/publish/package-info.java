@@ -1,2 +1,2 @@
-/** Writes snapshots to files and keeps them across restarts, each exporter on a thread of its own. */
+/** Readers inside the application. This package starts and stops those that the settings ask for. */
 package io.jdbcstat.publish;

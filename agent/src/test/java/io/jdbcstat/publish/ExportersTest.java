@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import io.jdbcstat.common.log.CapturedLog;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.publish.file.WholeFile;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.SnapshotJson;

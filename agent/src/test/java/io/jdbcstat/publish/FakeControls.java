@@ -28,12 +28,12 @@ public final class FakeControls implements Controls {
         this.snapshot = snapshot;
     }
 
-    static long calls(Snapshot snapshot) {
+    public static long calls(Snapshot snapshot) {
         return snapshot.statements().stream().mapToLong(StatementStats::calls).sum();
     }
 
     /** A table of one row. */
-    static Snapshot withCalls(long calls) {
+    public static Snapshot withCalls(long calls) {
         return SampleSnapshots.of(
                 SampleSnapshots.row("select ?").calls((double) calls, 1).build());
     }

@@ -1,6 +1,6 @@
 package io.jdbcstat.stats.format;
 
-import io.jdbcstat.publish.WholeFile;
+import io.jdbcstat.publish.file.WholeFile;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -169,7 +169,7 @@ class StageFaultsIT {
 
     static final class BrokenExit {
         public static void main(String[] arguments) {
-            Saboteur.before("publish.WholeFile", "write", Fault::raise);
+            Saboteur.before("publish.file.WholeFile", "write", Fault::raise);
             System.exit(7);
         }
     }

@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import io.jdbcstat.show.report.HtmlReport;
 import io.jdbcstat.show.text.TextDump;

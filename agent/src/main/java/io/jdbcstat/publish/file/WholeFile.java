@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;

@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.background;
 
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.log.Reason;
@@ -12,9 +12,9 @@ import java.util.concurrent.CountDownLatch;
  * One delivery on a daemon thread of its own, so that a slow disk delays no other. A step that fails is reported once,
  * until one succeeds, and never ends the thread.
  */
-abstract class Exporter implements Runnable {
+public abstract class Exporter implements Runnable {
     /** The interval of an exporter that has no use for {@link #tick}. */
-    static final Duration RARELY = Duration.ofDays(365);
+    protected static final Duration RARELY = Duration.ofDays(365);
 
     private enum Step {
         BEGIN,
@@ -22,7 +22,7 @@ abstract class Exporter implements Runnable {
         FINISH
     }
 
-    final Log log;
+    protected final Log log;
     private final Option option;
     private final Object target;
     private final Duration interval;
@@ -31,24 +31,24 @@ abstract class Exporter implements Runnable {
     private Step step = Step.BEGIN;
     private boolean failing;
 
-    Exporter(Option option, Object target, Duration interval, Log log) {
+    protected Exporter(Option option, Object target, Duration interval, Log log) {
         this.option = option;
         this.target = target;
         this.interval = interval;
         this.log = log;
     }
 
-    abstract void begin() throws IOException;
+    protected abstract void begin() throws IOException;
 
     /** At each interval. False if there was nothing to do, which says nothing of an earlier failure. */
-    boolean tick() throws IOException {
+    protected boolean tick() throws IOException {
         return false;
     }
 
     /** At exit; always after {@link #begin}, however soon that is. */
-    abstract void finish() throws IOException;
+    protected abstract void finish() throws IOException;
 
-    final Exporter start() {
+    public final Exporter start() {
         Threads.persistent("jdbcstat-export-" + option, this, log).start();
         return this;
     }
@@ -69,15 +69,15 @@ abstract class Exporter implements Runnable {
         ended.countDown();
     }
 
-    final void askToStop() {
+    public final void askToStop() {
         stopping.countDown();
     }
 
-    final void awaitEnd(long deadlineNanos) {
+    public final void awaitEnd(long deadlineNanos) {
         Latches.await(ended, deadlineNanos);
     }
 
-    final void warnIfBusy() {
+    public final void warnIfBusy() {
         if (ended.getCount() > 0) {
             warn(
                     "still busy, so the JVM exits without its last write; the disk is slow, or the machine is short of CPU");
@@ -85,7 +85,7 @@ abstract class Exporter implements Runnable {
     }
 
     /** One line that begins with the setting. */
-    final void warn(String message) {
+    protected final void warn(String message) {
         log.warn(option + "=" + target + ": " + message);
     }
 

@@ -1,8 +1,9 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.common.log.CapturedLog;
+import io.jdbcstat.publish.FakeControls;
 import io.jdbcstat.stats.SampleSnapshots;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.publish.background.Exporter;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.format.SlowLogLines;
 import java.io.IOException;
@@ -23,7 +24,7 @@ import java.util.List;
  * {@code slow_log}. Each slow execution gets a line, or is counted in a later {@code lost} line. The file is opened for
  * each line, which the cap on the rate makes affordable, so it may be moved away or shared between JVMs.
  */
-final class SlowLog extends Exporter {
+public final class SlowLog extends Exporter {
     private static final Duration INTERVAL = Duration.ofMillis(200);
     private static final long SECOND_NANOS = 1_000_000_000;
 
@@ -39,7 +40,7 @@ final class SlowLog extends Exporter {
     /** A crash or a full disk may have left half a line, which must not swallow the next. */
     private boolean mayEndMidLine = true;
 
-    SlowLog(Path file, Controls controls, Log log) {
+    public SlowLog(Path file, Controls controls, Log log) {
         super(Option.SLOW_LOG, file, INTERVAL, log);
         this.file = file;
         this.controls = controls;
@@ -49,17 +50,17 @@ final class SlowLog extends Exporter {
     }
 
     @Override
-    void begin() throws IOException {
+    protected void begin() throws IOException {
         append("");
     }
 
     @Override
-    boolean tick() throws IOException {
+    protected boolean tick() throws IOException {
         return drain(System.nanoTime());
     }
 
     @Override
-    void finish() throws IOException {
+    protected void finish() throws IOException {
         try {
             // A read makes the aggregator hand over every execution that has ended.
             controls.snapshot();

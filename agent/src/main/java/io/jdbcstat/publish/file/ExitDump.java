@@ -1,9 +1,10 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.publish.background.Exporter;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.stats.Snapshot;
 import java.io.BufferedWriter;
@@ -12,11 +13,11 @@ import java.io.Writer;
 import java.nio.file.Path;
 
 /** {@code dump_on_exit}. */
-final class ExitDump extends Exporter {
+public final class ExitDump extends Exporter {
     private final String target;
     private final Controls controls;
 
-    ExitDump(String target, Controls controls, Log log) {
+    public ExitDump(String target, Controls controls, Log log) {
         super(Option.DUMP_ON_EXIT, target, RARELY, log);
         this.target = target;
         this.controls = controls;
@@ -24,14 +25,14 @@ final class ExitDump extends Exporter {
 
     /** Tells of a wrong path while there is still time to create the folder. */
     @Override
-    void begin() throws IOException {
+    protected void begin() throws IOException {
         if (!target.equals(Settings.STDERR)) {
             WholeFile.checkWritable(Path.of(target));
         }
     }
 
     @Override
-    void finish() throws IOException {
+    protected void finish() throws IOException {
         Snapshot snapshot = controls.snapshot();
         if (target.equals(Settings.STDERR)) {
             try (Writer out = new BufferedWriter(new Stderr())) {

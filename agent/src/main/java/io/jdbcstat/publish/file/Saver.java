@@ -1,25 +1,27 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.publish.background.Exporter;
+import io.jdbcstat.publish.background.StartupGate;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** {@code save}: restores at start, and writes at each interval and at exit. */
-final class Saver extends Exporter {
+public final class Saver extends Exporter {
     private final Path path;
     private final StartupGate gate;
     private @Nullable SavedFile file;
 
-    Saver(Path path, StartupGate gate, Log log) {
+    public Saver(Path path, StartupGate gate, Log log) {
         super(Option.SAVE, path, gate.settings().saveInterval(), log);
         this.path = path;
         this.gate = gate;
     }
 
     @Override
-    void begin() throws IOException {
+    protected void begin() throws IOException {
         try {
             file().restore();
         } finally {
@@ -28,13 +30,13 @@ final class Saver extends Exporter {
     }
 
     @Override
-    boolean tick() throws IOException {
+    protected boolean tick() throws IOException {
         file().save();
         return true;
     }
 
     @Override
-    void finish() throws IOException {
+    protected void finish() throws IOException {
         file().saveLast();
     }
 

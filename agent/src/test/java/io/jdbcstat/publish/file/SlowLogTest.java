@@ -1,9 +1,10 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.jdbcstat.common.log.CapturedLog;
+import io.jdbcstat.publish.FakeControls;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.StatementStats;

@@ -1,8 +1,9 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.publish.background.Exporter;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.SnapshotJson;
@@ -20,24 +21,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code snapshot_dir}: a timestamped snapshot at each interval and at exit, of which the last few stay. */
-final class SnapshotFolder extends Exporter {
+public final class SnapshotFolder extends Exporter {
     private final Path folder;
     private final Controls controls;
 
-    SnapshotFolder(Path folder, Controls controls, Log log) {
+    public SnapshotFolder(Path folder, Controls controls, Log log) {
         super(Option.SNAPSHOT_DIR, folder, controls.settings().snapshotInterval(), log);
         this.folder = folder;
         this.controls = controls;
     }
 
     @Override
-    void begin() throws IOException {
+    protected void begin() throws IOException {
         createFolder();
         WholeFile.checkWritable(folder.resolve("jdbcstat.json"));
     }
 
     @Override
-    boolean tick() throws IOException {
+    protected boolean tick() throws IOException {
         Snapshot snapshot = controls.snapshot();
         Info info = snapshot.info();
         String host = info.host().replaceAll("[^A-Za-z0-9.-]", "_");
@@ -57,7 +58,7 @@ final class SnapshotFolder extends Exporter {
     }
 
     @Override
-    void finish() throws IOException {
+    protected void finish() throws IOException {
         tick();
     }
 

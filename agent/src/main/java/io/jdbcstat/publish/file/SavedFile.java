@@ -1,6 +1,6 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
-import static io.jdbcstat.publish.WholeFile.beside;
+import static io.jdbcstat.publish.file.WholeFile.beside;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.jdbcstat.aggregate.control.Controls;

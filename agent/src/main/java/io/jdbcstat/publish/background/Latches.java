@@ -1,13 +1,13 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.background;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-final class Latches {
+public final class Latches {
     private Latches() {}
 
     /** Whether the latch opened in time. An interrupt neither ends the wait nor is lost. */
-    static boolean await(CountDownLatch latch, long deadlineNanos) {
+    public static boolean await(CountDownLatch latch, long deadlineNanos) {
         boolean interrupted = false;
         try {
             while (true) {

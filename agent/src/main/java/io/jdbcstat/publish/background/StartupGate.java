@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.background;
 
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.settings.Settings;
@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  * Orders what starts in the background: first the listener, which must see restores and resets, then the restore, then
  * reads and resets. Otherwise an early read would miss the saved rows, and they would outlive an early reset.
  */
-final class StartupGate implements Controls {
+public final class StartupGate implements Controls {
     /** After this, a stuck disk or name server no longer holds up readers. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
@@ -22,18 +22,18 @@ final class StartupGate implements Controls {
     private final CountDownLatch restored;
     private volatile Controls target;
 
-    StartupGate(Controls pipeline, boolean awaitsListener, boolean awaitsRestore) {
+    public StartupGate(Controls pipeline, boolean awaitsListener, boolean awaitsRestore) {
         target = pipeline;
         listening = new CountDownLatch(awaitsListener ? 1 : 0);
         restored = new CountDownLatch(awaitsRestore ? 1 : 0);
     }
 
-    void listenerSettled(Controls fromNowOn) {
+    public void listenerSettled(Controls fromNowOn) {
         target = fromNowOn;
         listening.countDown();
     }
 
-    void restoreSettled() {
+    public void restoreSettled() {
         restored.countDown();
     }
 

@@ -1,10 +1,11 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static io.jdbcstat.publish.FakeControls.calls;
 import static io.jdbcstat.publish.FakeControls.withCalls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.jdbcstat.publish.FakeControls;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;

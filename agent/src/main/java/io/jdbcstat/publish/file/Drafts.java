@@ -1,4 +1,4 @@
-package io.jdbcstat.publish;
+package io.jdbcstat.publish.file;
 
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
