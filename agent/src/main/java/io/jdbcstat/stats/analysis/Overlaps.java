@@ -6,9 +6,11 @@ import io.jdbcstat.stats.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,10 @@ public final class Overlaps {
     /** One JVM's statistics in one snapshot. */
     private record Part(int snapshot, Info info) {}
 
+    /** The order of one run's snapshots. The wall clock may be set back, but the time observed only grows. */
+    private static final Comparator<Part> IN_RUN =
+            Comparator.<Part>comparingLong(part -> part.info.observedMs()).thenComparing(part -> part.info.takenAt());
+
     private final List<String> names = new ArrayList<>();
     private final List<Part> parts = new ArrayList<>();
     private final Map<Run, Part> latestOfRun = new HashMap<>();
@@ -37,7 +43,7 @@ public final class Overlaps {
             Part part = new Part(names.size(), info);
             Run run = Run.of(info);
             parts.add(part);
-            latestOfRun.merge(run, part, (a, b) -> b.info.takenAt().isAfter(a.info.takenAt()) ? b : a);
+            latestOfRun.merge(run, part, BinaryOperator.maxBy(IN_RUN));
             mostRestarted.merge(info.statsReset(), part, (a, b) -> downtimeMs(b) > downtimeMs(a) ? b : a);
             // In a container, a restarted JVM may have the host and the process id of the one before.
             info.restoredRuns().stream()
@@ -85,7 +91,10 @@ public final class Overlaps {
         boolean restarted = !Run.of(last.info).equals(Run.of(part.info))
                 && last.info.takenAt().isAfter(part.info.takenAt())
                 && downtimeMs(last) - downtimeMs(part) >= LEAST_DOWNTIME_MS;
-        return restarted ? last : null;
+        // A clock that was fast looks like downtime too.
+        boolean provenEarlier = part.info.restoredRuns().contains(Run.of(last.info))
+                || (!part.info.restoredRuns().isEmpty() && last.info.observedMs() < part.info.observedMs());
+        return restarted && !provenEarlier ? last : null;
     }
 
     private static long downtimeMs(Part part) {

@@ -64,6 +64,17 @@ class OverlapsTest {
         assertThat(of(FIRST, last).latest()).containsExactly("1");
     }
 
+    @Test
+    void aClockThatWasSetBackDoesNotHideTheLaterSnapshot() {
+        Info fastClock = jvm("a", START, 3660, 60, List.of());
+        Info later = jvm("a", START, 90, 90, List.of());
+        Info restored = jvm("b", START, 130, 120, List.of(Run.of(later)));
+
+        assertThat(of(fastClock, later).latest()).containsExactly("1");
+        assertThat(of(later, fastClock).latest()).containsExactly("0");
+        assertThat(of(fastClock, later, restored).latest()).containsExactly("2");
+    }
+
     private static Info jvm(String host, Instant reset, int takenAfter, int observed, List<Run> restored) {
         return new Info(
                 reset.plusSeconds(takenAfter),
