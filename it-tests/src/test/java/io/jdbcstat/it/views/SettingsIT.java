@@ -78,7 +78,9 @@ class SettingsIT {
                 .run()
                 .quietly()
                 .stdout();
-        assertThat(loaded.lines().filter(line -> line.matches(".*(config\\.Settings |re2j|jackson|fastcsv|export).*")))
+        assertThat(loaded.lines()
+                        .filter(line ->
+                                line.matches(".*(settings\\.Settings |re2j|jackson|fastcsv|publish\\.(?!jmx)).*")))
                 .filteredOn(line -> !line.contains("io.jdbcstat.publish.Exporters "))
                 .singleElement()
                 .asString()
