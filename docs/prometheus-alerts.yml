@@ -28,16 +28,16 @@ groups:
 
       - alert: JdbcEndpointChattier
         expr: |
-          sum by (job, endpoint) (rate(jdbcstat_endpoint_statements_total[10m]))
-            / sum by (job, endpoint) (rate(jdbcstat_endpoint_request_duration_seconds_count[10m]))
-          > 5 + 2 * sum by (job, endpoint) (rate(jdbcstat_endpoint_statements_total[1h] offset 30m))
-            / sum by (job, endpoint) (rate(jdbcstat_endpoint_request_duration_seconds_count[1h] offset 30m))
-          and sum by (job, endpoint) (increase(jdbcstat_endpoint_request_duration_seconds_count[10m])) > 20
+          sum by (job, endpoint_name) (rate(jdbcstat_endpoint_statements_total[10m]))
+            / sum by (job, endpoint_name) (rate(jdbcstat_endpoint_request_duration_seconds_count[10m]))
+          > 5 + 2 * sum by (job, endpoint_name) (rate(jdbcstat_endpoint_statements_total[1h] offset 30m))
+            / sum by (job, endpoint_name) (rate(jdbcstat_endpoint_request_duration_seconds_count[1h] offset 30m))
+          and sum by (job, endpoint_name) (increase(jdbcstat_endpoint_request_duration_seconds_count[10m])) > 20
         for: 10m
         labels:
           severity: warning
         annotations:
-          summary: "A request of {{ $labels.endpoint }} sends {{ $value | humanize }} statements, over twice as many as earlier"
+          summary: "A request of {{ $labels.endpoint_name }} sends {{ $value | humanize }} statements, over twice as many as earlier"
 
       - alert: JdbcPoolTimeouts
         expr: |

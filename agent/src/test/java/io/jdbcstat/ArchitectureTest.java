@@ -60,7 +60,9 @@ class ArchitectureTest {
                     "record",
                     SHARED + "hook event java.lang.instrument java.sql javax.sql javax.transaction net.bytebuddy"),
             entry("event", SHARED + "com.google.re2j org.jctools.queues.atomic"),
-            entry("aggregate", SHARED + "record event com.datadoghq org.agrona org.jctools.queues.atomic"),
+            entry(
+                    "aggregate",
+                    SHARED + "record event com.datadoghq java.lang.management org.agrona org.jctools.queues.atomic"),
             entry("show", SHARED + "com.datadoghq"),
             entry(
                     "publish",

@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate;
 
+import io.jdbcstat.aggregate.control.HeapRoom;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.table.EndpointRow;
 import io.jdbcstat.aggregate.table.MinuteWindows;
@@ -86,7 +87,7 @@ public final class Aggregator implements Agent {
         unqueuedReadAt = now;
         tidiedAt = now;
         workedAt = now;
-        tables = new Tables(settings.max(), channel.clock().epochMillis());
+        tables = new Tables(HeapRoom.tableRows(settings.max()), channel.clock().epochMillis());
         windows = new MinuteWindows(tables, tables.nowMs, now);
         paths = new Paths(new Frames(isJdbcClass, settings.wrappers()), tables.paths, channel);
         findings = new Findings(tables);

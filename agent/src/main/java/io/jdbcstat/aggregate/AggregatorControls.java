@@ -1,7 +1,8 @@
 package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.HeapRoom;
+import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.queue.Status;
@@ -13,16 +14,20 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Sends readers' commands to the aggregator, and waits a limited time for each. */
 public final class AggregatorControls implements Controls {
     private static final int TIMEOUT_SECONDS = 10;
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Aggregator aggregator;
     private final Status status;
     private final Log log;
     private final TableCommands tables;
     private final Origin origin;
+    private @Nullable SharedSnapshots snapshots;
 
     /** To be made before the aggregator's thread starts. */
     public AggregatorControls(Aggregator aggregator, Origin origin) {
@@ -34,22 +39,40 @@ public final class AggregatorControls implements Controls {
     }
 
     @Override
-    public Snapshot snapshot() {
-        return snapshotAnd(() -> {});
+    public Loan lend() {
+        return snapshots().lend();
     }
 
     @Override
-    public Snapshot snapshotAndReset() {
-        return snapshotAnd(tables::reset);
+    public void catchUp() {
+        await(afterCatchingUp(() -> {}));
     }
 
     @Override
-    public Snapshot snapshotAndResetStatement(long queryId) {
-        return snapshotAnd(() -> tables.resetStatement(queryId));
+    public void beginExit() {
+        snapshots().beginExit();
+    }
+
+    @Override
+    public Loan lendAndReset() {
+        return snapshots().lend(() -> snapshotAnd(tables::reset));
+    }
+
+    @Override
+    public Loan lendAndResetStatement(long queryId) {
+        return snapshots().lend(() -> snapshotAnd(() -> tables.resetStatement(queryId)));
+    }
+
+    /** Made at first use, to keep its classes and lambdas out of the application's start-up. */
+    private synchronized SharedSnapshots snapshots() {
+        if (snapshots == null) {
+            snapshots = new SharedSnapshots(
+                    () -> snapshotAnd(() -> {}), () -> await(new FutureTask<>(tables::bytesOfCopy)));
+        }
+        return snapshots;
     }
 
     private Snapshot snapshotAnd(Runnable next) {
-        HeapRoom.require(await(new FutureTask<>(tables::bytesOfCopy)), "the snapshot");
         String host = origin.host();
         TableCommands.Copy copy = await(new FutureTask<>(() -> {
             tables.catchUp();
@@ -83,7 +106,13 @@ public final class AggregatorControls implements Controls {
     @Override
     public void restore(Snapshot saved) {
         String host = origin.host();
-        run(() -> tables.restore(saved, host));
+        FutureTask<Boolean> command = afterCatchingUp(() -> tables.restore(saved, host));
+        while (!aggregator.submit(command)) {
+            Thread.interrupted();
+            LockSupport.parkNanos(RETRY_NANOS);
+        }
+        resultOf(command, Long.MAX_VALUE);
+        snapshots().tableChanged();
     }
 
     @Override
@@ -102,7 +131,7 @@ public final class AggregatorControls implements Controls {
         }
         if (turnedOn && status.missedWhileOff.get()) {
             // The mark is for the rows that existed while recording was off, not for those that start now.
-            run(() -> {});
+            catchUp();
         }
     }
 
@@ -117,31 +146,49 @@ public final class AggregatorControls implements Controls {
     }
 
     private void run(Runnable command) {
-        await(new FutureTask<>(() -> {
+        await(afterCatchingUp(command));
+        snapshots().tableChanged();
+    }
+
+    private FutureTask<Boolean> afterCatchingUp(Runnable command) {
+        return new FutureTask<>(() -> {
             tables.catchUp();
             command.run();
             return true;
-        }));
+        });
     }
 
     private <T> T await(FutureTask<T> command) {
         if (!aggregator.submit(command)) {
             throw notAnswering("has too many requests waiting");
         }
+        return resultOf(command, TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS));
+    }
+
+    /** An interrupt neither ends the wait nor is lost: other readers may be waiting for the same result. */
+    private <T> T resultOf(FutureTask<T> command, long limitNanos) {
+        long start = System.nanoTime();
+        boolean interrupted = false;
         try {
-            return command.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+            while (true) {
+                try {
+                    return command.get(limitNanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
         } catch (TimeoutException e) {
             command.cancel(false);
             throw notAnswering("did not answer within " + TIMEOUT_SECONDS + " s");
-        } catch (InterruptedException e) {
-            command.cancel(false);
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("interrupted while waiting for the jdbcstat aggregator", e);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause() != null ? e.getCause() : e;
             log.error("command", cause);
             throw new IllegalStateException(
                     "the jdbcstat aggregator failed with " + cause.getClass().getName(), cause);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -84,6 +84,7 @@ public final class Exporters {
 
     void stop(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
+        gate.beginExit();
         for (Exporter exporter : running) {
             exporter.askToStop();
         }

@@ -1,6 +1,8 @@
 package io.jdbcstat.publish;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SampleSnapshots;
@@ -21,6 +23,7 @@ public final class FakeControls implements Controls {
     public volatile Snapshot snapshot;
     public volatile Runnable beforeSnapshot = () -> {};
     public volatile Runnable beforeRestore = () -> {};
+    private final SharedSnapshots shared = new SharedSnapshots(this::take, () -> 0);
     private volatile Settings settings;
 
     public FakeControls(String arguments, Snapshot snapshot) {
@@ -39,7 +42,19 @@ public final class FakeControls implements Controls {
     }
 
     @Override
-    public Snapshot snapshot() {
+    public Loan lend() {
+        return shared.lend();
+    }
+
+    @Override
+    public void catchUp() {}
+
+    @Override
+    public void beginExit() {
+        shared.beginExit();
+    }
+
+    private Snapshot take() {
         beforeSnapshot.run();
         return snapshot;
     }
@@ -60,15 +75,15 @@ public final class FakeControls implements Controls {
     }
 
     @Override
-    public Snapshot snapshotAndReset() {
-        Snapshot last = snapshot;
+    public Loan lendAndReset() {
+        Loan last = lend();
         reset();
         return last;
     }
 
     @Override
-    public Snapshot snapshotAndResetStatement(long queryId) {
-        Snapshot last = snapshot;
+    public Loan lendAndResetStatement(long queryId) {
+        Loan last = lend();
         resetStatement(queryId);
         return last;
     }
@@ -83,6 +98,7 @@ public final class FakeControls implements Controls {
         beforeRestore.run();
         commands.add("restore");
         snapshot = withCalls(calls(snapshot) + calls(saved));
+        shared.tableChanged();
     }
 
     @Override

@@ -12,7 +12,21 @@ import java.util.List;
  * that says why.
  */
 public interface Controls {
-    Snapshot snapshot();
+    /** Readers that come together share one snapshot. It is refused when the heap cannot spare the room. */
+    Loan lend();
+
+    /** For a caller that has the pipeline to itself: other readers do not wait until it is done with the result. */
+    default Snapshot snapshot() {
+        try (Loan loan = lend()) {
+            return loan.snapshot();
+        }
+    }
+
+    /** Returns when every execution that has ended is in the table, and in the queue of the slow log. */
+    void catchUp();
+
+    /** The JVM is exiting: later reads need only cover what ran before this call. */
+    void beginExit();
 
     /** What is open now. Does not need the aggregator. */
     List<Activity> activity(boolean withStacks);
@@ -22,15 +36,15 @@ public interface Controls {
     /** Removes the rows with this id, in every database. */
     void resetStatement(long queryId);
 
-    /** Resets, and returns the last state before that. Every execution is in either that or what follows. */
-    Snapshot snapshotAndReset();
+    /** Resets, and lends the last state before that. Every execution is in either that or what follows. */
+    Loan lendAndReset();
 
     /** Likewise for {@link #resetStatement}. */
-    Snapshot snapshotAndResetStatement(long queryId);
+    Loan lendAndResetStatement(long queryId);
 
     void resetMinMax();
 
-    /** Adds saved statistics to the running ones. */
+    /** Adds saved statistics to the running ones. It waits without a limit, since to give up would leave unknown whether they arrived. */
     void restore(Snapshot saved);
 
     Settings settings();

@@ -50,6 +50,10 @@ public record Argument(String name, String value) {
         if (Option.named(nextName) != null) {
             return false;
         }
+        if (option == Option.HTTP_PASSWORD) {
+            // Taken for an unknown setting, the rest of a password would be printed.
+            return true;
+        }
         if (option != null && option.syntax().holdsWords()) {
             return !(assigns && isWord(nextName));
         }

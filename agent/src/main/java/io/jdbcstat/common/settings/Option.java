@@ -25,6 +25,7 @@ public enum Option {
     SNAPSHOT_INTERVAL(Syntax.INTERVAL, "1m", false),
     SNAPSHOT_KEEP(Syntax.COUNT, "10", false),
     HTTP(Syntax.ADDRESS, Syntax.NONE, false),
+    HTTP_PASSWORD(Syntax.PASSWORD, Syntax.NONE, false),
     METRICS_TOP(Syntax.COUNT, "100", false),
     SKIP_FRAMES(Syntax.PREFIXES, Syntax.NONE, true),
     ENTRY_POINTS(Syntax.METHODS, Syntax.NONE, false),
@@ -95,8 +96,8 @@ public enum Option {
         try {
             return syntax.parse(value, defaultText.equals(Syntax.NONE));
         } catch (IllegalArgumentException bad) {
-            throw new IllegalArgumentException(
-                    "bad setting " + this + "=" + PlainText.line(value.strip(), 200) + ": " + bad.getMessage());
+            String shown = syntax == Syntax.PASSWORD ? "***" : PlainText.line(value.strip(), 200);
+            throw new IllegalArgumentException("bad setting " + this + "=" + shown + ": " + bad.getMessage());
         }
     }
 

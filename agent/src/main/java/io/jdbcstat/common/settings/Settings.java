@@ -133,6 +133,16 @@ public final class Settings {
         return (InetSocketAddress) value(Option.HTTP);
     }
 
+    /** Never to be printed or stored. */
+    public @Nullable String httpPassword() {
+        return (String) value(Option.HTTP_PASSWORD);
+    }
+
+    /** The password that an agent would make of this text, with its quotes or line end; null for none. */
+    public static @Nullable String httpPasswordOf(String text) {
+        return (String) Option.HTTP_PASSWORD.parse(text);
+    }
+
     /** How many statements get series of their own in {@code /metrics}. */
     public int metricsTop() {
         return (Integer) required(Option.METRICS_TOP);

@@ -21,7 +21,7 @@ final class SettingsLoader {
     private static final int MAX_WARNINGS = 20;
 
     private static final List<String> SECRET_WORDS =
-            List.of("pass", "pwd", "secret", "token", "key", "credential", "jdbc:", "@");
+            List.of("pass", "http_p", "pwd", "secret", "token", "key", "credential", "jdbc:", "@");
 
     private final Log log;
     private final Set<Option> decided = EnumSet.noneOf(Option.class);

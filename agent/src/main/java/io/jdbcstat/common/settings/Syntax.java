@@ -28,6 +28,7 @@ enum Syntax {
     ADDRESS("PORT or HOST:PORT, with a port from 1 to 65535 and an IPv6 host in brackets"),
     PATTERN("a regular expression in RE2 syntax, of at most 4000 characters"),
     TEXT("a text of at most 4000 characters"),
+    PASSWORD("a text of at most 4000 characters"),
     PREFIXES("beginnings of class names, such as com.acme.db, separated by commas"),
     METHODS("methods written as CLASS#METHOD, such as com.acme.Billing#run, separated by commas");
 
@@ -91,7 +92,7 @@ enum Syntax {
             case DUMP_TARGET -> dumpTarget(text, lower);
             case ADDRESS -> address(text);
             case PATTERN -> Patterns.compile(text);
-            case TEXT -> text;
+            case TEXT, PASSWORD -> text;
             case PREFIXES -> prefixes(text);
             case METHODS -> methods(text);
         };

@@ -1,6 +1,7 @@
 package io.jdbcstat.publish.background;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
@@ -50,8 +51,18 @@ public final class StartupGate implements Controls {
     }
 
     @Override
-    public Snapshot snapshot() {
-        return ready().snapshot();
+    public Loan lend() {
+        return ready().lend();
+    }
+
+    @Override
+    public void catchUp() {
+        target.catchUp();
+    }
+
+    @Override
+    public void beginExit() {
+        target.beginExit();
     }
 
     @Override
@@ -65,13 +76,13 @@ public final class StartupGate implements Controls {
     }
 
     @Override
-    public Snapshot snapshotAndReset() {
-        return ready().snapshotAndReset();
+    public Loan lendAndReset() {
+        return ready().lendAndReset();
     }
 
     @Override
-    public Snapshot snapshotAndResetStatement(long queryId) {
-        return ready().snapshotAndResetStatement(queryId);
+    public Loan lendAndResetStatement(long queryId) {
+        return ready().lendAndResetStatement(queryId);
     }
 
     @Override

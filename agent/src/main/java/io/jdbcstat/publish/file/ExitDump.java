@@ -1,6 +1,7 @@
 package io.jdbcstat.publish.file;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
@@ -33,7 +34,12 @@ public final class ExitDump extends Exporter {
 
     @Override
     protected void finish() throws IOException {
-        Snapshot snapshot = controls.snapshot();
+        try (Loan loan = controls.lend()) {
+            write(loan.snapshot());
+        }
+    }
+
+    private void write(Snapshot snapshot) throws IOException {
         if (target.equals(Settings.STDERR)) {
             try (Writer out = new BufferedWriter(new Stderr())) {
                 TextDump.write(snapshot, out);

@@ -4,7 +4,7 @@ import static io.jdbcstat.publish.file.WholeFile.beside;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.stats.format.BadSnapshotException;
 import io.jdbcstat.stats.format.SnapshotJson;
 import io.jdbcstat.stats.format.SnapshotParts;
@@ -94,9 +94,12 @@ final class SavedFile implements Closeable {
         if (givenUp) {
             return;
         }
-        Snapshot snapshot = controls.snapshot();
         Path own = owner ? file : spare(spareNumber);
-        WholeFile.write(owner ? next : own, beside(own, DRAFT), file, out -> SnapshotJson.write(snapshot, out));
+        WholeFile.write(owner ? next : own, beside(own, DRAFT), file, out -> {
+            try (Loan loan = controls.lend()) {
+                SnapshotJson.write(loan.snapshot(), out);
+            }
+        });
         if (owner) {
             completeCommit();
         }

@@ -63,7 +63,7 @@ public final class SlowLog extends Exporter {
     protected void finish() throws IOException {
         try {
             // A read makes the aggregator hand over every execution that has ended.
-            controls.snapshot();
+            controls.catchUp();
         } finally {
             drain(System.nanoTime());
             reportLost(lost);

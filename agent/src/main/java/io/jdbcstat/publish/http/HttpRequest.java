@@ -13,14 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What matters of an HTTP/1 request's head.
  *
  * @param host in lower case and without its port; null only for HTTP/1.0
+ * @param authorization empty if there is no such header
  */
-record HttpRequest(String method, String path, @Nullable String host, boolean acceptsGzip) {
+record HttpRequest(String method, String path, @Nullable String host, boolean acceptsGzip, String authorization) {
     /** Browsers send the cookies of everything else on localhost. */
     static final int MAX_HEAD_BYTES = 32 * 1024;
 
     private static final Pattern FIRST_LINE = Pattern.compile("(?<method>[A-Z]++) (?:(?i:http)://(?<host>[^/? ]++))?"
             + "(?<path>[^? ]*+)(?:\\?[^ ]*+)? HTTP/1\\.(?<minor>\\d)");
-    private static final Pattern GZIP = Pattern.compile("(?:^|[ ,])gzip(?! *+; *+q=0[.0]*+ *+(?:,|$))");
+    private static final Pattern GZIP = Pattern.compile("(?i)(?:^|[ ,])gzip(?! *+; *+q=0[.0]*+ *+(?:,|$))");
     private static final Pattern PORT = Pattern.compile(":\\d*+$");
 
     static final class Malformed extends Exception {
@@ -51,7 +52,8 @@ record HttpRequest(String method, String path, @Nullable String host, boolean ac
                 host == null
                         ? null
                         : PORT.matcher(host.toLowerCase(Locale.ROOT)).replaceFirst(""),
-                values(lines, "accept-encoding:").stream().anyMatch(GZIP.asPredicate()));
+                values(lines, "accept-encoding:").stream().anyMatch(GZIP.asPredicate()),
+                values(lines, "authorization:").stream().findFirst().orElse(""));
     }
 
     /** Up to the first blank line after some text, without carriage returns. */
@@ -76,8 +78,7 @@ record HttpRequest(String method, String path, @Nullable String host, boolean ac
 
     private static List<String> values(List<String> lines, String nameAndColon) {
         return lines.stream()
-                .map(line -> line.toLowerCase(Locale.ROOT))
-                .filter(line -> line.startsWith(nameAndColon))
+                .filter(line -> line.regionMatches(true, 0, nameAndColon, 0, nameAndColon.length()))
                 .map(line -> line.substring(nameAndColon.length()).strip())
                 .toList();
     }

@@ -4,6 +4,7 @@ package io.jdbcstat.publish.http;
 enum HttpStatus {
     OK("200 OK"),
     BAD_REQUEST("400 Bad Request"),
+    UNAUTHORIZED("401 Unauthorized"),
     FORBIDDEN("403 Forbidden"),
     NOT_FOUND("404 Not Found"),
     METHOD_NOT_ALLOWED("405 Method Not Allowed"),

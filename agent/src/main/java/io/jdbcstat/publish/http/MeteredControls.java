@@ -1,6 +1,8 @@
 package io.jdbcstat.publish.http;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.HeapRoom;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.publish.prometheus.Metrics;
@@ -28,41 +30,67 @@ final class MeteredControls implements Controls {
 
     /** @param out must not block */
     synchronized void scrape(OutputStream out) throws IOException {
-        metrics().scrape(controls.snapshot(), log.errors(), out);
+        try (Loan loan = controls.lend()) {
+            metrics().scrape(loan.snapshot(), log.errors(), out);
+        }
+    }
+
+    /** Where the heap has no room for a last look, a reset matters most: it is what makes room. */
+    @Override
+    public synchronized void reset() {
+        try {
+            lendAndReset().close();
+        } catch (HeapRoom.Lacking noRoom) {
+            controls.reset();
+            metrics().afterReset();
+        }
     }
 
     @Override
-    public void reset() {
-        snapshotAndReset();
+    public synchronized void resetStatement(long queryId) {
+        try {
+            lendAndResetStatement(queryId).close();
+        } catch (HeapRoom.Lacking noRoom) {
+            controls.resetStatement(queryId);
+            metrics().afterResetStatement(queryId);
+        }
     }
 
     @Override
-    public void resetStatement(long queryId) {
-        snapshotAndResetStatement(queryId);
-    }
-
-    @Override
-    public synchronized Snapshot snapshotAndReset() {
-        Snapshot last = controls.snapshotAndReset();
-        metrics().count(last);
+    public synchronized Loan lendAndReset() {
+        Loan last = counted(controls.lendAndReset());
         metrics().afterReset();
         return last;
     }
 
     @Override
-    public synchronized Snapshot snapshotAndResetStatement(long queryId) {
-        Snapshot last = controls.snapshotAndResetStatement(queryId);
-        metrics().count(last);
+    public synchronized Loan lendAndResetStatement(long queryId) {
+        Loan last = counted(controls.lendAndResetStatement(queryId));
         metrics().afterResetStatement(queryId);
         return last;
     }
 
     @Override
     public synchronized void restore(Snapshot saved) {
-        metrics().count(controls.snapshot());
+        if (metrics().wantsCountBefore(saved, controls.settings().max())) {
+            try {
+                counted(controls.lend()).close();
+            } catch (IllegalStateException refused) {
+                // The counters may then take an evicted row for another. Saving matters more.
+            }
+        }
         controls.restore(saved);
         metrics().afterRestore(saved);
-        metrics().count(controls.snapshot());
+    }
+
+    private Loan counted(Loan loan) {
+        try {
+            metrics().count(loan.snapshot());
+            return loan;
+        } catch (RuntimeException | Error failure) {
+            loan.close();
+            throw failure;
+        }
     }
 
     /** Made at first use, to keep its classes out of the application's start-up. */
@@ -74,8 +102,18 @@ final class MeteredControls implements Controls {
     }
 
     @Override
-    public Snapshot snapshot() {
-        return controls.snapshot();
+    public Loan lend() {
+        return controls.lend();
+    }
+
+    @Override
+    public void catchUp() {
+        controls.catchUp();
+    }
+
+    @Override
+    public void beginExit() {
+        controls.beginExit();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jdbcstat.publish.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.publish.prometheus.Metrics;
 import io.jdbcstat.show.report.HtmlReport;
@@ -19,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers requests. Pages are made one at a time, in the order asked, and requests that wait for the same page share
- * it. The metrics have a turn of their own, so that no download delays a scrape: however many clients come, the
- * application loses two cores and the heap of two snapshots at most.
+ * it. The metrics have a turn of their own, so that no rendering of a page is in their way.
  */
 final class Pages {
     /** Sends an answer. */
@@ -41,25 +41,28 @@ final class Pages {
     private static final int MAX_HELD_PAGE_BYTES =
             (int) Math.min(Runtime.getRuntime().maxMemory() / 128, HttpListener.MAX_HELD_BYTES / 2);
 
-    private final InetSocketAddress address;
+    static final String METRICS = "/metrics";
+
+    private final Access access;
     private final MeteredControls controls;
     private final Log log;
     private final ReentrantLock snapshotTurn = new ReentrantLock(true);
     private final ReentrantLock metricsTurn = new ReentrantLock(true);
     private final Map<String, Made> lastMade = new ConcurrentHashMap<>();
 
+    /** Of the page that has {@link #snapshotTurn}. */
+    private volatile @Nullable Loan loan;
+
     Pages(InetSocketAddress address, MeteredControls controls, Log log) {
-        this.address = address;
+        this.access = new Access(address, controls.settings().httpPassword());
         this.controls = controls;
         this.log = log;
     }
 
     void answer(HttpRequest request, Client client) throws IOException {
-        if (!allows(request.host())) {
-            client.send(Response.text(
-                    HttpStatus.FORBIDDEN,
-                    "jdbcstat listens on loopback and answers only to a Host of localhost or a loopback address."
-                            + " To serve other names, start it with http=HOST:PORT."));
+        Response refusal = access.refusalOf(request);
+        if (refusal != null) {
+            client.send(refusal);
         } else if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
             client.send(Response.text(HttpStatus.METHOD_NOT_ALLOWED, "This listener is read-only: use GET."));
         } else {
@@ -67,9 +70,10 @@ final class Pages {
         }
     }
 
-    /** Whether a request waits for a client that is being sent a page as it is rendered. */
+    /** Whether a reader waits for a client that is being sent a page as it is rendered. */
     boolean isAwaited() {
-        return snapshotTurn.hasQueuedThreads();
+        Loan held = loan;
+        return snapshotTurn.hasQueuedThreads() || (held != null && held.isAwaited());
     }
 
     private void route(String path, Client client) throws IOException {
@@ -78,7 +82,7 @@ final class Pages {
                 serve(path, snapshotTurn, () -> ofSnapshot("text/html; charset=utf-8", HtmlReport::write), client);
             case "/snapshot.json" ->
                 serve(path, snapshotTurn, () -> ofSnapshot("application/json", SnapshotJson::write), client);
-            case "/metrics" ->
+            case METRICS ->
                 serve(
                         path,
                         metricsTurn,
@@ -90,20 +94,13 @@ final class Pages {
     }
 
     private Response ofSnapshot(String contentType, Format format) throws IOException {
-        Snapshot snapshot = controls.snapshot();
+        Loan lent = controls.lend();
+        loan = lent;
         return new Response(
                 HttpStatus.OK,
                 contentType,
-                out -> format.write(snapshot, new OutputStreamWriter(out, UTF_8)),
+                out -> format.write(lent.snapshot(), new OutputStreamWriter(out, UTF_8)),
                 MAX_HELD_PAGE_BYTES);
-    }
-
-    /** A web page can point its own name at 127.0.0.1, but its requests still carry that name. */
-    private boolean allows(@Nullable String host) {
-        return host == null
-                || !address.getAddress().isLoopbackAddress()
-                || host.equalsIgnoreCase(address.getHostString())
-                || host.matches("localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::|0:0:0:0:0:0:0:)1]");
     }
 
     private void serve(String path, ReentrantLock turn, Maker maker, Client client) throws IOException {
@@ -117,6 +114,10 @@ final class Pages {
                 return;
             }
         } finally {
+            Loan held = loan;
+            if (held != null && snapshotTurn.isHeldByCurrentThread()) {
+                held.close();
+            }
             turn.unlock();
         }
         client.send(response);
@@ -128,7 +129,8 @@ final class Pages {
         Response response = last != null && last.startedNanos() - askedNanos > 0
                 ? last.response().get()
                 : null;
-        if (response == null) {
+        // One that streams has returned its snapshot by now.
+        if (response == null || response.streams()) {
             long startedNanos = System.nanoTime();
             response = make(maker);
             lastMade.put(path, new Made(startedNanos, new WeakReference<>(response)));

@@ -80,6 +80,9 @@ final class Response {
                 + "\r\nContent-Type: " + contentType
                 + "\r\nContent-Length: " + (gzip ? gzippedLength : plainLength)
                 + (gzip ? "\r\nContent-Encoding: gzip" : "")
+                + (status == HttpStatus.UNAUTHORIZED
+                        ? "\r\nWWW-Authenticate: Basic realm=\"jdbcstat\", charset=\"UTF-8\""
+                        : "")
                 + "\r\nAllow: GET, HEAD"
                 + "\r\nCache-Control: no-store"
                 + "\r\nX-Content-Type-Options: nosniff"

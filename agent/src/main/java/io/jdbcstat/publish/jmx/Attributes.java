@@ -2,6 +2,7 @@ package io.jdbcstat.publish.jmx;
 
 import com.google.re2j.Pattern;
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.publish.jmx.OpenRows.Item;
@@ -31,13 +32,17 @@ final class Attributes {
             @Nullable Option option) {}
 
     /** One client's request: however many attributes it reads, they come from one snapshot. */
-    static final class Reading {
+    static final class Reading implements AutoCloseable {
         private final Controls controls;
-        private @Nullable Snapshot snapshot;
+        private final Turn turn;
+        private boolean hasTurn;
+        private @Nullable Loan loan;
         private @Nullable IllegalStateException failure;
 
-        Reading(Controls controls) {
+        /** @param turn shared by all answers that are made whole */
+        Reading(Controls controls, Turn turn) {
             this.controls = controls;
+            this.turn = turn;
         }
 
         Snapshot snapshot() {
@@ -45,11 +50,25 @@ final class Attributes {
                 throw failure; // One timeout is enough.
             }
             try {
-                snapshot = snapshot == null ? controls.snapshot() : snapshot;
-                return snapshot;
+                if (!hasTurn) {
+                    turn.take();
+                    hasTurn = true;
+                }
+                loan = loan == null ? controls.lend() : loan;
+                return loan.snapshot();
             } catch (IllegalStateException e) {
                 failure = e;
                 throw e;
+            }
+        }
+
+        @Override
+        public void close() {
+            if (loan != null) {
+                loan.close();
+            }
+            if (hasTurn) {
+                turn.end();
             }
         }
     }

@@ -3,6 +3,7 @@ package io.jdbcstat.publish.jmx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.thread.Threads;
 import io.jdbcstat.stats.Snapshot;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,7 @@ final class DumpInPieces {
     /** Under half of G1's smallest region, from which an array needs a region of its own. */
     static final int PIECE_BYTES = 256 << 10;
 
-    /** How long a client may leave a piece lying: while another client waits, and at most. */
+    /** How long a client may leave a piece lying: while another reader waits, and at most. */
     private static final Duration FAIR_PAUSE = Duration.ofSeconds(5);
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
@@ -41,16 +43,21 @@ final class DumpInPieces {
         this.log = log;
     }
 
-    /** Returns the id to {@link #read} with. */
-    String open(Supplier<Snapshot> snapshots) {
+    /** Returns the id to {@link #read} with. {@code shown} makes what is sent of the lent snapshot. */
+    String open(Supplier<Loan> loans, UnaryOperator<Snapshot> shown) {
         turn.take();
+        Loan loan = null;
         try {
-            Snapshot snapshot = snapshots.get();
-            Dump dump = new Dump(Long.toString(opened.incrementAndGet()));
+            loan = loans.get();
+            Snapshot snapshot = shown.apply(loan.snapshot());
+            Dump dump = new Dump(Long.toString(opened.incrementAndGet()), loan);
             current = dump;
             Threads.daemon("jdbcstat-dump", () -> dump.send(snapshot)).start();
             return dump.id;
         } catch (RuntimeException | Error failure) {
+            if (loan != null) {
+                loan.close();
+            }
             turn.end();
             throw failure;
         }
@@ -72,8 +79,10 @@ final class DumpInPieces {
         final String id;
         final SynchronousQueue<byte[]> pieces = new SynchronousQueue<>();
         volatile boolean ended;
+        private final Loan loan;
 
-        Dump(String id) {
+        Dump(String id, Loan loan) {
+            this.loan = loan;
             this.id = id;
         }
 
@@ -88,6 +97,7 @@ final class DumpInPieces {
                 log.error("jmx", failure);
             } finally {
                 ended = true;
+                loan.close();
                 turn.end();
             }
         }
@@ -102,9 +112,13 @@ final class DumpInPieces {
             handOver(Arrays.copyOfRange(bytes, offset, offset + length));
         }
 
+        private Duration allowedPause() {
+            return turn.isAwaited() || loan.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE;
+        }
+
         private void handOver(byte[] piece) throws IOException {
             long start = System.nanoTime();
-            while (!ended && System.nanoTime() - start < (turn.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE).toNanos()) {
+            while (!ended && System.nanoTime() - start < allowedPause().toNanos()) {
                 try {
                     if (pieces.offer(piece, POLL_MS, MILLISECONDS)) {
                         return;

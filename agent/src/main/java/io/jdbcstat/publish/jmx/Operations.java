@@ -4,6 +4,7 @@ import static javax.management.MBeanOperationInfo.ACTION;
 import static javax.management.MBeanOperationInfo.INFO;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.Loan;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.show.text.TextDump;
@@ -12,8 +13,8 @@ import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import javax.management.MBeanOperationInfo;
 import javax.management.MBeanParameterInfo;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +46,19 @@ final class Operations {
     List<Definition> all() {
         var withStacks = new MBeanParameterInfo("withStacks", "boolean", "Whether to take the threads' stacks");
         return List.of(
-                text("dumpJson", "The snapshot as JSON", none -> json(controls.snapshot())),
-                text("dumpText", "The snapshot as a table", none -> table(controls.snapshot())),
+                text("dumpJson", "The snapshot as JSON", (snapshot, none) -> json(snapshot)),
+                text("dumpText", "The snapshot as a table", (snapshot, none) -> table(snapshot)),
                 text(
                         "dumpActivityJson",
                         "The snapshot as JSON, with the stacks of its activity if asked",
-                        arguments -> json(withActivity((Boolean) arguments[0])),
+                        (snapshot, arguments) -> json(withStacksIf((Boolean) arguments[0], snapshot)),
                         withStacks),
                 read(
                         "openDump",
                         "Takes a snapshot, and returns the id with which readDump gives its JSON",
                         STRING,
                         arguments ->
-                                pieces.open(() -> (Boolean) arguments[0] ? withActivity(true) : controls.snapshot()),
+                                pieces.open(controls::lend, snapshot -> withStacksIf((Boolean) arguments[0], snapshot)),
                         withStacks),
                 read(
                         "readDump",
@@ -85,8 +86,8 @@ final class Operations {
         controls.apply(controls.settings().with(name, value));
     }
 
-    private Snapshot withActivity(boolean withStacks) {
-        return controls.snapshot().withActivity(controls.activity(withStacks));
+    private Snapshot withStacksIf(boolean asked, Snapshot snapshot) {
+        return asked ? snapshot.withActivity(controls.activity(true)) : snapshot;
     }
 
     private static long queryId(String text) {
@@ -108,12 +109,12 @@ final class Operations {
     private Definition text(
             String name,
             String description,
-            Function<Object[], LargeAnswers.Text> text,
+            BiFunction<Snapshot, Object[], LargeAnswers.Text> text,
             MBeanParameterInfo... parameters) {
         Body body = arguments -> {
             turn.take();
-            try {
-                return LargeAnswers.text(text.apply(arguments));
+            try (Loan loan = controls.lend()) {
+                return LargeAnswers.text(text.apply(loan.snapshot(), arguments));
             } finally {
                 turn.end();
             }

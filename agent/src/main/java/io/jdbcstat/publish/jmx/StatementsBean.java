@@ -70,18 +70,21 @@ final class StatementsBean implements DynamicMBean {
 
     @Override
     public @Nullable Object getAttribute(String name) throws AttributeNotFoundException {
-        return read(name, new Reading(controls));
+        try (Reading reading = new Reading(controls, turn)) {
+            return read(name, reading);
+        }
     }
 
     @Override
     public AttributeList getAttributes(String[] names) {
-        Reading reading = new Reading(controls);
         AttributeList values = new AttributeList();
-        for (String name : names) {
-            try {
-                values.add(new Attribute(name, read(name, reading)));
-            } catch (AttributeNotFoundException | IllegalStateException unreadable) {
-                // JMX reports this by leaving the attribute out.
+        try (Reading reading = new Reading(controls, turn)) {
+            for (String name : names) {
+                try {
+                    values.add(new Attribute(name, read(name, reading)));
+                } catch (AttributeNotFoundException | IllegalStateException unreadable) {
+                    // JMX reports this by leaving the attribute out.
+                }
             }
         }
         return values;
@@ -138,13 +141,8 @@ final class StatementsBean implements DynamicMBean {
             return forClient(() -> definition.item().converter().convert(reading));
         }
         return forClient(() -> {
-            turn.take();
-            try {
-                LargeAnswers.requireRoomFor(name, reading.snapshot());
-                return definition.item().converter().convert(reading);
-            } finally {
-                turn.end();
-            }
+            LargeAnswers.requireRoomFor(name, reading.snapshot());
+            return definition.item().converter().convert(reading);
         });
     }
 

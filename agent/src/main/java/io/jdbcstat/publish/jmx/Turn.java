@@ -3,7 +3,7 @@ package io.jdbcstat.publish.jmx;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Lets clients hold a snapshot one after another, so that many together take no more heap than one. */
+/** Lets clients build their answers one after another, so that many together take no more heap than one. */
 final class Turn {
     private static final int PATIENCE_SECONDS = 20;
 

@@ -13,6 +13,9 @@ import java.util.stream.Collectors;
 final class EndpointSeries {
     private record Counter(String name, String help, Figure figure) {}
 
+    /** Not {@code endpoint}, which prometheus-operator gives to every target. */
+    static final String LABEL = "endpoint_name";
+
     private static final List<Counter> COUNTERS = List.of(
             new Counter("jdbcstat_endpoint_statements_total", "Executions in the endpoint's requests.", Figure.CALLS),
             new Counter("jdbcstat_endpoint_errors_total", "Executions that failed.", Figure.ERRORS),
@@ -47,8 +50,16 @@ final class EndpointSeries {
         rows.forget(name -> true);
     }
 
+    boolean follows(Snapshot saved) {
+        return saved.endpoints().stream().anyMatch(endpoint -> rows.follows(endpoint.name()));
+    }
+
+    int followed() {
+        return rows.size();
+    }
+
     void discount(Snapshot saved) {
-        rows.discount(rowsOf(saved));
+        rows.discount(rowsOf(saved), saved.info().takenAt());
     }
 
     void addTo(Families families) {
@@ -65,7 +76,7 @@ final class EndpointSeries {
     }
 
     private static Labels labels(String name, String kind) {
-        return Labels.of("endpoint", name, "kind", kind);
+        return Labels.of(LABEL, name, "kind", kind);
     }
 
     private static Map<String, RowGains.Seen> rowsOf(Snapshot snapshot) {

@@ -42,7 +42,7 @@ public final class Metrics {
         families.write(out);
     }
 
-    /** Counts what the snapshot gained, for use with the last snapshot before a reset, and before and after a restore. */
+    /** Counts what the snapshot gained, for use with the last snapshot before a reset or a restore. */
     public void count(Snapshot snapshot) {
         advance(snapshot, false);
     }
@@ -58,6 +58,16 @@ public final class Metrics {
     /** The rows with this id were removed, not evicted. */
     public void afterResetStatement(long queryId) {
         statements.forget(queryId);
+    }
+
+    /**
+     * Whether to {@link #count} before restoring these statistics. A row that is followed already may have been evicted
+     * since, which its restore would hide; and a large file must not make us follow far more rows than the table has.
+     */
+    public boolean wantsCountBefore(Snapshot saved, int tableRows) {
+        return statements.follows(saved)
+                || endpoints.follows(saved)
+                || Math.max(statements.followed(), endpoints.followed()) > tableRows;
     }
 
     /** These statistics of an earlier run were added to the table. That run reported them already. */

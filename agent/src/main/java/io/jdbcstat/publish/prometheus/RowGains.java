@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tells what each row of a table gained between two snapshots, although rows vanish and start again. A row is the same
@@ -14,17 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param <K> a row's key
  */
 final class RowGains<K> {
-    /** @param since null when a restore moves it to a time that is not known yet */
-    record Seen(@Nullable Instant since, boolean other, SeriesTotals figures) {
+    /**
+     * @param mayBeOlder whether the row may show an earlier start next time: a restored one takes that of the saved row,
+     *     and {@code <other>} that of a row that is folded into it
+     */
+    record Seen(Instant since, boolean mayBeOlder, SeriesTotals figures) {
         Seen plus(Seen more) {
-            return new Seen(null, other, figures.plus(more.figures));
+            return new Seen(since.isAfter(more.since) ? since : more.since, true, figures.plus(more.figures));
         }
 
         boolean isPartOf(Seen later) {
-            // <other> may take on the older start of a row that is folded into it.
-            return since == null
-                    || since.equals(later.since)
-                    || (other && later.since != null && later.since.isBefore(since));
+            return since.equals(later.since) || (mayBeOlder && later.since.isBefore(since));
         }
     }
 
@@ -38,6 +37,7 @@ final class RowGains<K> {
     /**
      * The gain of every row since the last call.
      *
+     * @param now is kept, and changed later
      * @param evicted whether rows were folded into {@code <other>} since then
      */
     Map<K, SeriesTotals> advance(Map<K, Seen> now, boolean evicted) {
@@ -47,8 +47,16 @@ final class RowGains<K> {
             Seen past = pasts.get(key);
             gains.put(key, past == null ? row.figures() : row.figures().minus(past.figures()));
         });
-        seen = new HashMap<>(now);
+        seen = now;
         return gains;
+    }
+
+    boolean follows(K key) {
+        return seen.containsKey(key) && !key.equals(succession.other());
+    }
+
+    int size() {
+        return seen.size();
     }
 
     void forget(Predicate<K> removed) {
@@ -56,7 +64,7 @@ final class RowGains<K> {
     }
 
     /** The saved figures were added to the table; they are no gain. */
-    void discount(Map<K, Seen> saved) {
-        saved.forEach((key, row) -> seen.merge(key, new Seen(null, row.other(), row.figures()), Seen::plus));
+    void discount(Map<K, Seen> saved, Instant savedAt) {
+        saved.forEach((key, row) -> seen.merge(key, new Seen(savedAt, true, row.figures()), Seen::plus));
     }
 }

@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Totals that only ever grow, with one kind of duration in the buckets of the metrics. Immutable. */
 final class SeriesTotals {
-    /** In seconds: the bounds that OpenTelemetry advises, and finer ones where most statements are. */
+    /** In seconds: the bounds that OpenTelemetry advises, finer ones where most statements are, and longer ones for jobs. */
     private static final double[] BOUNDS = {
         0.00005,
         0.0001,
@@ -32,15 +32,27 @@ final class SeriesTotals {
         1,
         5,
         10,
+        15,
+        30,
+        60,
+        120,
+        300,
+        900,
+        3600,
+        14_400,
+        86_400,
         Double.POSITIVE_INFINITY
     };
 
     static final double MS_PER_SECOND = 1000;
 
-    static final SeriesTotals ZERO = new SeriesTotals(Totals.NONE, new double[BOUNDS.length], Map.of());
+    static final SeriesTotals ZERO = new SeriesTotals(Totals.NONE, new double[0], Map.of());
 
     private final Totals totals;
+
+    /** Without the empty ones at the end: there is one of these for each row of the table. */
     private final double[] buckets;
+
     private final Map<String, Long> errorsBySqlstate;
 
     private SeriesTotals(Totals totals, double[] buckets, Map<String, Long> errorsBySqlstate) {
@@ -73,7 +85,10 @@ final class SeriesTotals {
     }
 
     private static double[] bucketsOf(Histogram histogram) {
-        double[] buckets = new double[BOUNDS.length];
+        if (histogram.size() == 0) {
+            return ZERO.buckets;
+        }
+        double[] buckets = new double[bucketOf(histogram.value(histogram.size() - 1), 0) + 1];
         int bucket = 0;
         for (int bin = 0; bin < histogram.size(); bin++) {
             bucket = bucketOf(histogram.value(bin), bucket);
@@ -88,6 +103,10 @@ final class SeriesTotals {
             bucket++;
         }
         return bucket;
+    }
+
+    private double inBucket(int bucket) {
+        return bucket < buckets.length ? buckets[bucket] : 0;
     }
 
     double get(Figure figure) {
@@ -115,11 +134,13 @@ final class SeriesTotals {
      */
     SeriesTotals withAllInBuckets(Figure count, Figure time) {
         double timed = Arrays.stream(buckets).sum();
-        double[] all = new double[buckets.length];
+        double[] all;
         if (timed > Totals.ROUNDING) {
+            all = new double[buckets.length];
             Arrays.setAll(all, i -> buckets[i] * (get(count) / timed));
         } else {
-            all[bucketOf(totals.per(time, count), 0)] = get(count);
+            all = new double[bucketOf(totals.per(time, count), 0) + 1];
+            all[all.length - 1] = get(count);
         }
         return new SeriesTotals(totals, all, errorsBySqlstate);
     }
@@ -133,8 +154,8 @@ final class SeriesTotals {
     }
 
     SeriesTotals plus(SeriesTotals other) {
-        double[] sum = new double[buckets.length];
-        Arrays.setAll(sum, i -> buckets[i] + other.buckets[i]);
+        double[] sum = new double[Math.max(buckets.length, other.buckets.length)];
+        Arrays.setAll(sum, i -> inBucket(i) + other.inBucket(i));
         Map<String, Long> errors = new HashMap<>(errorsBySqlstate);
         other.errorsBySqlstate.forEach((state, count) -> errors.merge(state, count, Long::sum));
         return new SeriesTotals(totals.plus(other.totals), sum, Map.copyOf(errors));
@@ -143,7 +164,7 @@ final class SeriesTotals {
     /** What was added to {@code earlier}; no figure of it is negative. */
     SeriesTotals minus(SeriesTotals earlier) {
         double[] gain = new double[buckets.length];
-        Arrays.setAll(gain, i -> Math.max(0, buckets[i] - earlier.buckets[i]));
+        Arrays.setAll(gain, i -> Math.max(0, buckets[i] - earlier.inBucket(i)));
         Map<String, Long> errors = new HashMap<>();
         errorsBySqlstate.forEach((state, count) -> {
             long more = count - earlier.errorsBySqlstate.getOrDefault(state, 0L);
@@ -151,7 +172,7 @@ final class SeriesTotals {
                 errors.put(state, more);
             }
         });
-        return new SeriesTotals(totals.minus(earlier.totals), gain, errors);
+        return new SeriesTotals(totals.minus(earlier.totals), gain, Map.copyOf(errors));
     }
 
     /** Rounds the running sums, not the buckets, so that estimated counts still add up to the rounded count. */
@@ -161,7 +182,7 @@ final class SeriesTotals {
         double running = 0;
         long given = 0;
         for (int bucket = 0; bucket < counts.length; bucket++) {
-            running += buckets[bucket];
+            running += inBucket(bucket);
             counts[bucket] = (bucket == counts.length - 1 ? all : Math.min(all, Math.round(running))) - given;
             given += counts[bucket];
         }

@@ -109,7 +109,7 @@ final class StateFamilies {
             if (details.size() < NamedTotals.MAX_NAMES) {
                 details.add(kind.add("queryid", finding.key().hexId())
                         .add("db", finding.key().db())
-                        .add("endpoint", Objects.requireNonNullElse(finding.endpoint(), ""))
+                        .add(EndpointSeries.LABEL, Objects.requireNonNullElse(finding.endpoint(), ""))
                         .add("call_site", Objects.requireNonNullElse(finding.callSite(), "")));
             }
         }

@@ -68,8 +68,16 @@ final class StatementSeries {
         rows.forget(key -> key.queryId() == queryId);
     }
 
+    boolean follows(Snapshot saved) {
+        return saved.statements().stream().anyMatch(row -> rows.follows(row.key()));
+    }
+
+    int followed() {
+        return rows.size();
+    }
+
     void discount(Snapshot saved) {
-        rows.discount(rowsOf(saved));
+        rows.discount(rowsOf(saved), saved.info().takenAt());
     }
 
     void addTo(Families families) {

@@ -4,6 +4,7 @@ import static io.jdbcstat.publish.FakeControls.calls;
 import static io.jdbcstat.publish.FakeControls.withCalls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.jdbcstat.publish.FakeControls;
 import io.jdbcstat.stats.SampleSnapshots;
@@ -158,15 +159,30 @@ class SavedFileTest {
     }
 
     @Test
-    void fileIsLeftAloneAfterARestoreWithNoAnswer() throws IOException {
+    void aRefusedSnapshotOnlyDelaysTheSave() throws IOException {
+        leave("s.json", 100);
+        Jvm jvm = new Jvm().start().run(3);
+        jvm.table.beforeSnapshot = () -> {
+            throw new IllegalStateException("no room");
+        };
+        assertThatIllegalStateException().isThrownBy(jvm.file::save);
+        assertThat(saved()).isEqualTo(100);
+
+        jvm.table.beforeSnapshot = () -> {};
+        jvm.file.saveLast();
+        assertThat(saved()).isEqualTo(103);
+    }
+
+    @Test
+    void fileIsLeftAloneAfterARestoreThatFailed() throws IOException {
         leave("s.json", 100);
         Jvm jvm = new Jvm();
         jvm.table.beforeRestore = () -> {
-            throw new IllegalStateException("no answer");
+            throw new IllegalStateException("it failed");
         };
         jvm.start().run(3).file.saveLast();
         assertThat(saved()).isEqualTo(100);
-        assertThat(warnings).singleElement().asString().contains("this run is not saved: no answer");
+        assertThat(warnings).singleElement().asString().contains("this run is not saved: it failed");
     }
 
     @Test

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.aggregate.control.Controls;
+import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.log.CapturedLog;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
@@ -40,20 +40,31 @@ class HttpListenerTest {
     private final Log log = captured.log();
     private final List<Socket> sockets = new ArrayList<>();
     private volatile Callable<Snapshot> snapshots = SampleSnapshots::shop;
+    private final SharedSnapshots shared = new SharedSnapshots(this::take, () -> 0);
     private final Controls controls = (Controls) Proxy.newProxyInstance(
             getClass().getClassLoader(),
             new Class<?>[] {Controls.class},
             (proxy, method, arguments) -> switch (method.getName()) {
-                case "snapshot" -> snapshots.call();
+                case "lend" -> shared.lend();
                 case "settings" -> Settings.of("");
-                case "snapshotAndReset" -> {
-                    Snapshot last = snapshots.call();
+                case "lendAndReset" -> {
+                    var last = shared.lend();
                     snapshots = SampleSnapshots::of;
                     yield last;
                 }
                 default -> throw new AssertionError("a request reached " + method);
             });
     private final HttpListener listener = HttpListener.start(new InetSocketAddress(LOOPBACK, 0), controls, log);
+
+    private Snapshot take() {
+        try {
+            return snapshots.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
 
     @AfterEach
     void close() throws IOException {
@@ -267,17 +278,6 @@ class HttpListenerTest {
         assertThat(HttpListener.start(new InetSocketAddress(LOOPBACK, listener.port()), controls, log))
                 .isNull();
         assertThat(captured.lines()).singleElement().asString().contains(listener.port() + " is off", "free port");
-    }
-
-    @Test
-    void anyHostIsServedWhenTheAddressIsNotLoopback() throws IOException {
-        Pages pages = new Pages(new InetSocketAddress(0), new MeteredControls(controls, log), log);
-        var answer = new ByteArrayOutputStream();
-        pages.answer(
-                new HttpRequest("GET", "/metrics", "shop.example", false),
-                response -> response.send(answer, false, true));
-
-        assertThat(answer.toString(UTF_8)).startsWith("HTTP/1.1 200");
     }
 
     private static List<Thread> threads() {

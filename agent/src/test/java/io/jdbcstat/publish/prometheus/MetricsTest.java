@@ -184,12 +184,38 @@ class MetricsTest {
             earlier.run(key(id), 5000, 1);
             earlier.run(key(99), 700, 1);
             earlier.evict(99);
-            metrics.count(churned.snapshot());
+            if (metrics.wantsCountBefore(earlier.snapshot(), 5000)) {
+                metrics.count(churned.snapshot());
+            }
             churned.restore(earlier.snapshot());
             metrics.afterRestore(earlier.snapshot());
-            metrics.count(churned.snapshot());
         }
         return 0;
+    }
+
+    @Test
+    void aLongJobHasABoundAboveIt() throws IOException {
+        table.run(key(2), 1, 14_000);
+        table.run(key(2), 1, 3 * 3_600_000);
+
+        assertThat(scrape(table.snapshot()).entrySet().stream()
+                        .filter(series ->
+                                series.getKey().matches("db_client_operation.*0002.*le=\"(10|15|3600|14400)\\.0.*"))
+                        .map(Map.Entry::getValue))
+                .containsExactlyInAnyOrder(0.0, 1.0, 1.0, 2.0);
+    }
+
+    @Test
+    void aRestoredRowThatIsEvictedAndRunsAgainCountsOnlyItsNewCalls() throws IOException {
+        FakeTable earlier = new FakeTable();
+        earlier.run(key(2), 5000, 1);
+        table.pass(60);
+        table.restore(earlier.snapshot());
+        metrics.afterRestore(earlier.snapshot());
+        table.evict(2);
+        table.run(key(2), 7, 1);
+
+        assertThat(calls()).containsOnly(entry("2", 7.0), entry("other", 0.0));
     }
 
     @Test
@@ -273,7 +299,7 @@ class MetricsTest {
                         SampleSnapshots.endpoint("a\\tb", "job", 1, row)));
 
         assertThat(scrape(snapshot))
-                .containsEntry("jdbcstat_endpoint_statements_total{endpoint=\"a\\\\tb\",kind=\"job\"}", 200.0);
+                .containsEntry("jdbcstat_endpoint_statements_total{endpoint_name=\"a\\\\tb\",kind=\"job\"}", 200.0);
     }
 
     @Test
@@ -286,7 +312,7 @@ class MetricsTest {
 
     @Test
     void endpointsPastTheTopShareASeries() throws IOException {
-        String checkout = "{endpoint=\"POST /checkout\",kind=\"http\"}";
+        String checkout = "{endpoint_name=\"POST /checkout\",kind=\"http\"}";
 
         assertThat(scrape(SampleSnapshots.shop()))
                 .contains(
@@ -294,9 +320,9 @@ class MetricsTest {
                         entry("jdbcstat_endpoint_wait_seconds_total" + checkout, 0.6),
                         entry("jdbcstat_endpoint_errors_total" + checkout, 7.0),
                         entry(
-                                "jdbcstat_endpoint_statements_total{endpoint=\"GET /orders/{id}\",kind=\"http\"}",
+                                "jdbcstat_endpoint_statements_total{endpoint_name=\"GET /orders/{id}\",kind=\"http\"}",
                                 48_000.0),
-                        entry("jdbcstat_endpoint_statements_total{endpoint=\"other\",kind=\"other\"}", 300.0));
+                        entry("jdbcstat_endpoint_statements_total{endpoint_name=\"other\",kind=\"other\"}", 300.0));
     }
 
     @Test
@@ -306,10 +332,11 @@ class MetricsTest {
 
         assertThat(scrape(serving(EndpointStats.OTHER, 13)))
                 .contains(
-                        entry(requests + "{endpoint=\"GET /\",kind=\"http\"}", 10.0),
-                        entry(requests + "{endpoint=\"other\",kind=\"other\"}", 3.0));
+                        entry(requests + "{endpoint_name=\"GET /\",kind=\"http\"}", 10.0),
+                        entry(requests + "{endpoint_name=\"other\",kind=\"other\"}", 3.0));
         metrics.afterReset();
-        assertThat(scrape(serving("GET /", 4))).containsEntry(requests + "{endpoint=\"GET /\",kind=\"http\"}", 14.0);
+        assertThat(scrape(serving("GET /", 4)))
+                .containsEntry(requests + "{endpoint_name=\"GET /\",kind=\"http\"}", 14.0);
     }
 
     @Test
@@ -328,7 +355,7 @@ class MetricsTest {
 
         assertThat(scrape(SampleSnapshots.of().withEndpoints(List.of(thinned))))
                 .containsEntry(
-                        "jdbcstat_endpoint_request_duration_seconds_bucket{endpoint=\"GET /\",kind=\"http\",le=\"1.0\"}",
+                        "jdbcstat_endpoint_request_duration_seconds_bucket{endpoint_name=\"GET /\",kind=\"http\",le=\"1.0\"}",
                         25.0);
     }
 

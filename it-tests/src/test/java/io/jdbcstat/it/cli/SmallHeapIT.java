@@ -44,7 +44,7 @@ class SmallHeapIT {
 
     @Test
     void dumpReadsInPiecesAndDumpJsonRefuses() {
-        try (Running application = Bank.start(WideTexts.fork(STATEMENTS, SMALL).agentExactly(""))) {
+        try (Running application = Bank.start(WideTexts.fork(STATEMENTS, SMALL).agentExactly("max=10000"))) {
             assertThat(CURRENT.dump(application.pid()).totalCalls()).isEqualTo(STATEMENTS);
             assertThat(ask(application, "dumpJson")).contains("IllegalStateException", "cannot spare");
             application.finish().quietly();

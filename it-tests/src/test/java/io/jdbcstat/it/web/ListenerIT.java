@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jdbcstat.it.cli.Cli;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.it.harness.Jdk;
 import io.jdbcstat.it.harness.OnEachJdk;
@@ -35,6 +36,41 @@ class ListenerIT {
             System.out.println("ready");
             System.in.readAllBytes();
             System.out.println("unchanged=" + before.equals(System.getProperties()));
+        }
+    }
+
+    @Test
+    void theCommandLineSendsThePasswordAndNothingShowsIt() {
+        String variable = "JDBCSTAT_HTTP_PASSWORD";
+        String address = "localhost:" + Ports.free();
+        try (Running jvm = Fork.of(Waiting.class)
+                .agentExactly("dump_on_exit=stderr,http=" + address)
+                .env(variable, "hunter2\n")
+                .start()) {
+            jvm.awaitLine("ready");
+            String source = "http://" + address;
+            await().atMost(Duration.ofMinutes(1))
+                    .until(
+                            () -> Cli.CURRENT.error("dump", source),
+                            line -> line.contains("401 Unauthorized; set " + variable));
+
+            assertThat(Cli.errorOf(Cli.CURRENT
+                            .fork("dump", source)
+                            .env(variable, "other")
+                            .run()))
+                    .contains("is not the agent's password");
+            assertThat(Cli.CURRENT.error("dump", "http://ann:hunter2@" + address))
+                    .contains(variable)
+                    .doesNotContain("hunter2");
+            assertThat(Cli.CURRENT
+                            .fork("dump", source, "--format", "json")
+                            .env(variable, "hunter2")
+                            .run()
+                            .quietly()
+                            .stdout())
+                    .contains("\"info\"")
+                    .doesNotContain("hunter2");
+            assertThat(jvm.finish().successfully().stderr()).doesNotContain("hunter2");
         }
     }
 
