@@ -10,6 +10,11 @@ import java.util.List;
 public final class MariaDb {
     public static final String PROGRAM = "mariadbd";
 
+    static final String GRANTS = """
+            create user '%1$s'@'%2$s' identified by '%3$s';
+            grant all on *.* to '%1$s'@'%2$s' with grant option;
+            """.formatted(Database.USER, Database.HOST, Database.PASSWORD);
+
     private MariaDb() {}
 
     /** Each setting is {@code name=value} and overrides the defaults. */
@@ -19,11 +24,7 @@ public final class MariaDb {
         create.addAll(List.of("--skip-test-db", "--skip-name-resolve"));
         Programs.run(folder, create);
 
-        Path grants = Files.writeString(
-                folder.resolve("grants.sql"), """
-                create user '%1$s'@'%2$s' identified by '%3$s';
-                grant all on *.* to '%1$s'@'%2$s' with grant option;
-                """.formatted(Database.USER, Database.HOST, Database.PASSWORD));
+        Path grants = Files.writeString(folder.resolve("grants.sql"), GRANTS);
         int port = Ports.free();
         List<String> serve = command(PROGRAM, folder);
         serve.addAll(List.of(

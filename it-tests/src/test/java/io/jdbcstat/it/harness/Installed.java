@@ -3,6 +3,7 @@ package io.jdbcstat.it.harness;
 import io.jdbcstat.testbed.Database;
 import io.jdbcstat.testbed.DatabaseServer;
 import io.jdbcstat.testbed.MariaDb;
+import io.jdbcstat.testbed.MySql;
 import io.jdbcstat.testbed.Postgres;
 import io.jdbcstat.testbed.Programs;
 import java.nio.file.Path;
@@ -22,11 +23,16 @@ public final class Installed {
     /** Such as {@code prometheus}, {@code promtool}, {@code chromium} or {@code tmux}. */
     public static Path program(String name) {
         Optional<Path> program = Programs.find(name);
-        if (program.isEmpty() && Boolean.parseBoolean(System.getenv("CI"))) {
+        require(name, program.isPresent());
+        return program.orElseThrow();
+    }
+
+    /** For what is no program, such as a server's extension. */
+    public static void require(String name, boolean installed) {
+        if (!installed && Boolean.parseBoolean(System.getenv("CI"))) {
             Assertions.fail(Programs.missing(name));
         }
-        Assumptions.assumeTrue(program.isPresent(), Programs.missing(name));
-        return program.orElseThrow();
+        Assumptions.assumeTrue(installed, Programs.missing(name));
     }
 
     /** A new, empty database on the one PostgreSQL server of this test run. */
@@ -42,6 +48,11 @@ public final class Installed {
     /** A new, empty database on the one MariaDB server of this test run. */
     public static Database mariadb() {
         return server(MariaDb.PROGRAM, MariaDb::start).newDatabase();
+    }
+
+    /** The same on MySQL, which is installed for the wide suites only. */
+    public static Database mysql() {
+        return server(MySql.PROGRAM, MySql::start).newDatabase();
     }
 
     private static synchronized DatabaseServer server(String program, Callable<DatabaseServer> starter) {
