@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param totals its calls and execution time are always those of {@code exec}
  * @param plan its count is the prepares
  * @param slowExamples slowest first
+ * @param bindings in the order in which they were seen; empty if unknown
  */
 public record StatementStats(
         StatementKey key,
@@ -28,12 +29,49 @@ public record StatementStats(
         Instant minmaxStatsSince,
         Instant lastSeen,
         List<CallSite> callSites,
-        List<SlowExample> slowExamples)
+        List<SlowExample> slowExamples,
+        List<Binding> bindings)
         implements StatementFigures {
     private static final double Z_95 = 1.96;
 
     public StatementStats {
         totals = totals.with(Figure.CALLS, exec.count()).with(Figure.EXEC_TIME, exec.total());
+    }
+
+    /** A row whose bindings are unknown. */
+    public StatementStats(
+            StatementKey key,
+            String query,
+            boolean exact,
+            Totals totals,
+            Map<String, Long> errorsBySqlstate,
+            Timing exec,
+            Histogram execHistogram,
+            @Nullable Double totalCpuTime,
+            Timing plan,
+            WaitProfile waitProfile,
+            Instant statsSince,
+            Instant minmaxStatsSince,
+            Instant lastSeen,
+            List<CallSite> callSites,
+            List<SlowExample> slowExamples) {
+        this(
+                key,
+                query,
+                exact,
+                totals,
+                errorsBySqlstate,
+                exec,
+                execHistogram,
+                totalCpuTime,
+                plan,
+                waitProfile,
+                statsSince,
+                minmaxStatsSince,
+                lastSeen,
+                callSites,
+                slowExamples,
+                List.of());
     }
 
     public long calls() {
@@ -60,26 +98,31 @@ public record StatementStats(
     }
 
     public StatementStats withCallers(List<CallSite> sites, List<SlowExample> examples) {
-        return new StatementStats(
-                key,
-                query,
-                exact,
-                totals,
-                errorsBySqlstate,
-                exec,
-                execHistogram,
-                totalCpuTime,
-                plan,
-                waitProfile,
-                statsSince,
-                minmaxStatsSince,
-                lastSeen,
-                sites,
-                examples);
+        return with(key, query, exact, sites, examples, bindings);
     }
 
-    /** The same figures under another name, or no longer exact. */
+    public StatementStats withBindings(List<Binding> seen) {
+        return with(key, query, exact, callSites, slowExamples, seen);
+    }
+
+    /** The same figures under another name, or no longer exact. Bindings belong to their text. */
     public StatementStats as(StatementKey otherKey, String otherQuery, boolean stillExact) {
+        return with(
+                otherKey,
+                otherQuery,
+                stillExact,
+                callSites,
+                slowExamples,
+                otherQuery.equals(query) ? bindings : List.of());
+    }
+
+    private StatementStats with(
+            StatementKey otherKey,
+            String otherQuery,
+            boolean stillExact,
+            List<CallSite> sites,
+            List<SlowExample> examples,
+            List<Binding> seen) {
         return new StatementStats(
                 otherKey,
                 otherQuery,
@@ -94,7 +137,8 @@ public record StatementStats(
                 statsSince,
                 minmaxStatsSince,
                 lastSeen,
-                callSites,
-                slowExamples);
+                sites,
+                examples,
+                seen);
     }
 }

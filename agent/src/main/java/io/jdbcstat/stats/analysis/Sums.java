@@ -1,5 +1,6 @@
 package io.jdbcstat.stats.analysis;
 
+import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.CallSite;
@@ -60,7 +61,8 @@ public final class Sums {
                         Sums::asOther,
                         CallSite::totalExecTime,
                         MAX_SITES),
-                Heaviest.of(both(a.slowExamples(), b.slowExamples()).toList(), SlowExample::execTime, MAX_EXAMPLES));
+                Heaviest.of(both(a.slowExamples(), b.slowExamples()).toList(), SlowExample::execTime, MAX_EXAMPLES),
+                Binding.union(a.bindings(), b.bindings()));
     }
 
     /** The row as a part of {@code <other>}, which names no statement and no code. */

@@ -3,6 +3,7 @@ package io.jdbcstat.stats.format;
 import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
@@ -116,7 +117,12 @@ final class SnapshotRecords {
                 row.instant("minmax_stats_since"),
                 row.instant("last_seen"),
                 row.objects("call_sites", this::callSite),
-                row.objects("slow_examples", SnapshotRecords::slowExample));
+                row.objects("slow_examples", SnapshotRecords::slowExample),
+                Binding.union(List.of(), row.objects("bindings", SnapshotRecords::binding)));
+    }
+
+    private static Binding binding(JsonObject binding) throws BadSnapshotException {
+        return Binding.of(binding.texts("parameter_types"), binding.optionalText("call_site"));
     }
 
     EndpointStats endpoint(JsonObject endpoint, List<EndpointStatement> byStatement) throws BadSnapshotException {

@@ -3,6 +3,7 @@ package io.jdbcstat.stats.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
@@ -91,6 +92,7 @@ final class SnapshotWriter {
         out.object("errors_by_sqlstate", row.errorsBySqlstate(), this::entries);
         out.objects("call_sites", row.callSites(), this::callSite);
         out.objects("slow_examples", row.slowExamples(), this::slowExample);
+        bindings(row.bindings());
         out.object("wait_profile", row.waitProfile(), profile -> out.columns(Columns.WAIT_PROFILE, profile));
         out.object("exec_histogram", row.execHistogram(), this::histogram);
         totals(row.totals(), Columns.STATEMENT, Figure::column);
@@ -98,6 +100,18 @@ final class SnapshotWriter {
 
         unlessZero("exec_squared_deviations", row.exec().squaredDeviations());
         unlessZero("plan_squared_deviations", row.plan().squaredDeviations());
+    }
+
+    private void bindings(List<Binding> bindings) throws IOException {
+        if (bindings.isEmpty()) {
+            out.field("parameter_types", null);
+            return;
+        }
+        out.values("parameter_types", bindings.get(0).types());
+        out.objects("bindings", bindings, binding -> {
+            out.values("parameter_types", binding.types());
+            out.field("call_site", binding.callSite());
+        });
     }
 
     private void endpoint(EndpointStats endpoint) throws IOException {

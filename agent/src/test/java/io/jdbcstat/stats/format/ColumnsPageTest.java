@@ -23,7 +23,13 @@ class ColumnsPageTest {
                 arguments(
                         "Statements",
                         Columns.STATEMENT,
-                        List.of("errors_by_sqlstate", "call_sites", "slow_examples", "wait_profile")),
+                        List.of(
+                                "errors_by_sqlstate",
+                                "call_sites",
+                                "slow_examples",
+                                "wait_profile",
+                                "parameter_types",
+                                "bindings")),
                 arguments("Call sites", Columns.CALL_SITE, List.of("stacks")),
                 arguments("Slow examples", Columns.SLOW_EXAMPLE, List.of("stack")),
                 arguments("Wait profile", Columns.WAIT_PROFILE, List.of()),
