@@ -53,6 +53,21 @@ record EntryPoint(
         return new EntryPoint(match, type, signature.substring(0, end), signature.substring(end), action, Map.of());
     }
 
+    /** Named after the advised method, unless the row says otherwise. */
+    static EntryPoint begin(String kind, Match match, String type, String signature) {
+        return of(Action.BEGIN_METHOD, match, type, signature)
+                .with(Fact.KIND, Expression.constant(kind))
+                .named(Expression.advisedClass(), Expression.advisedMethod());
+    }
+
+    static EntryPoint http(String type, String signature, Expression verb) {
+        return of(Action.BEGIN_HTTP, Match.DECLARED, type, signature).with(Fact.VERB, verb);
+    }
+
+    static EntryPoint handler(String type, String signature, Expression verb) {
+        return of(Action.NAME_BY_HANDLER, Match.DECLARED, type, signature).with(Fact.VERB, verb);
+    }
+
     EntryPoint with(Fact fact, Expression expression) {
         Map<Fact, Expression> more = new HashMap<>(facts);
         more.put(fact, expression);
