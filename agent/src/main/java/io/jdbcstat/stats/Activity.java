@@ -1,5 +1,6 @@
 package io.jdbcstat.stats;
 
+import io.jdbcstat.common.text.ThreadNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,4 +36,9 @@ public record Activity(
     public static final String IDLE_IN_TRANSACTION = "idle in transaction";
     public static final String IDLE = "idle";
     public static final String WAITING = "waiting for connection";
+
+    public Activity {
+        thread = thread == null ? null : ThreadNames.safe(thread);
+        pool = pool == null ? null : Credentials.removedFrom(pool);
+    }
 }

@@ -13,4 +13,9 @@ public record BorrowTimeout(
         Instant at,
         String pool,
         List<Activity> activity,
-        @Nullable String source) {}
+        @Nullable String source) {
+    public BorrowTimeout {
+        pool = Credentials.removedFrom(pool);
+        source = source == null ? null : Credentials.removedFrom(source);
+    }
+}

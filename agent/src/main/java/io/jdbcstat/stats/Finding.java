@@ -33,6 +33,10 @@ public record Finding(
         List<String> stack) {
     private static final Duration RECENT = Duration.ofMinutes(15);
 
+    public Finding {
+        message = Credentials.removedFrom(message); // it may name a pool
+    }
+
     /** The costliest first, but after all others those that occurred only once or not recently. */
     public static Comparator<Finding> ranking(Instant now) {
         Instant border = now.minus(RECENT);

@@ -30,6 +30,10 @@ public record Info(
         List<DriverStatus> drivers,
         List<Run> restoredRuns) {
 
+    public Info {
+        label = label == null ? null : Credentials.removedFrom(label);
+    }
+
     /** Of statistics that include no earlier run. */
     public Info(
             Instant takenAt,

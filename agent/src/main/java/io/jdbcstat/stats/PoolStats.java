@@ -19,4 +19,8 @@ public record PoolStats(
         Distribution holds,
         List<BorrowSite> borrowSites,
         boolean exact,
-        long borrowed) {}
+        long borrowed) {
+    public PoolStats {
+        name = Credentials.removedFrom(name);
+    }
+}

@@ -1,5 +1,6 @@
 package io.jdbcstat.stats;
 
+import io.jdbcstat.common.text.ThreadNames;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,4 +18,8 @@ public record SlowExample(
         String thread,
         List<String> stack,
         @Nullable String sqlstate,
-        @Nullable String endpoint) {}
+        @Nullable String endpoint) {
+    public SlowExample {
+        thread = ThreadNames.safe(thread);
+    }
+}

@@ -1,10 +1,13 @@
 package io.jdbcstat.stats;
 
+import io.jdbcstat.stats.analysis.SameNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that the agent knew at one moment. Immutable, and free of literals and credentials. All times in this
+ * Everything that the agent knew at one moment. Immutable, and free of literals and credentials: its records clean the
+ * names that they are given, whether those come from the application or from a file.
+ * All times in this
  * package are milliseconds.
  *
  * @param windows the recent minutes, oldest first; the last one is still running
@@ -21,6 +24,10 @@ public record Snapshot(
         @Nullable BorrowTimeout lastBorrowTimeout,
         List<SourceTotals> sources,
         List<EndpointStats> endpoints) {
+
+    public Snapshot {
+        pools = SameNames.pools(pools);
+    }
 
     /** This JVM, or those that the snapshot was merged from. */
     public List<Info> jvms() {

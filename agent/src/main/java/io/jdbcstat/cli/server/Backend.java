@@ -1,5 +1,6 @@
 package io.jdbcstat.cli.server;
 
+import io.jdbcstat.common.text.ThreadNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ public record Backend(
         @Nullable Double connectionAge,
         @Nullable String query,
         List<Long> blockedBy) {
+
+    public Backend {
+        applicationName = applicationName == null ? null : ThreadNames.ofClient(applicationName);
+    }
 
     /** A blocker that pg_stat_activity does not list. */
     static Backend unlisted(long pid) {

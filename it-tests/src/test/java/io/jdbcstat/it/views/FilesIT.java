@@ -51,7 +51,7 @@ class FilesIT {
         assertThat(slowLog())
                 .singleElement()
                 .extracting(line -> line.text("thread"))
-                .isEqualTo(SqlConsole.HOSTILE);
+                .isEqualTo("?");
     }
 
     @Test
