@@ -13,7 +13,11 @@ public enum Dialect {
     /** MySQL with {@code ANSI_QUOTES}, where {@code "x"} is a name. */
     MYSQL_ANSI(Rule.MYSQL, ""),
     SQLSERVER(
-            Rule.NESTED_COMMENTS | Rule.CR_ENDS_COMMENT | Rule.BRACKET_NAMES | Rule.HASH_IN_NAMES,
+            Rule.NESTED_COMMENTS
+                    | Rule.CR_ENDS_COMMENT
+                    | Rule.BRACKET_NAMES
+                    | Rule.HASH_IN_NAMES
+                    | Rule.QUOTED_NAMES_MAY_BE_STRINGS,
             "mssql microsoft jtds"),
     ORACLE(Rule.Q_STRINGS | Rule.HASH_IN_NAMES, "tibero"),
     H2(
@@ -24,7 +28,7 @@ public enum Dialect {
                     | Rule.BACKTICK_NAMES
                     | Rule.HASH_IN_NAMES,
             ""),
-    SQLITE(Rule.BRACKET_NAMES | Rule.BACKTICK_NAMES, "libsql"),
+    SQLITE(Rule.BRACKET_NAMES | Rule.BACKTICK_NAMES | Rule.QUOTED_NAMES_MAY_BE_STRINGS, "libsql"),
     /** Products that quote as the SQL standard does, so that {@code "x"} is known to be a name. */
     STANDARD(
             Rule.NESTED_COMMENTS | Rule.CR_ENDS_COMMENT | Rule.Q_STRINGS | Rule.HASH_IN_NAMES,
@@ -70,6 +74,8 @@ public enum Dialect {
         static final int AT_IS_OPERATOR = 1 << 12;
         /** As in Snowflake's path {@code doc:name} and ClickHouse's parameter <code>{id:UInt8}</code>. */
         static final int COLON_JOINS_NAMES = 1 << 13;
+        /** See {@link QuotedStrings}. */
+        static final int QUOTED_NAMES_MAY_BE_STRINGS = 1 << 14;
 
         static final int MYSQL = BACKSLASH_ESCAPES | HASH_COMMENTS | BACKTICK_NAMES | DIGITS_START_NAMES;
 

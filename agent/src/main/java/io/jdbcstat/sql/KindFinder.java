@@ -101,9 +101,7 @@ final class KindFinder {
     private int next() {
         int token = lexer.next();
         while (token == Token.HINT_OPEN) {
-            do {
-                token = lexer.next();
-            } while (token != Token.COMMENT_CLOSE);
+            lexer.skipHint();
             token = lexer.next();
         }
         return token;

@@ -36,8 +36,10 @@ final class Lexer {
 
     private boolean insideCode;
     private boolean stopAtQuote;
-    /** A string might have ended elsewhere, in which case a later comment could swallow the unpaired quote. */
-    private boolean doubtful;
+    /** A string would end elsewhere under the other backslash rule. */
+    private boolean dependsOnBackslashRule;
+
+    private boolean otherBackslashRule;
     /** Where a string would continue PostgreSQL's {@code E'...'}, whose backslash rule it then shares. */
     private int escapesContinueAt;
 
@@ -53,7 +55,8 @@ final class Lexer {
         limit = sql.length();
         unsignedUntil = 0;
         insideCode = false;
-        doubtful = false;
+        dependsOnBackslashRule = false;
+        otherBackslashRule = false;
         escapesContinueAt = -1;
     }
 
@@ -74,6 +77,29 @@ final class Lexer {
             return numberOrName(at);
         }
         return c == ',' || c == '(' || c == ')' || c == '=' ? token(c, at + 1) : other(c, at);
+    }
+
+    /**
+     * Whether a text that was read to its end pairs its quotes another way, and as well, on a server with the other
+     * backslash rule. If it may, the text is read again to find out.
+     */
+    boolean readsBothWays() {
+        boolean ruleIsASetting = dialect.isMysql() || dialect == Dialect.POSTGRESQL || dialect == Dialect.VERTICA;
+        if (!dependsOnBackslashRule || !ruleIsASetting) {
+            return false;
+        }
+        reset(sql, dialect, false);
+        otherBackslashRule = true;
+        int token;
+        do {
+            token = next();
+        } while (token != Token.END && token != Token.UNREADABLE);
+        return token == Token.END;
+    }
+
+    /** Passes over the rest of the hint that the current token opens. */
+    void skipHint() {
+        closeHint();
     }
 
     /** Whether the {@link Skimmer} may read on from {@link #end}. */
@@ -126,6 +152,16 @@ final class Lexer {
         return false;
     }
 
+    /** Extends the current word over the rest of a value that has no quotes, such as an address. */
+    void extendOverBareValue() {
+        while (end < limit
+                && (Words.isPart(charAt(end)) || ".@-+/:!%&#?".indexOf(charAt(end)) >= 0)
+                && !startsComment(end)
+                && !sql.startsWith(":=", end)) {
+            end++;
+        }
+    }
+
     /** Whether the current token is in a list of lower-case words separated by spaces. */
     boolean is(String words) {
         return Words.listed(words, sql, start, end);
@@ -175,6 +211,11 @@ final class Lexer {
         return Words.listed(words, sql, at, wordEnd) ? wordEnd : -1;
     }
 
+    /** The position after the first token from a position if it is one of these words, or else that position. */
+    int skip(String optionalWords, int from) {
+        return Math.max(from, after(optionalWords, from));
+    }
+
     /** Whether this word stands between a position and the current token, be it in a string or a comment. */
     boolean hasPassed(String word, int from) {
         for (int at = from; at < start; ) {
@@ -190,7 +231,7 @@ final class Lexer {
     private int other(char c, int at) {
         char next = charAt(at + 1);
         return switch (c) {
-            case '\'' -> string(at, dialect.has(Rule.BACKSLASH_ESCAPES) || at == escapesContinueAt);
+            case '\'' -> string(at, hasBackslashEscapes() || at == escapesContinueAt);
             case '"' -> doubleQuoted(at);
             case '`' -> dialect.has(Rule.BACKTICK_NAMES) ? quotedName(at, '`') : token(c, at + 1);
             case '[' -> dialect.has(Rule.BRACKET_NAMES) ? quotedName(at, ']') : token(c, at + 1);
@@ -224,14 +265,18 @@ final class Lexer {
                 return string(wordEnd, true);
             }
             if (length == 1 && (first == 'n' || first == 'x' || first == 'b')) {
-                return string(wordEnd, dialect.has(Rule.BACKSLASH_ESCAPES));
+                return string(wordEnd, hasBackslashEscapes());
             }
         } else if (after == '&' && length == 1 && first == 'u' && !dialect.isMysql()) {
             return unicodeEscaped(wordEnd);
         } else if (first == '_' && dialect.isMysql() && Words.listed(INTRODUCERS, sql, at, wordEnd)) {
             return introduced(wordEnd);
         }
-        return token(Token.WORD, wordEnd);
+        // Before the first quote of a text, no string can have been turned inside out.
+        boolean runsIntoString = (after == '\'' || (after == '"' && mayQuoteStrings()))
+                && !StrayQuotes.mayTouchQuote(sql, at, wordEnd)
+                && sql.lastIndexOf(after, at) >= 0;
+        return runsIntoString ? unreadable() : token(Token.WORD, wordEnd);
     }
 
     /** {@code U&'...'} with its UESCAPE clause, {@code U&"..."}, or a name before the operator. */
@@ -250,7 +295,7 @@ final class Lexer {
         int at = skipBlanks(introducerEnd);
         char c = Words.lowerCase(charAt(at));
         if (c == '\'' || c == '"') {
-            return string(at, true);
+            return string(at, hasBackslashEscapes());
         }
         if ((c == 'x' || c == 'b') && charAt(at + 1) == '\'') {
             return string(at + 1, true);
@@ -264,7 +309,10 @@ final class Lexer {
     }
 
     private int string(int open, boolean backslashEscapes) {
-        int close = Literals.quotedEnd(sql, open, limit, sql.charAt(open), backslashEscapes);
+        int plainClose = Literals.plainEnd(sql, open, limit);
+        int close = plainClose != Literals.UNCLOSED
+                ? plainClose
+                : Literals.quotedEnd(sql, open, limit, sql.charAt(open), backslashEscapes);
         int tripleClose = dialect == Dialect.UNKNOWN ? Literals.tripleQuotedEnd(sql, open, limit) : Literals.UNCLOSED;
         if (tripleClose != Literals.UNCLOSED && tripleClose != close) {
             // BigQuery ends it there and others elsewhere, so any later quote may open or close a string.
@@ -274,19 +322,30 @@ final class Lexer {
         if (close == Literals.UNCLOSED) {
             return unreadable();
         }
-        // When quotes are paired wrongly, the contents of the next string start right after this one.
-        boolean runsIntoWord = Words.isPart(charAt(close));
-        if (dialect == Dialect.UNKNOWN || insideHint()) {
-            if (runsIntoWord || Literals.hasEscapedQuote(sql, open, close)) {
-                return unreadable();
-            }
-        } else if (runsIntoWord && Literals.hasEscapedQuote(sql, open, close)) {
-            doubtful = true;
+        boolean escapedQuote = plainClose == Literals.UNCLOSED && Literals.hasEscapedQuote(sql, open, close);
+        boolean strict = dialect == Dialect.UNKNOWN || insideHint();
+        if (strict ? escapedQuote || Words.isPart(charAt(close)) : runsIntoName(close)) {
+            return unreadable();
         }
+        // PostgreSQL's E'...' has its escapes on any server.
+        dependsOnBackslashRule |= escapedQuote && backslashEscapes == hasBackslashEscapes();
         if (backslashEscapes && (dialect == Dialect.POSTGRESQL || dialect == Dialect.VERTICA)) {
             escapesContinueAt = skipBlanks(close);
         }
         return closed(Token.STRING, close);
+    }
+
+    /** When quotes are paired wrongly, the contents of the next string start right after this one. */
+    private boolean runsIntoName(int close) {
+        return Words.isPart(charAt(close)) && !StrayQuotes.mayTouchQuote(sql, close, wordEnd(close));
+    }
+
+    private boolean hasBackslashEscapes() {
+        return dialect.has(Rule.BACKSLASH_ESCAPES) != otherBackslashRule;
+    }
+
+    private boolean mayQuoteStrings() {
+        return dialect.has(Rule.DOUBLE_QUOTED_STRINGS | Rule.QUOTED_NAMES_MAY_BE_STRINGS);
     }
 
     private int closed(int token, int close) {
@@ -305,12 +364,13 @@ final class Lexer {
                 return closed(Token.QUOTED_NAME, close);
             }
         }
-        return string(at, dialect.has(Rule.BACKSLASH_ESCAPES));
+        return string(at, hasBackslashEscapes());
     }
 
     private int quotedName(int at, char quote) {
         int close = Literals.quotedEnd(sql, at, limit, quote, dialect == Dialect.CLICKHOUSE);
-        return closed(Token.QUOTED_NAME, close);
+        boolean stray = quote == '"' && mayQuoteStrings() && close != Literals.UNCLOSED && runsIntoName(close);
+        return stray ? unreadable() : closed(Token.QUOTED_NAME, close);
     }
 
     private int numberOrName(int at) {
@@ -389,9 +449,6 @@ final class Lexer {
                 insideCode = true;
                 return token(Token.CODE_OPEN, code);
             }
-            if (doubtful) {
-                return unreadable();
-            }
             limit = Comments.blockEnd(sql, at, limit, dialect) - 2;
             return token(Token.HINT_OPEN, at + 3);
         }
@@ -431,7 +488,7 @@ final class Lexer {
                 at++;
                 continue;
             }
-            if ((c != '-' && c != '/' && c != '#') || doubtful) {
+            if (c != '-' && c != '/' && c != '#') {
                 break;
             }
             int commentEnd = Comments.skip(sql, at, limit, dialect);
@@ -443,7 +500,7 @@ final class Lexer {
         return at;
     }
 
-    private int wordEnd(int from) {
+    int wordEnd(int from) {
         int at = from;
         while (at < limit) {
             char c = sql.charAt(at);

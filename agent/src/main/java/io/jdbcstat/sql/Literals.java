@@ -24,6 +24,15 @@ public final class Literals {
         }
     }
 
+    /** The same where the next quote closes the text under either backslash rule; {@link #UNCLOSED} for any other. */
+    static int plainEnd(String sql, int open, int limit) {
+        char quote = sql.charAt(open);
+        int close = find(sql, quote, open + 1, limit);
+        return close < 0 || sql.charAt(close - 1) == '\\' || charAt(sql, close + 1, limit) == quote
+                ? UNCLOSED
+                : close + 1;
+    }
+
     /** Whether the two backslash rules could disagree on where this string ends. */
     static boolean hasEscapedQuote(String sql, int open, int end) {
         char quote = sql.charAt(open);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * an error leaves nothing behind.
  */
 public final class Normaliser {
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
     public static final int MAX_TEXT_CHARS = 4096;
 
     /** No product allows 10,000 columns, so a longer number is no column's position. */
@@ -19,6 +19,8 @@ public final class Normaliser {
     /** What may follow BEGIN or LOOP as the first word of a block's statement. */
     private static final String BLOCK_VERBS =
             "insert update delete merge replace select call exec execute open fetch savepoint";
+
+    private static final String CUT_AS_NAME = "jdbcstat_cut";
 
     private static final int NO_INSERT = -1;
 
@@ -51,11 +53,17 @@ public final class Normaliser {
     private final Skimmer skimmer = new Skimmer(out, chains);
     private final Passwords passwords = new Passwords();
     private final NamesAsValues names = new NamesAsValues();
+    private final BareValues bareValues = new BareValues();
+    private final Hints hints = new Hints();
+    /** Made when first needed, as it is in two dialects only. */
+    private @Nullable QuotedStrings quotedStrings;
 
     private int previous;
     private int literals;
     private boolean semicolonPending;
     private boolean inProcedureName;
+    /** Since it was last cleared, a value that has no string's quotes was found. */
+    private boolean hidSomething;
     /** Where the current statement starts; {@link #NO_INSERT} once it is known not to be an INSERT. */
     private int statementStart;
     /** Where the first statement of the last block starts. */
@@ -94,13 +102,29 @@ public final class Normaliser {
      * Today's id and text for a text that this or an older version showed, and that {@link #isCut is not cut}. They are
      * those of the statement behind it, unless the older version hid more of that than this one does.
      */
-    public NormalisedSql renormalise(String text, Dialect dialect) {
+    public NormalisedSql renormalise(String shown, Dialect dialect) {
         lexer.shown = true;
         // A shown text has no strings, so its double quotes hold names.
-        NormalisedSql result = withText(text, dialect == Dialect.MYSQL ? Dialect.MYSQL_ANSI : dialect);
+        Dialect ofNames = dialect == Dialect.MYSQL ? Dialect.MYSQL_ANSI : dialect;
+        String text = StrayQuotes.cutIfInsideOut(shown, ofNames);
+        hidSomething = text.length() < shown.length();
+        NormalisedSql result = withText(text, ofNames);
         // Read again, stage_? is a name and a value, which have the same id but a space between them.
         boolean same = result.text().replace(" ", "").equals(text.replace(" ", ""));
         return same ? new NormalisedSql(result.id(), text, result.kind()) : result;
+    }
+
+    /** A shown text, cut or not, without the values that only an older version showed. The same if it has none. */
+    public String withoutValues(String shown, Dialect dialect) {
+        String whole = shown.replace(" " + ShownText.CUT_MARK, ShownText.CUT_MARK)
+                .replace(ShownText.CUT_MARK, " " + CUT_AS_NAME);
+        String text = renormalise(whole, dialect).text().replace(CUT_AS_NAME, ShownText.CUT_MARK);
+        if (!hidSomething) {
+            return shown;
+        }
+        // The mark must stay, since it tells that the id is not that of this text.
+        boolean lostMark = isCut(shown) && !isCut(text);
+        return ShownText.cut(new StringBuilder(lostMark ? text + " " + ShownText.CUT_MARK : text), MAX_TEXT_CHARS);
     }
 
     /** Whether a shown text lacks a part for its length, so that its id cannot be found from it. */
@@ -118,11 +142,11 @@ public final class Normaliser {
     private long read(String sql, Dialect dialect, int from, @Nullable ShownTokens text) {
         try {
             out.text = text;
-            if (!readTokens(sql, dialect, from, false)) {
+            if (!readTokens(sql, dialect, from, false, null) || lexer.readsBothWays()) {
                 // Any earlier quote may have been paired wrongly, so all from the first quote on is one value.
                 restart();
                 out.rewind(0);
-                readTokens(sql, dialect, 0, true);
+                readTokens(sql, dialect, 0, true, null);
                 addSymbol(Token.VALUE, OPERAND);
             }
             lists.closeAll();
@@ -147,7 +171,7 @@ public final class Normaliser {
     /** Hands back to the skimmer wherever no rule is under way that it does not know. */
     private void skimOn() {
         boolean busy = previous > NOT || ordering != 0 || semicolonPending || inProcedureName;
-        if (busy || !passwords.isIdle() || !names.isIdle() || !lexer.allowsSkimming()) {
+        if (busy || !passwords.isIdle() || !names.isIdle() || !bareValues.isIdle() || !lexer.allowsSkimming()) {
             return;
         }
         OpenList list = lists.innermost();
@@ -176,10 +200,24 @@ public final class Normaliser {
         inProcedureName = false;
         passwords.reset();
         names.reset();
+        bareValues.reset();
+    }
+
+    /** What came before a double quote tells whether it opens a string, and the skimmer kept no track of that. */
+    private boolean readAgainForQuotedStrings(String sql, Dialect dialect) {
+        if (quotedStrings == null) {
+            quotedStrings = new QuotedStrings();
+        }
+        QuotedStrings quoted = quotedStrings;
+        quoted.reset(sql);
+        restart();
+        out.rewind(0);
+        return readTokens(sql, dialect, 0, false, quoted);
     }
 
     /** Returns false if the text cannot be read to its end. */
-    private boolean readTokens(String sql, Dialect dialect, int from, boolean stopAtQuote) {
+    private boolean readTokens(
+            String sql, Dialect dialect, int from, boolean stopAtQuote, @Nullable QuotedStrings quoted) {
         lexer.reset(sql, dialect, stopAtQuote);
         lexer.end = from;
         semicolonPending = false;
@@ -187,6 +225,7 @@ public final class Normaliser {
         blockStart = -1;
         lists.reset();
         leaveClauses();
+        boolean mayBeQuery = true;
         while (true) {
             int token = lexer.next();
             if (token == Token.HINT_OPEN) {
@@ -195,34 +234,54 @@ public final class Normaliser {
             if (token == Token.END || token == Token.UNREADABLE) {
                 return token == Token.END;
             }
+            if (previous == STRING
+                    && token == Token.WORD
+                    && mayBeQuery
+                    && StrayQuotes.startsNamesBetweenStrings(lexer)) {
+                if (StrayQuotes.isQuery(lexer)) {
+                    return false;
+                }
+                mayBeQuery = false;
+            }
+            if (quoted == null && QuotedStrings.concern(lexer, token)) {
+                return readAgainForQuotedStrings(sql, dialect);
+            }
+            boolean quotedString = quoted != null && quoted.isString(lexer, token, followsOperand());
             if (token == Token.CODE_OPEN || token == Token.COMMENT_CLOSE) {
                 addSymbol(token, previous);
             } else if ((!passwords.isIdle() && passwords.isPassword(lexer, token))
-                    || (!names.isIdle() && names.isValue(lexer, token))) {
+                    || (!names.isIdle() && names.isValue(lexer, token))
+                    || (!bareValues.isIdle() && bareValues.isValue(lexer, token))) {
+                hidSomething = true;
                 addSymbol(Token.VALUE, OPERAND);
+            } else if (quotedString) {
+                hidSomething = true;
+                literal(OPERAND);
             } else {
                 token(token);
             }
-            if (out.text == null) {
+            if (out.text == null && quoted == null) {
                 skimOn();
             }
         }
     }
 
-    /** Adds a hint as it is but for its strings, and returns the token that ends it. */
+    /** Adds a hint without its values, and returns the token that ends it. */
     private int hint() {
         addSymbol(Token.HINT_OPEN, previous);
+        hints.reset();
         while (true) {
             int token = lexer.next();
-            switch (token) {
-                case Token.COMMENT_CLOSE, Token.UNREADABLE -> {
-                    return token;
-                }
-                case Token.WORD -> name(true);
-                case Token.QUOTED_NAME -> chains.add(Part.NONE, token, quotedValue());
-                case Token.NUMBER -> chains.add(Part.NONE, token, exactValue());
-                case Token.STRING -> chains.add(Part.NONE, Token.VALUE, Hashing.symbol(Token.VALUE));
-                default -> chains.add(Part.NONE, token, Hashing.symbol(token));
+            if (token == Token.COMMENT_CLOSE || token == Token.UNREADABLE) {
+                return token;
+            }
+            if (hints.isValue(lexer, token)) {
+                hidSomething = true;
+                chains.add(Part.NONE, Token.VALUE, Hashing.symbol(Token.VALUE));
+            } else if (token == Token.WORD) {
+                name(true);
+            } else {
+                chains.add(Part.NONE, token, token == Token.QUOTED_NAME ? quotedValue() : Hashing.symbol(token));
             }
         }
     }
@@ -257,7 +316,11 @@ public final class Normaliser {
             passwords.enterMode(lexer, previous == STATEMENT_START);
         }
         if (role == Keywords.SET ? previous == STATEMENT_START : previous != DOT && Keywords.looksAhead(entry)) {
-            names.see(lexer, previous == STATEMENT_START || lexer.start == blockStart);
+            boolean startsStatement = previous == STATEMENT_START || lexer.start == blockStart;
+            names.see(lexer, startsStatement);
+            if (startsStatement) {
+                bareValues.seeFirstWord(lexer);
+            }
         }
         int part = previous == DOT ? Part.NONE : part(entry);
         if (previous == DOT || role == Keywords.SENSITIVE) {
@@ -442,6 +505,9 @@ public final class Normaliser {
     private void openBracket(int token) {
         boolean list = token == '(' ? previous == IN && !lexer.nextIs("select") : token == '[' && previous == ARRAY;
         boolean subscript = token == '[' && !list && followsOperand();
+        if (token == '{') {
+            bareValues.seeEscape(lexer);
+        }
         ordering <<= 1;
         subscripts = subscripts << 1 | (subscript ? 1 : 0);
         int opens = list ? OpenList.ITEMS : OpenList.NONE;
@@ -502,6 +568,9 @@ public final class Normaliser {
         if (inProcedureName && after == OPERAND && lexer.nextChar() != '.' && lexer.nextChar() != '=') {
             inProcedureName = false;
             previous = OPERATOR;
+            if (!Token.closesBracket(token)) {
+                bareValues.seeProcedure(lexer);
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ final class Skimmer {
                 }
                 int entry = Keywords.entry(value);
                 if (entry == 0) {
-                    if (GeneratedNames.occurIn(sql, at, end)) {
+                    if (previous == STRING || GeneratedNames.occurIn(sql, at, end)) {
                         break;
                     }
                     previous = OPERAND;
@@ -178,7 +178,7 @@ final class Skimmer {
 
     /** Whether the character after a word continues it in some dialect, or makes it a string's or a UUID's start. */
     private static boolean mayJoinWord(char c) {
-        return c >= 0x80 || c == '\'' || c == '#' || c == '@' || c == '&' || c == '-';
+        return c >= 0x80 || c == '\'' || c == '"' || c == '#' || c == '@' || c == '&' || c == '-';
     }
 
     private static int afterKeyword(int entry, int previous) {
@@ -199,7 +199,9 @@ final class Skimmer {
     }
 
     private static boolean quotesName(char c, Dialect dialect) {
-        return c == '"' ? !dialect.has(Rule.DOUBLE_QUOTED_STRINGS) : c == '`' && dialect.has(Rule.BACKTICK_NAMES);
+        return c == '"'
+                ? !dialect.has(Rule.DOUBLE_QUOTED_STRINGS | Rule.QUOTED_NAMES_MAY_BE_STRINGS)
+                : c == '`' && dialect.has(Rule.BACKTICK_NAMES);
     }
 
     /** The position after quoted text that ends at the next quote by every dialect's rules. */

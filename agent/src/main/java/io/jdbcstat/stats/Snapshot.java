@@ -6,9 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that the agent knew at one moment. Immutable, and free of literals and credentials: its records clean the
- * names that they are given, whether those come from the application or from a file.
- * All times in this
- * package are milliseconds.
+ * names that they are given, whether those come from the application or from a file. All times in this package are
+ * milliseconds.
  *
  * @param windows the recent minutes, oldest first; the last one is still running
  * @param sources the JVMs that a merged snapshot was made from; empty for a single JVM

@@ -42,7 +42,7 @@ class MainTest {
         write("hostile", SampleSnapshots.hostile());
         write("large", SampleSnapshots.large(101));
         write("empty", Snapshots.jvm("e", 60));
-        write("ids3", SampleSnapshots.of(Snapshots.info("z", START, 60, 0, 3)));
+        write("ids99", SampleSnapshots.of(Snapshots.info("z", START, 60, 0, 99)));
         write(
                 "old",
                 Snapshots.jvm(
@@ -88,10 +88,10 @@ class MainTest {
                 "activity @shop.json --stacks | stacks are taken on request",
                 "diff @old.json | nothing to compare",
                 "diff @shop.json --last 20m | no minute before",
-                "diff @old.json @ids3.json | versions 2 and 3",
+                "diff @old.json @ids99.json | and 99 give",
                 "diff @old.json @slow.json --fail-on mean=20 | mean=20%",
                 "diff @old.json @empty.json --fail-on new | could never fail",
-                "merge @old.json @ids3.json -o @out.json | ids3.json: normaliser versions",
+                "merge @old.json @ids99.json -o @out.json | ids99.json: normaliser versions",
                 "merge @old.json -o @nowhere/out.json | cannot write",
                 "report @shop.json -o @shop.json | ends in .html",
                 "reset @shop.json | read-only",

@@ -29,11 +29,11 @@ class NormaliserTest {
             80797340d8b45770 | select 1
             3768b4dbee95e6ec | SELECT abalance FROM pgbench_accounts WHERE aid = 7
             cabd3e2f9a048bb0 | insert into t (a, b) values (1, now()), (2, now())
-            d59391bdc1ee124a | select /*+ h(1) */ "Ä", größe from t where a in (1, 2) order by 2
+            3f6cd3068b4dfd6d | select /*+ h(1) */ "Ä", größe from t where a in (1, 2) order by 2
             """)
     void idsArePinned(String id, String sql) {
         assertThat("%016x".formatted(normaliser.fingerprint(sql, POSTGRESQL))).isEqualTo(id);
-        assertThat(Normaliser.VERSION).isEqualTo(2);
+        assertThat(Normaliser.VERSION).isEqualTo(3);
     }
 
     @Test

@@ -23,6 +23,7 @@ class ShownTextsTest {
         List<String> statements = new ArrayList<>();
         List<String> lines = new ArrayList<>(CaseFiles.lines("shown-texts.txt"));
         lines.addAll(CaseFiles.lines("generated-sql.txt"));
+        lines.addAll(CaseFiles.lines("hidden-values.txt"));
         for (String line : lines) {
             if (line.startsWith("[")) {
                 dialects = Arrays.stream(line.substring(1, line.length() - 1).split(" "))

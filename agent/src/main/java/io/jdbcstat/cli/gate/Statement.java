@@ -31,7 +31,8 @@ record Statement(Key key, String product, String text) {
                 ? storedId
                 : normaliser.renormalise(text, dialect).id();
         String product = dialect == Dialect.UNKNOWN ? dialect.name() : db.split("[:+]", 2)[0];
-        return new Statement(new Key(dialect, id), product.toLowerCase(Locale.ROOT), text);
+        return new Statement(
+                new Key(dialect, id), product.toLowerCase(Locale.ROOT), normaliser.withoutValues(text, dialect));
     }
 
     /** Of two spellings of one statement, the same one whichever came first. */

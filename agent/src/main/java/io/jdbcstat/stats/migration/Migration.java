@@ -9,12 +9,14 @@ import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
+import io.jdbcstat.stats.SlowExample;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.SourceTotals;
-import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
+import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.SameNames;
 import io.jdbcstat.stats.analysis.Sums;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -25,10 +27,11 @@ import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Normalises the texts of an older snapshot again, adds up what then coincides, and changes every reference to an id.
- * Cut texts, {@code <other>} and {@code <unknown>} keep their ids.
+ * Cut texts, {@code <other>} and {@code <unknown>} keep their ids. Endpoints that were named by a path are renamed.
  */
 public final class Migration {
     private final NewIds ids = new NewIds();
@@ -60,17 +63,18 @@ public final class Migration {
                 each(part.windows(), this::window),
                 timeout == null ? null : timeout(timeout),
                 each(part.sources(), this::source),
-                each(part.endpoints(), this::endpoint));
-    }
-
-    /** Today's key for one in the parts so far; any other is returned as it is. */
-    public StatementKey newKey(StatementKey old) {
-        return ids.key(old);
+                SameNames.endpoints(each(part.endpoints(), this::endpoint)));
     }
 
     private StatementStats row(StatementStats row) {
         String text = ids.learn(row.key().queryId(), row.query(), row.key().db());
-        return row.as(ids.key(row.key()), text, row.exact());
+        return row.as(ids.key(row.key()), text, row.exact())
+                .withCallers(row.callSites(), each(row.slowExamples(), Migration::slow));
+    }
+
+    private static SlowExample slow(SlowExample old) {
+        return new SlowExample(
+                old.at(), old.execTime(), old.thread(), old.stack(), old.sqlstate(), endpointName(old.endpoint()));
     }
 
     private Finding finding(Finding old) {
@@ -92,7 +96,7 @@ public final class Migration {
                 old.cure(),
                 preceding,
                 old.evidence(),
-                old.endpoint(),
+                endpointName(old.endpoint()),
                 old.occurrences(),
                 old.totalTime(),
                 old.lastSeen(),
@@ -102,17 +106,14 @@ public final class Migration {
     private Activity activity(Activity old) {
         Long id = old.queryId();
         String query = old.query();
-        if (id == null || query == null) {
-            return old;
-        }
         String db = Objects.requireNonNullElse(old.db(), "");
-        String text = ids.learn(id, query, db);
+        String text = id == null || query == null ? query : ids.learn(id, query, db);
         return new Activity(
                 old.state(),
                 old.age(),
                 old.db(),
                 old.user(),
-                ids.id(id, db),
+                id == null ? null : Long.valueOf(ids.id(id, db)),
                 text,
                 old.thread(),
                 old.transactionAge(),
@@ -120,7 +121,7 @@ public final class Migration {
                 old.heldFor(),
                 old.borrowSite(),
                 old.stack(),
-                old.endpoint(),
+                endpointName(old.endpoint()),
                 old.serverPid(),
                 old.lastUsedSite());
     }
@@ -130,11 +131,19 @@ public final class Migration {
     }
 
     private Window window(Window old) {
-        return new Window(old.start(), old.observedMs(), gains(old.statements()), old.endpoints());
+        return new Window(old.start(), old.observedMs(), gains(old.statements()), endpointGains(old.endpoints()));
     }
 
     private List<WindowRow> gains(List<WindowRow> rows) {
         return summed(rows, row -> row.as(ids.key(row.key())), WindowRow::key, WindowRow::plus);
+    }
+
+    private static List<WindowEndpoint> endpointGains(List<WindowEndpoint> rows) {
+        return summed(rows, row -> row.as(NewEndpointNames.of(row.name())), WindowEndpoint::name, WindowEndpoint::plus);
+    }
+
+    private static @Nullable String endpointName(@Nullable String old) {
+        return old == null ? null : NewEndpointNames.of(old);
     }
 
     private SourceTotals source(SourceTotals old) {
@@ -147,13 +156,14 @@ public final class Migration {
                 old.p99ExecTime(),
                 old.exact(),
                 gains(old.statements()),
-                old.endpoints());
+                endpointGains(old.endpoints()));
     }
 
     private EndpointStats endpoint(EndpointStats old) {
-        return old.withDetails(
-                summed(old.byStatement(), this::share, EndpointStatement::key, EndpointStatement::plus),
-                each(old.examples(), this::example));
+        return old.as(NewEndpointNames.of(old.name()), old.kind(), old.exact())
+                .withDetails(
+                        summed(old.byStatement(), this::share, EndpointStatement::key, EndpointStatement::plus),
+                        each(old.examples(), this::example));
     }
 
     private EndpointStatement share(EndpointStatement old) {

@@ -20,10 +20,13 @@ final class NewIds {
 
     /** Returns today's text for a stored one, whose id {@link #id} knows from then on. */
     String learn(long id, String text, String db) {
-        if (id == StatementKey.OTHER.queryId() || id == StatementKey.UNKNOWN_ID || Normaliser.isCut(text)) {
+        if (id == StatementKey.OTHER.queryId() || id == StatementKey.UNKNOWN_ID) {
             return text;
         }
         Dialect dialect = JdbcUrl.dialectOf(db);
+        if (Normaliser.isCut(text)) {
+            return normaliser.withoutValues(text, dialect);
+        }
         NormalisedSql today = normaliser.renormalise(text, dialect);
         if (!today.text().equals(text)) {
             changed.computeIfAbsent(dialect, unused -> new Long2LongHashMap(UNCHANGED))

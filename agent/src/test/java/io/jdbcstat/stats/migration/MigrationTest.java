@@ -13,7 +13,10 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The sample snapshots are of version 1. Files that the release wrote are tried on the built jar. */
 class MigrationTest {
@@ -56,6 +59,37 @@ class MigrationTest {
         assertThat(Migration.of(old).statements()).isEqualTo(old.statements());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            insert into u values (? brien ? secret ? o ?) => insert into u values (...
+            select a from u where b = ? or ? my.secret @ x ? and c => select a from u where b = ?
+            select a, ... [cut] from u where b = ? brien ? secret ? o ? => select a, ... [cut] from u where b = ?
+            select /*+ secret */ a, ... [cut] from u => select /*+ ? */ a, ... [cut] from u
+            set app.user = ann @ example.com => set app.user = ? @ ?
+            select ? a, interval ? day, substring(b similar ? escape ?) => select ? a, interval ? day, substring(b similar ? escape ?)
+            select t? x, ? at time zone ? from t? y join z => select t? x, ? at time zone ? from t? y join z
+            copy t from ? delimiter ? quote ? => copy t from ? delimiter ? quote ?
+            """)
+    void aTextLosesTheValuesThatOnlyAnOlderVersionShowed(String stored, String today) {
+        Snapshot migrated = Migration.of(SampleSnapshots.of(stored(16, stored, SampleSnapshots.DB, 1)));
+        assertThat(migrated.statements().get(0).query()).isEqualTo(today);
+    }
+
+    @Test
+    void endpointsThatWereNamedByAPathAreAddedUp() {
+        List<EndpointStats> stored = Stream.of("views/ann@example.com", "views/token-1234", "api/v2", "a/{id}/2030")
+                .map(path -> SampleSnapshots.endpoint("GET /" + path + "/*", "http", 1, TWO))
+                .toList();
+
+        List<EndpointStats> migrated =
+                Migration.of(SampleSnapshots.of(TWO).withEndpoints(stored)).endpoints();
+
+        assertThat(migrated)
+                .extracting(EndpointStats::name)
+                .containsExactly("GET *.jsp", "GET /api/v2/*", "GET /a/{id}/2030/*");
+        assertThat(migrated.get(0).requests()).isEqualTo(2 * stored.get(0).requests());
+    }
+
     @Test
     void aTextIsReadInTheDialectOfItsDatabase() {
         Snapshot old = SampleSnapshots.of(
@@ -80,6 +114,5 @@ class MigrationTest {
         assertThat(endpoint.examples().get(0).steps())
                 .extracting(RequestStep::key)
                 .containsExactly(FOLDED, FOLDED);
-        assertThat(migration.newKey(THREE.key())).isEqualTo(FOLDED);
     }
 }

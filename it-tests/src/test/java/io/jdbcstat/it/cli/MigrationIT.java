@@ -75,7 +75,7 @@ class MigrationIT {
 
         app("save=" + saved).quietly();
 
-        assertThat(Files.readString(saved)).contains("\"normaliser_version\":2").doesNotContain("c8a7b914e0b3e30b");
+        assertThat(Files.readString(saved)).contains("\"normaliser_version\":3").doesNotContain("c8a7b914e0b3e30b");
         Dump dump = CLI.dump(saved);
         assertThat(dump.totalCalls()).isEqualTo(59);
         assertThat(dump.row(CHAIN).calls()).isEqualTo(11);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Fork;
+import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,16 +25,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Files that the agent of commit fe92bfc wrote for a small shop on H2 and HikariCP, over a sampled run and a full one.
- * Users keep such files, so every field must arrive in every release. Never write them again.
+ * Files that the agent of commit fe92bfc wrote for a small shop on H2 and HikariCP, over a sampled run and a full one, and
+ * that commit 261e991 wrote for the demo. Users keep such files, so every field must arrive in every release. Never write them again.
  */
 class ReleasedFilesIT {
-    private static final Path FILES =
-            Project.root().resolve("it-tests/src/test/resources/io/jdbcstat/it/cli/release-0.1.0");
+    private static final Path FILES = Project.root().resolve("it-tests/src/test/resources/io/jdbcstat/it/cli");
 
     /** What tells the entries of a list apart, since they are in no promised order. */
     private static final List<String> IDENTITY =
             List.of("kind", "queryid", "db", "name", "frame", "start", "at", "state");
+
+    /** The lists whose order means something. */
+    private static final String ORDERED = ".*\\.(examples|steps)";
 
     /** What describes the JVM that wrote the file, and not its statistics. */
     private static final String OF_THE_RUN =
@@ -50,14 +53,35 @@ class ReleasedFilesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"snapshot.json", "save.json"})
+    @ValueSource(
+            strings = {
+                "release-0.1.0/snapshot.json",
+                "release-0.1.0/save.json",
+                "commit-261e991/snapshot.json",
+                "commit-261e991/save.json"
+            })
     void theCommandLineReadsEveryField(String name) {
         assertHasEveryField(Cli.CURRENT.dump(FILES.resolve(name)), Dump.read(FILES.resolve(name)), "");
     }
 
     @Test
-    void theAgentRestoresEveryField() throws IOException {
-        String saved = endingFiveMinutesAgo(Files.readString(FILES.resolve("save.json")));
+    void aBaselineStillHoldsEveryCount() throws IOException {
+        Path baseline = FILES.resolve("commit-261e991/baseline.txt");
+        Path snapshot = FILES.resolve("commit-261e991/snapshot.json");
+        assertThat(Cli.CURRENT.output("check", baseline, snapshot)).containsIgnoringCase("passed");
+
+        Path lowered = Files.writeString(
+                folder.resolve("lowered.txt"), Files.readString(baseline).replace(" 25 ", " 2 "));
+        Outcome check = Cli.CURRENT.fork("check", lowered, snapshot).run();
+
+        assertThat(check.exitCode()).isEqualTo(1);
+        assertThat(check.stdout()).contains("orderHistory", "from 2 to 25");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"release-0.1.0/save.json", "commit-261e991/save.json"})
+    void theAgentRestoresEveryField(String name) throws IOException {
+        String saved = endingFiveMinutesAgo(Files.readString(FILES.resolve(name)));
         Path file = Files.writeString(folder.resolve("save.json"), saved);
 
         Fork.of(Idle.class).agentExactly("save=" + file).run().quietly();
@@ -121,7 +145,8 @@ class ReleasedFilesIT {
         }
         for (int i = 0; node.isArray() && i < node.size(); i++) {
             JsonNode item = node.get(i);
-            StringBuilder identity = new StringBuilder(item.isObject() ? "" : Integer.toString(i));
+            StringBuilder identity =
+                    new StringBuilder(item.isObject() && !path.matches(ORDERED) ? "" : Integer.toString(i));
             IDENTITY.forEach(name -> identity.append(item.path(name).asText("")));
             item.path("frames").forEach(number -> identity.append(frames.get(number.asInt())));
             collect(path + "[" + identity + "]", item, frames, fields);
