@@ -52,12 +52,9 @@
   </build>
 
   <profiles>
-    <!-- JaCoCo, and the recipe of docs/gate.md. GateIT runs it, and sets sql.agent to the jar's path. -->
+    <!-- JaCoCo, for GateIT. -->
     <profile>
       <id>gate</id>
-      <properties>
-        <argLine/>
-      </properties>
       <build>
         <plugins>
           <plugin>
@@ -68,31 +65,6 @@
             <executions>
               <execution><goals><goal>prepare-agent</goal></goals></execution>
               <execution><id>report</id><phase>test</phase><goals><goal>report</goal></goals></execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <argLine>@{argLine} "-javaagent:${sql.agent}=sample_rate=1,dump_on_exit=target/jdbcstat-%p.json"</argLine>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-clean-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>delete-old-snapshots</id>
-                <phase>process-test-classes</phase>
-                <goals><goal>clean</goal></goals>
-                <configuration>
-                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
-                  <filesets>
-                    <fileset>
-                      <directory>target</directory>
-                      <includes><include>jdbcstat-*.json</include></includes>
-                    </fileset>
-                  </filesets>
-                </configuration>
-              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -16,6 +16,7 @@ import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -51,8 +52,12 @@ final class AttachCommand extends BaseCommand {
         return SUCCESS;
     }
 
-    /** Checked here, since an agent cannot be unloaded and would complain only on the application's stderr. */
-    static String agentArguments(String settings, String pid) {
+    /**
+     * Checked here, since an agent cannot be unloaded and would complain only on the application's stderr.
+     *
+     * @param pid null if the JVM has not started yet
+     */
+    static String agentArguments(String settings, @Nullable String pid) {
         CommandException.checking(() -> Settings.of(settings));
         String arguments = Argument.split(settings).stream()
                 .map(argument -> withAbsolutePath(argument, pid))
@@ -67,20 +72,21 @@ final class AttachCommand extends BaseCommand {
         return arguments;
     }
 
-    private static String withAbsolutePath(Argument argument, String pid) {
+    private static String withAbsolutePath(Argument argument, @Nullable String pid) {
         Option option = Option.named(argument.name());
         String value = argument.value();
         if (option == null || !option.namesFile(value)) {
             return argument.name() + "=" + value;
         }
-        value = ProcessId.expand(value, pid);
+        value = pid == null ? value : ProcessId.expand(value, pid);
         // The shell leaves a tilde alone in the middle of a word.
         Path path =
                 value.startsWith("~/") ? Path.of(System.getProperty("user.home"), value.substring(2)) : Path.of(value);
-        return argument.name() + "=" + ProcessId.escape(path.toAbsolutePath().toString());
+        String absolute = path.toAbsolutePath().toString();
+        return argument.name() + "=" + (pid == null ? absolute : ProcessId.escape(absolute));
     }
 
-    private static Path jar() {
+    static Path jar() {
         return Path.of(URI.create(
                 Main.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }

@@ -4,6 +4,7 @@ import io.jdbcstat.cli.gate.BaselineWriter;
 import io.jdbcstat.cli.gate.Counts;
 import io.jdbcstat.cli.gate.TestRun;
 import io.jdbcstat.common.text.PlainText;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,11 +29,14 @@ final class BaselineCommand extends BaseCommand {
     @Override
     public Integer call() {
         OutputFile file = new OutputFile(output);
-        TestRun run = RunSources.read(sources);
-        Counts counts = run.counts();
-        file.writeText(out -> BaselineWriter.write(counts, out));
-        out().println(PlainText.line("Wrote " + output + ": " + counts.summary() + "."));
-        print(run.remarks());
+        write(RunSources.read(sources), file, out());
         return SUCCESS;
+    }
+
+    static void write(TestRun run, OutputFile file, PrintWriter out) {
+        Counts counts = run.counts();
+        file.writeText(text -> BaselineWriter.write(counts, text));
+        out.println(PlainText.line("Wrote " + file + ": " + counts.summary() + ". " + run.coverage(counts)));
+        run.remarks().forEach(out::println);
     }
 }

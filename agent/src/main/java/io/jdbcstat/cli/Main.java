@@ -35,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Start an application with -javaagent:jdbcstat.jar, and read it with java -jar jdbcstat.jar COMMAND."
         },
         subcommands = {
+            RunCommand.class,
             PsCommand.class,
             AttachCommand.class,
             TopCommand.class,
@@ -54,6 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         footerHeading = "%nExamples:%n",
         footer = {
+            "  java -jar jdbcstat.jar run -o report.html -- java -jar app.jar",
             "  java -jar jdbcstat.jar ps",
             "  java -jar jdbcstat.jar top 4242",
             "  java -jar jdbcstat.jar dump http://localhost:9477 --last 5m",
@@ -114,6 +116,8 @@ public final class Main {
         // SQL may begin with a "--" comment.
         Objects.requireNonNull(commandLine.getSubcommands().get("normalize"))
                 .setUnmatchedOptionsArePositionalParams(true);
+        // What follows the command's name is the command's own.
+        Objects.requireNonNull(commandLine.getSubcommands().get("run")).setStopAtPositional(true);
         return commandLine;
     }
 

@@ -41,7 +41,12 @@ final class OutputFile {
         }
     }
 
+    @Override
+    public String toString() {
+        return file.toString();
+    }
+
     private CommandException refusal(IOException cause) {
-        return new CommandException("cannot write " + file + ": " + Reason.of(cause) + "; give another -o", cause);
+        return new CommandException("cannot write " + file + ": " + Reason.of(cause) + "; name another file", cause);
     }
 }

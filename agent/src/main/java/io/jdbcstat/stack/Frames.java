@@ -56,9 +56,13 @@ public final class Frames {
     public List<String> pathOf(StackTraceElement[] stack) {
         List<StackTraceElement> kept = new ArrayList<>();
         long hash = 0;
+        int entered = 0;
         for (int i = 0; i < stack.length; i++) {
             StackTraceElement frame = stack[i];
-            if (isApplication(frame) && !(i > 0 && passesRequestOn(frame, stack[i - 1]))) {
+            if (isApplication(frame)
+                    && !Intermediaries.isWoven(stack, i)
+                    && !(i > 0 && passesRequestOn(frame, stack[i - 1]))) {
+                entered = kept.isEmpty() ? Math.max(0, i - 1) : entered;
                 kept.add(frame);
                 hash = (hash + frame.getClassName().hashCode()) * 0x9E3779B97F4A7C15L;
                 hash = (hash ^ hash >>> 32) * 31 + frame.getMethodName().hashCode() * 65_599L + frame.getLineNumber();
@@ -70,6 +74,7 @@ public final class Frames {
         int slot = Long.hashCode(hash) & (paths.length - 1);
         Known known = paths[slot];
         if (known == null || known.hash != hash) {
+            kept.subList(0, Intermediaries.sessionFrames(kept, stack[entered])).clear();
             known = new Known(hash, render(kept, stack.length >= JVM_LIMIT));
             paths[slot] = known;
         }
@@ -137,7 +142,7 @@ public final class Frames {
             verdict = new Verdict(name, !library);
             verdicts[slot] = verdict;
         }
-        return verdict.application && !isOurs(frame) && !frame.getMethodName().startsWith("$$");
+        return verdict.application && !isOurs(frame);
     }
 
     private static boolean isOurs(StackTraceElement frame) {

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** Code that a developer does not change, by the beginnings of class names. Pools and wrappers are in {@link Wrappers}. */
 final class Libraries {
     private static final List<String> RUNTIMES =
-            words("java. javax. jdk. sun. com.sun. kotlin. kotlinx. scala. groovy. clojure. org.codehaus.groovy.");
+            words("java. javax. jdk. sun. com.sun. kotlin. kotlinx. scala. groovy. clojure. org.codehaus.groovy."
+                    + " org.apache.groovy.");
 
     private static final List<String> DRIVERS = words("""
             org.postgresql. com.mysql. org.mariadb. oracle.jdbc. com.microsoft.sqlserver. com.ibm.db2. org.h2.
@@ -24,7 +25,9 @@ final class Libraries {
             freemarker. org.attoparser. org.unbescape. com.google.common. com.github.benmanes.caffeine. org.infinispan.
             org.ehcache. org.quartz. org.apache.kafka. com.rabbitmq. org.apache.activemq. io.github.resilience4j.
             io.micrometer. io.opentelemetry. net.bytebuddy. org.junit. junit. org.testng. org.mockito. org.assertj.
-            org.apache.maven.surefire. org.gradle. worker.org.gradle. com.intellij.
+            org.apache.maven.surefire. org.gradle. worker.org.gradle. com.intellij. org.spockframework. spock.
+            io.cucumber. net.jqwik. io.kotest. org.awaitility. org.dbunit. com.mybatisflex. tk.mybatis.
+            com.github.pagehelper. com.blazebit. org.seasar.doma. org.sql2o. org.grails.
             """);
 
     /** Applications that live in a framework's package. */

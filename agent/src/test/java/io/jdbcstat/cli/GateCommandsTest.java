@@ -89,6 +89,12 @@ class GateCommandsTest {
                 "check @b.txt @run @run/1.json | one snapshot of each JVM",
                 "check @b.txt @run --tolerance 0.1 | not a percentage",
                 "check @b.txt @run --tolerance=-5% | not a percentage",
+                "run --check @b.txt --baseline @c.txt -- java | only one of them",
+                "run --check @missing.txt -- java | write it with run --baseline",
+                "run -o @missing/r.html -- java | cannot write",
+                "run --settings snapshot_dir=x -- java | for itself",
+                "run --settings sample_rate=7 -- java | bad setting sample_rate",
+                "run --check @b.txt | COMMAND",
                 "baseline @empty.json -o @b.txt | the run is empty",
                 "baseline @run -o @missing/b.txt | cannot write"
             })

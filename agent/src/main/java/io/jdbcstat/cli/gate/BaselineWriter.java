@@ -55,7 +55,6 @@ public final class BaselineWriter {
     }
 
     private static String label(Statement statement) {
-        return statement.product() + ":"
-                + HexFormat.of().toHexDigits(statement.key().id());
+        return statement.product() + ":" + HexFormat.of().toHexDigits(statement.id());
     }
 }

@@ -2,13 +2,16 @@ package io.jdbcstat.cli.gate;
 
 import io.jdbcstat.cli.gate.Outcome.Status;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.stream.Collectors;
 
 /** The rules of the gate. */
 final class Comparison {
@@ -17,16 +20,26 @@ final class Comparison {
     private final Counts baseline;
     private final Counts run;
     private final Tolerance tolerance;
+    private final TextChanges textChanges;
     private final Set<KnownFinding> knownAnywhere = new HashSet<>();
 
     Comparison(Counts baseline, Counts run, Tolerance tolerance) {
         this.baseline = baseline;
         this.run = run;
         this.tolerance = tolerance;
+        this.textChanges = new TextChanges(baseline, run);
         for (Scope scope : baseline.scopes()) {
             for (Statement statement : baseline.statements(scope)) {
                 for (String kind : baseline.use(scope, statement).findings()) {
                     knownAnywhere.add(new KnownFinding(kind, statement.key()));
+                }
+            }
+        }
+        for (TextChange change : textChanges.all()) {
+            for (String kind : Use.COMPARED_FINDINGS) {
+                if (knownAnywhere.contains(
+                        new KnownFinding(kind, change.before().key()))) {
+                    knownAnywhere.add(new KnownFinding(kind, change.now().key()));
                 }
             }
         }
@@ -39,13 +52,18 @@ final class Comparison {
     }
 
     private Outcome outcome(Scope scope) {
-        List<Difference> differences = run.has(scope) ? differences(scope) : List.of();
-        return new Outcome(scope, status(scope, differences), baseline.total(scope), run.total(scope), differences);
+        List<TextChange> changes = textChanges.in(scope);
+        List<Difference> differences = run.has(scope) ? differences(scope, changes) : List.of();
+        Status status = status(scope, differences, changes);
+        return new Outcome(scope, status, baseline.total(scope), run.total(scope), differences, changes);
     }
 
-    private Status status(Scope scope, List<Difference> differences) {
+    private Status status(Scope scope, List<Difference> differences, List<TextChange> changes) {
         if (differences.stream().anyMatch(Difference::fails)) {
             return Status.FAILED;
+        }
+        if (!changes.isEmpty()) {
+            return Status.REWORDED;
         }
         if (!baseline.has(scope)) {
             return Status.NEW;
@@ -56,43 +74,60 @@ final class Comparison {
         return differences.isEmpty() ? Status.SAME : Status.CHANGED;
     }
 
-    private List<Difference> differences(Scope scope) {
+    private List<Difference> differences(Scope scope, List<TextChange> changes) {
         Map<Statement.Key, Statement> statements = new LinkedHashMap<>();
         run.statements(scope).forEach(statement -> statements.put(statement.key(), statement));
         baseline.statements(scope).forEach(statement -> statements.putIfAbsent(statement.key(), statement));
-        Map<String, String> shortTexts = Counts.shortTexts(statements.values());
-        boolean severalDialects = statements.keySet().stream()
-                        .map(Statement.Key::dialect)
-                        .distinct()
-                        .count()
-                > 1;
+        Map<Statement.Key, Statement> earlierTexts = new HashMap<>();
+        for (TextChange change : changes) {
+            statements.remove(change.before().key());
+            earlierTexts.put(change.now().key(), change.before());
+        }
         List<Difference> differences = new ArrayList<>();
+        Map<Statement.Key, String> names = Map.of();
         for (Statement statement : statements.values()) {
-            String text = shortTexts.getOrDefault(statement.text(), "")
-                    + (severalDialects ? " [" + statement.product() + "]" : "");
-            Use before = baseline.use(scope, statement);
+            Use before = baseline.use(scope, earlierTexts.getOrDefault(statement.key(), statement));
             Use now = run.use(scope, statement);
-            if (baseline.has(scope) && now.count() != before.count()) {
-                differences.add(ofCount(before, now, text));
-            }
-            for (String kind : now.findings()) {
-                // A test that is new or renamed does not answer for a fault that the baseline already accepts.
-                boolean known = baseline.has(scope)
-                        ? before.findings().contains(kind)
-                        : knownAnywhere.contains(new KnownFinding(kind, statement.key()));
-                if (!known) {
-                    differences.add(
-                            new Difference(true, "new finding " + kind + counts(before, now), text, now.callSite()));
-                }
-            }
-            for (String kind : before.findings()) {
-                if (now.count() > 0 && !now.findings().contains(kind)) {
-                    differences.add(new Difference(false, "no longer " + kind + counts(before, now), text, null));
-                }
+            if (now.count() != before.count() || !now.findings().equals(before.findings())) {
+                names = names.isEmpty() ? names(statements.values()) : names;
+                compare(scope, statement, before, now, names.getOrDefault(statement.key(), ""), differences);
             }
         }
         differences.sort(Comparator.comparing(difference -> !difference.fails()));
         return differences;
+    }
+
+    /** Short texts that tell these statements apart. */
+    private static Map<Statement.Key, String> names(Collection<Statement> statements) {
+        Map<String, String> shortTexts = Counts.shortTexts(statements);
+        boolean severalDialects =
+                statements.stream().map(one -> one.key().dialect()).distinct().count() > 1;
+        return statements.stream()
+                .collect(Collectors.toMap(
+                        Statement::key,
+                        one -> shortTexts.get(one.text()) + (severalDialects ? " [" + one.product() + "]" : "")));
+    }
+
+    private void compare(
+            Scope scope, Statement statement, Use before, Use now, String text, List<Difference> differences) {
+        if (baseline.has(scope) && now.count() != before.count()) {
+            differences.add(ofCount(before, now, text));
+        }
+        for (String kind : now.findings()) {
+            // A test that is new or renamed does not answer for a fault that the baseline already accepts.
+            boolean known = baseline.has(scope)
+                    ? before.findings().contains(kind)
+                    : knownAnywhere.contains(new KnownFinding(kind, statement.key()));
+            if (!known) {
+                differences.add(
+                        new Difference(true, "new finding " + kind + counts(before, now), text, now.callSite()));
+            }
+        }
+        for (String kind : before.findings()) {
+            if (now.count() > 0 && !now.findings().contains(kind)) {
+                differences.add(new Difference(false, "no longer " + kind + counts(before, now), text, null));
+            }
+        }
     }
 
     private Difference ofCount(Use before, Use now, String text) {

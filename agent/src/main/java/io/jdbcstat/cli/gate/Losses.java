@@ -41,7 +41,7 @@ final class Losses {
         Set<StatementKey> listed =
                 snapshot.statements().stream().map(StatementStats::key).collect(Collectors.toSet());
         for (EndpointStats endpoint : snapshot.endpoints()) {
-            String loss = endpoint.name().equals(EndpointStats.NONE) ? null : of(endpoint, listed);
+            String loss = TestRun.isCompared(endpoint) ? of(endpoint, listed) : null;
             if (loss != null) {
                 return loss;
             }

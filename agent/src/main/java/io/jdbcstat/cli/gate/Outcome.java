@@ -7,11 +7,19 @@ import java.util.List;
  * How one scope compares with the baseline.
  *
  * @param differences those that fail come first
+ * @param changes its statements that have another text
  */
-record Outcome(Scope scope, Status status, long totalBefore, long totalNow, List<Difference> differences) {
-    /** In the order of a report. Only the first fails. */
+record Outcome(
+        Scope scope,
+        Status status,
+        long totalBefore,
+        long totalNow,
+        List<Difference> differences,
+        List<TextChange> changes) {
+    /** In the order of a report. The first two fail. */
     enum Status {
         FAILED("Failed"),
+        REWORDED("Changed texts"),
         CHANGED("Changed, and passed"),
         NEW("Not in the baseline"),
         NOT_RUN("Did not run"),

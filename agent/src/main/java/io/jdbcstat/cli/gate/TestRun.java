@@ -9,12 +9,17 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.analysis.Overlaps;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up the snapshots of one run's JVMs, and keeps none of them.
@@ -25,12 +30,35 @@ import java.util.Set;
  */
 public final class TestRun {
     private static final String TEST_KIND = "test";
+    private static final String TASK_KIND = "task";
+
+    /** A statement in one database, in any order of its columns. */
+    private record Sent(
+            Statement.Key statement, String db, @Nullable String user, boolean toplevel) {}
 
     private final Normaliser normaliser = new Normaliser();
     private final Counts byScope = new Counts();
     private final Counts whole = new Counts();
     private final Overlaps overlaps = new Overlaps();
     private final Set<String> testsInSeveralSnapshots = new HashSet<>();
+    private final Map<Scope, Long> executions = new HashMap<>();
+    private final boolean ofOneCommand;
+    private final int lostJvms;
+
+    /** For files that the user names, some of which may be left from an earlier run. */
+    public TestRun() {
+        this(false, 0);
+    }
+
+    private TestRun(boolean ofOneCommand, int lostJvms) {
+        this.ofOneCommand = ofOneCommand;
+        this.lostJvms = lostJvms;
+    }
+
+    /** {@code lostJvms}: how many of the command's JVMs wrote no snapshot. */
+    public static TestRun ofOneCommand(int lostJvms) {
+        return new TestRun(true, lostJvms);
+    }
 
     /** Adds a snapshot, or throws {@link GateException} if its counts are not whole. */
     public void add(String source, Snapshot snapshot) {
@@ -50,7 +78,7 @@ public final class TestRun {
         }
         Map<String, Scope> scopes = new HashMap<>();
         for (EndpointStats endpoint : snapshot.endpoints()) {
-            if (!endpoint.name().equals(EndpointStats.NONE)) {
+            if (isCompared(endpoint)) {
                 scopes.put(endpoint.name(), add(endpoint, statements));
             }
         }
@@ -68,6 +96,11 @@ public final class TestRun {
         }
     }
 
+    /** How much a background task has done by the end of a run depends on time. */
+    static boolean isCompared(EndpointStats endpoint) {
+        return !endpoint.name().equals(EndpointStats.NONE) && !endpoint.kind().equals(TASK_KIND);
+    }
+
     private Scope add(EndpointStats endpoint, Map<StatementKey, Statement> statements) {
         boolean test = endpoint.kind().equals(TEST_KIND);
         Scope scope = new Scope(test ? Scope.Kind.TEST : Scope.Kind.ENDPOINT, endpoint.name());
@@ -75,11 +108,17 @@ public final class TestRun {
             testsInSeveralSnapshots.add(scope.name());
         }
         byScope.add(scope);
+        Map<Sent, Use> uses = new HashMap<>();
         for (EndpointStatement part : endpoint.byStatement()) {
             long count = test ? Math.round(part.calls()) : part.maxCalls();
+            executions.merge(scope, Math.round(part.calls()), Long::sum);
             if (count > 0) {
-                Statement statement = Objects.requireNonNull(statements.get(part.key()));
-                byScope.add(scope, statement, Use.of(count, part.callSite()), test ? Use::plus : Use::orMore);
+                StatementKey key = part.key();
+                Statement statement = Objects.requireNonNull(statements.get(key));
+                Use use = Use.of(count, part.callSite());
+                Use inDatabase =
+                        uses.merge(new Sent(statement.key(), key.db(), key.user(), key.toplevel()), use, Use::plus);
+                byScope.add(scope, statement, test ? use : inDatabase, test ? Use::plus : Use::orMore);
             }
         }
         return scope;
@@ -108,12 +147,47 @@ public final class TestRun {
         return whole;
     }
 
+    int lostJvms() {
+        return lostJvms;
+    }
+
+    /** A sentence on how much of this run a comparison with that baseline rests on. */
+    public String coverage(Counts baseline) {
+        List<Scope> tests = byScope.scopes().stream()
+                .filter(scope -> scope.kind() == Scope.Kind.TEST)
+                .toList();
+        long withSql = tests.stream().filter(test -> byScope.total(test) > 0).count();
+        Map<String, Long> left = new LinkedHashMap<>();
+        if (!baseline.has(Scope.RUN)) {
+            left.put("outside tests and requests", whole.total(Scope.RUN) - executionsIn(scope -> true));
+            left.put("in new tests and endpoints", executionsIn(scope -> !baseline.has(scope)));
+            left.values().removeIf(count -> count <= 0);
+        }
+        long all = left.values().stream().mapToLong(Long::longValue).sum();
+        StringJoiner where = new StringJoiner(", ", ": ", ".").setEmptyValue(".");
+        left.forEach((place, count) -> where.add(count + " " + place));
+        return withSql + " of " + Phrases.plural(tests.size(), "test") + " sent SQL; "
+                + Phrases.plural(all, "execution") + (all == 1 ? " was" : " were") + " not compared" + where;
+    }
+
+    private long executionsIn(Predicate<Scope> wanted) {
+        return executions.entrySet().stream()
+                .filter(entry -> wanted.test(entry.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
     /** What may explain a surprise, a sentence or two for each. */
     public List<String> remarks() {
-        if (testsInSeveralSnapshots.isEmpty()) {
-            return List.of();
+        List<String> remarks = new ArrayList<>();
+        if (!testsInSeveralSnapshots.isEmpty()) {
+            remarks.add("The counts of " + Phrases.plural(testsInSeveralSnapshots.size(), "test")
+                    + " were added up from several snapshots."
+                    + (ofOneCommand ? "" : " If some of those are left from an earlier run, delete them."));
         }
-        return List.of("The counts of " + Phrases.plural(testsInSeveralSnapshots.size(), "test")
-                + " were added up from several snapshots. If some of those are left from an earlier run, delete them.");
+        if (lostJvms > 0) {
+            remarks.add(Phrases.plural(lostJvms, "JVM") + " wrote no snapshot, so any SQL there was not seen.");
+        }
+        return remarks;
     }
 }

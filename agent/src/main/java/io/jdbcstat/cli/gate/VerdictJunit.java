@@ -5,7 +5,10 @@ import io.jdbcstat.common.text.PlainText;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -18,6 +21,9 @@ public final class VerdictJunit {
     private final Verdict verdict;
     private final List<String> closing;
     private final XMLStreamWriter xml;
+
+    /** Each is worked out once, for all the tests that it touches. */
+    private final Map<TextChange, List<String>> changes = new HashMap<>();
 
     private VerdictJunit(Verdict verdict, XMLStreamWriter xml) {
         this.verdict = verdict;
@@ -40,8 +46,9 @@ public final class VerdictJunit {
         xml.writeStartElement("testsuite");
         xml.writeAttribute("name", SUITE);
         xml.writeAttribute("tests", Integer.toString(verdict.outcomes().size()));
-        xml.writeAttribute(
-                "failures", Integer.toString(verdict.outcomes(Status.FAILED).size()));
+        int failures = verdict.outcomes(Status.FAILED).size()
+                + verdict.outcomes(Status.REWORDED).size();
+        xml.writeAttribute("failures", Integer.toString(failures));
         xml.writeAttribute("errors", "0");
         xml.writeAttribute(
                 "skipped", Integer.toString(verdict.outcomes(Status.NOT_RUN).size()));
@@ -50,6 +57,9 @@ public final class VerdictJunit {
             xml.writeCharacters("\n  ");
             writeCase(outcome);
         }
+        xml.writeCharacters("\n  ");
+        xml.writeStartElement("system-out");
+        endWith(Stream.concat(Stream.of(verdict.summary()), closing.stream()).toList());
         xml.writeCharacters("\n");
         xml.writeEndElement();
         xml.writeCharacters("\n");
@@ -64,13 +74,12 @@ public final class VerdictJunit {
         xml.writeAttribute("time", "0");
         switch (outcome.status()) {
             case FAILED -> {
-                List<String> lines = new ArrayList<>(VerdictText.lines(outcome));
-                lines.addAll(closing);
-                xml.writeStartElement("failure");
-                xml.writeAttribute(
-                        "message", legal(lines.get(0) + ": " + lines.get(1).strip()));
-                xml.writeAttribute("type", "more SQL than the baseline allows");
-                endWith(lines);
+                List<String> lines = VerdictText.lines(outcome);
+                writeFailure(lines.get(0) + ": " + lines.get(1).strip(), "more SQL than the baseline allows", outcome);
+            }
+            case REWORDED -> {
+                List<String> lines = lines(outcome.changes().get(0));
+                writeFailure(lines.get(0) + " " + lines.get(1).strip(), "a changed text", outcome);
             }
             case CHANGED, NEW -> {
                 List<String> lines = new ArrayList<>(List.of(outcome.status().heading + ":"));
@@ -85,6 +94,20 @@ public final class VerdictJunit {
             case SAME -> {}
         }
         xml.writeEndElement();
+    }
+
+    private List<String> lines(TextChange change) {
+        return changes.computeIfAbsent(change, VerdictText::lines);
+    }
+
+    private void writeFailure(String message, String type, Outcome outcome) throws XMLStreamException {
+        List<String> lines = new ArrayList<>(VerdictText.lines(outcome));
+        outcome.changes().forEach(change -> lines(change).forEach(line -> lines.add("  " + line)));
+        lines.addAll(closing);
+        xml.writeStartElement("failure");
+        xml.writeAttribute("message", legal(message));
+        xml.writeAttribute("type", type);
+        endWith(lines);
     }
 
     private void endWith(List<String> lines) throws XMLStreamException {

@@ -1,28 +1,60 @@
 package io.jdbcstat.cli.gate;
 
+import io.jdbcstat.cli.gate.Outcome.Status;
 import io.jdbcstat.common.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A verdict for a terminal or a build's log, where the end is read first. */
 public final class VerdictText {
+    private static final int MAX_SCOPES_OF_A_CHANGE = 5;
+
     private VerdictText() {}
 
     public static List<String> lines(Verdict verdict) {
-        List<String> lines = new ArrayList<>();
-        List<OutcomeGroup> groups = OutcomeGroup.of(verdict);
-        for (int i = groups.size() - 1; i >= 0; i--) {
-            OutcomeGroup group = groups.get(i);
-            lines.add(group.heading() + ":");
-            group.shown().forEach(outcome -> lines(outcome).forEach(line -> lines.add("  " + line)));
+        List<List<String>> sections = new ArrayList<>();
+        for (OutcomeGroup group : OutcomeGroup.of(verdict)) {
+            List<String> section = new ArrayList<>(List.of(group.status().heading + ":"));
+            group.shown().forEach(outcome -> lines(outcome).forEach(line -> section.add("  " + line)));
             if (group.hidden() > 0) {
-                lines.add("  and " + group.hidden() + " more");
+                section.add("  and " + group.hidden() + " more");
             }
+            sections.add(0, section);
+        }
+        if (!verdict.textChanges().isEmpty()) {
+            int failures = verdict.outcomes(Status.FAILED).isEmpty() ? 0 : 1;
+            sections.add(sections.size() - failures, changedTexts(verdict));
+        }
+        List<String> lines = new ArrayList<>();
+        for (List<String> section : sections) {
+            lines.addAll(section);
             lines.add("");
         }
         lines.add(verdict.summary());
         lines.addAll(closing(verdict));
         return lines;
+    }
+
+    private static List<String> changedTexts(Verdict verdict) {
+        List<String> lines = new ArrayList<>(List.of(Status.REWORDED.heading + ":"));
+        for (Map.Entry<TextChange, List<Scope>> change : verdict.textChanges()) {
+            List<Scope> scopes = change.getValue();
+            lines(change.getKey()).forEach(line -> lines.add("  " + line));
+            lines.add("    in " + Counts.describe(scopes) + (scopes.contains(Scope.RUN) ? "" : ":"));
+            scopes.stream()
+                    .filter(scope -> !scope.equals(Scope.RUN))
+                    .limit(MAX_SCOPES_OF_A_CHANGE)
+                    .forEach(scope -> lines.add("      " + PlainText.line(scope.title())));
+            if (scopes.size() > MAX_SCOPES_OF_A_CHANGE) {
+                lines.add("      and " + (scopes.size() - MAX_SCOPES_OF_A_CHANGE) + " more");
+            }
+        }
+        return lines;
+    }
+
+    static List<String> lines(TextChange change) {
+        return List.of(PlainText.line(change.shortText()), "  " + change.describe(PlainText::line));
     }
 
     static List<String> lines(Outcome outcome) {

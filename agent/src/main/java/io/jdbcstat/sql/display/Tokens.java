@@ -59,6 +59,15 @@ final class Tokens {
         return get(i).endsWith(".") && isName(i);
     }
 
+    /** The name that this token and the qualifiers after it lead to; this token if it is no qualifier. */
+    int afterQualifiers(int i) {
+        int name = i;
+        while (isQualifier(name)) {
+            name++;
+        }
+        return name;
+    }
+
     boolean hasSpaceBefore(int i) {
         return i > 0 && text.charAt(starts.get(i) - 1) == ' ';
     }

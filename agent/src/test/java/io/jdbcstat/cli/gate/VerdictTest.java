@@ -58,7 +58,9 @@ class VerdictTest {
                       at com.acme.Shelf.find(Shelf.java:12)
                     gone, from 2 to 0: select title from book where id = ?
 
-                Failed: more SQL than the baseline allows, in 1 test and 1 endpoint, out of 3 tests and 1 endpoint.
+                Failed: more SQL than the baseline allows, in 1 test and 1 endpoint, out of 3 tests and 1 endpoint. \
+                3 of 3 tests sent SQL; 3 executions were not compared: 3 in new tests and endpoints. \
+                Of the baseline, 1 test did not run.
                 If this is intended, accept it: run all the tests, write the baseline again, and commit it.
                   accept
                 """);
@@ -143,6 +145,98 @@ class VerdictTest {
         assertThat(text.lines().filter(line -> line.contains("T#worse"))).hasSize(30);
         assertThat(text.lines().filter(line -> line.contains("T#gone"))).hasSize(20);
         assertThat(text).contains("and 10 more");
+    }
+
+    @Test
+    void aVerdictSaysHowMuchItSaw() {
+        Jvm run = jvm().sends(40, AUTHOR).in("task", "Mailer#run").sends(2, BOOK);
+        run.test("T#lists").sends(8, BOOK).test("T#idles");
+
+        assertThat(text(check(BASELINE, "0", run)))
+                .contains(
+                        "Passed: no more SQL than the baseline allows, in 2 tests. 1 of 2 tests sent SQL; 42 executions"
+                                + " were not compared: 42 outside tests and requests. Of the baseline, 1 test and 1 endpoint"
+                                + " did not run.");
+    }
+
+    @Test
+    void aChangedTextIsToldOnceAndIsNotMoreSql() {
+        Jvm before = jvm();
+        Jvm now = jvm();
+        for (int i = 0; i < 7; i++) {
+            before.test("T#t" + i).sends(12, BOOK).finding("n_plus_one").sends(1, AUTHOR);
+            now.test("T#t" + i)
+                    .sends(12, "select title, b.isbn from book where id = ? and sold = ?")
+                    .finding("n_plus_one")
+                    .sends(1, AUTHOR);
+        }
+        Verdict verdict = check(baseline(before), "0", now);
+
+        assertThat(verdict.passed()).isFalse();
+        assertThat(text(verdict)).startsWith("""
+                Changed texts:
+                  select title, b.isbn from book where id = ? and sold = ?
+                    gained b.isbn … and sold = ?
+                    in 7 tests:
+                      test T#t0
+                      test T#t1
+                      test T#t2
+                      test T#t3
+                      test T#t4
+                      and 2 more
+
+                Failed: 1 changed text, in 7 tests, out of 7 tests.""");
+    }
+
+    @Test
+    void aChangedTextThatAlsoRunsMoreOftenIsBoth() {
+        assertThat(text(check(BASELINE, "0", jvm().test("T#lists").sends(9, "select isbn from book where id = ?"))))
+                .contains("gained isbn; lost title", "more, from 8 to 9: select isbn")
+                .doesNotContain("gone", "new statement");
+    }
+
+    @Test
+    void anotherOrderPassesAlsoWhenEachJvmHasItsOwn() {
+        String one = "insert into t (a, b) values (...)";
+        String other = "insert into t (b, a) values (...)";
+        String baseline = baseline(jvm().in("http", "PUT /").sends(1, one));
+
+        assertThat(check(
+                                baseline,
+                                "0",
+                                jvm().in("http", "PUT /").sends(1, other),
+                                jvm().in("http", "PUT /").sends(1, one))
+                        .outcomes())
+                .extracting(Outcome::status)
+                .containsExactly(Outcome.Status.SAME);
+        assertThat(check(baseline, "0", jvm().in("http", "PUT /").sends(2, other))
+                        .passed())
+                .isFalse();
+    }
+
+    @Test
+    void markdownFitsAComment() {
+        Jvm before = jvm();
+        Jvm now = jvm();
+        for (int i = 0; i < 400; i++) {
+            String name = "`".repeat(i % 2 * 280) + "T#" + i;
+            before.test(name).sends(1, "select a from t" + i).test(name + "gone");
+            now.test(name).sends(2, "select a, b from t" + i).test(name + "new").sends(1, BOOK);
+        }
+
+        assertThat(String.join("\n", VerdictMarkdown.lines(check(baseline(before), "0", now))))
+                .hasSizeLessThan(60_000)
+                .contains("400 changed texts", "#### Failed", "#### Changed texts", "#### Did not run", "    accept")
+                .containsPattern("- and \\d+ more");
+    }
+
+    @Test
+    void aLostJvmIsNoPassWhenTestsAreMissing() {
+        TestRun run = TestRun.ofOneCommand(1);
+        run.add("a", jvm().test("T#lists").sends(8, BOOK).snapshot());
+
+        assertThatThrownBy(() -> Verdict.of(BaselineReader.read("b", BASELINE), run, Tolerance.parse("0"), ""))
+                .hasMessageContaining("a JVM wrote no snapshot, and no other has 2 tests and 1 endpoint");
     }
 
     @Test

@@ -3,8 +3,8 @@ package io.jdbcstat.it.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.it.cli.Cli;
+import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Outcome;
-import io.jdbcstat.testbed.Programs;
 import io.jdbcstat.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,13 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The Maven recipe of docs/gate.md, on the Spring Boot application and its tests. */
+/** The gate, on the Spring Boot application and its tests. */
 class GateIT {
     private static final Path APPLICATION = Project.root().resolve("it-tests/src/spring-boot");
     private static final String TWO_FORKS = "-DforkCount=2";
@@ -30,26 +29,11 @@ class GateIT {
     Path folder;
 
     @Test
-    void theManualShowsTheRecipeThatIsTested() throws IOException {
-        String manual = Files.readString(Project.root().resolve("docs/gate.md"));
-        List<String> plugins = Pattern.compile("(?s)<plugin>.*?</plugin>")
-                .matcher(manual)
-                .results()
-                .map(plugin -> plugin.group().replaceAll("\\s+", " "))
-                .filter(plugin -> !plugin.contains("maven-dependency-plugin"))
-                .toList();
-
-        assertThat(plugins).hasSize(2);
-        assertThat(Files.readString(APPLICATION.resolve("pom.xml")).replaceAll("\\s+", " "))
-                .contains(plugins);
-    }
-
-    @Test
     @Tag("wide")
     void unchangedCodeAlwaysPassesAndMoreSqlFails() throws IOException, InterruptedException {
-        copyTheApplication();
-        runTests(1);
-        String baseline = baseline("sql-baseline.txt");
+        Projects.copy(APPLICATION, project());
+        runTests("--baseline", 1).successfully();
+        String baseline = Files.readString(folder.resolve("sql-baseline.txt"));
 
         assertThat(baseline.replaceAll("h2:\\p{XDigit}{16}  ", ""))
                 .containsPattern("#showsABook\n +3  select .* from book .*\n\n")
@@ -65,21 +49,14 @@ class GateIT {
                 .as("no instruction missed")
                 .contains("library,Reminders,0,");
 
-        runTests(2, TWO_FORKS);
-        assertThat(snapshots()).hasSize(2);
-        assertPassesWith(baseline);
-        runTests(3, IN_PARALLEL);
-        assertPassesWith(baseline);
-        runTestsUnderLoad(4);
-        assertPassesWith(baseline);
-        runTestsUnderLoad(5, IN_PARALLEL);
-        assertPassesWith(baseline);
+        assertPassesWith(baseline, runTests("--check", 2, TWO_FORKS));
+        assertThat(Dump.read(snapshot()).root().list("sources")).hasSize(2);
+        assertPassesWith(baseline, runTestsUnderLoad(4, IN_PARALLEL));
 
         // The two faults are in different tests, so one run shows each.
         edit("CatalogueController", "return books.findById(id)", "books.findById(id + 1); return books.findById(id)");
         edit("Books", " join fetch b.author", "");
-        runTests(6);
-        Outcome verdict = check();
+        Outcome verdict = runTests("--check", 5);
 
         assertThat(verdict.exitCode()).isEqualTo(1);
         assertThat(verdict.stdout())
@@ -93,7 +70,7 @@ class GateIT {
                          +new statement, from 0 to 25: select .* from author .*
                          +at library.*
                          +new finding n_plus_one""")
-                .contains("in 2 tests and 2 endpoints, out of 9 tests and 2 endpoints.");
+                .contains("allows, in 2 tests and 2 endpoints; and 1 changed text", "out of 9 tests and 2 endpoints.");
     }
 
     /** With a space in its name, as many people's folders have. */
@@ -101,13 +78,8 @@ class GateIT {
         return folder.resolve("my library");
     }
 
-    private void copyTheApplication() throws IOException {
-        try (Stream<Path> files = Files.walk(APPLICATION)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, project().resolve(APPLICATION.relativize(file)));
-            }
-        }
-        Files.copy(Project.agentJar(), project().resolve("jdbcstat.jar"));
+    private Path snapshot() {
+        return folder.resolve("run.json");
     }
 
     private void edit(String className, String from, String to) throws IOException {
@@ -116,25 +88,28 @@ class GateIT {
         Files.writeString(file, Files.readString(file).replace(from, to));
     }
 
-    private void runTests(int seed, String... options) {
-        List<String> command = new ArrayList<>(List.of(
-                "env",
-                "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    private Outcome runTests(String mode, int seed, String... options) {
+        List<Object> command = new ArrayList<>(List.of(
+                "run",
+                mode,
+                folder.resolve("sql-baseline.txt"),
+                "-o",
+                snapshot(),
+                "--",
                 "mvn",
                 "-B",
                 "-q",
                 "-Pgate",
-                "-Dsql.agent=" + project().resolve("jdbcstat.jar"),
                 "-Djunit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer$Random",
                 "-Djunit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$Random",
                 "-Djunit.jupiter.execution.order.random.seed=" + seed,
                 "test"));
         command.addAll(List.of(options));
-        assertThat(Programs.run(project(), command)).doesNotContain("[jdbcstat]");
+        return Projects.run(project(), command.toArray());
     }
 
     /** With a busy thread for each core. */
-    private void runTestsUnderLoad(int seed, String... options) throws InterruptedException {
+    private Outcome runTestsUnderLoad(int seed, String... options) throws InterruptedException {
         AtomicBoolean done = new AtomicBoolean();
         List<Thread> spinners = Stream.generate(() -> new Thread(() -> {
                     while (!done.get()) {
@@ -145,7 +120,7 @@ class GateIT {
                 .toList();
         spinners.forEach(Thread::start);
         try {
-            runTests(seed, options);
+            return runTests("--check", seed, options);
         } finally {
             done.set(true);
             for (Thread spinner : spinners) {
@@ -154,25 +129,9 @@ class GateIT {
         }
     }
 
-    private void assertPassesWith(String baseline) throws IOException {
-        assertThat(baseline("again.txt")).isEqualTo(baseline);
-        assertThat(check().quietly().stdout()).startsWith("Passed:").hasLineCount(1);
-    }
-
-    private List<Path> snapshots() throws IOException {
-        try (Stream<Path> files = Files.list(project().resolve("target"))) {
-            return files.filter(file -> file.toString().endsWith(".json")).toList();
-        }
-    }
-
-    private String baseline(String name) throws IOException {
-        Cli.CURRENT.output("baseline", project().resolve("target"), "-o", folder.resolve(name));
-        return Files.readString(folder.resolve(name));
-    }
-
-    private Outcome check() {
-        return Cli.CURRENT
-                .fork("check", folder.resolve("sql-baseline.txt"), project().resolve("target"))
-                .run();
+    private void assertPassesWith(String baseline, Outcome run) throws IOException {
+        assertThat(run.successfully().stdout()).contains("Passed:").doesNotContain("Changed");
+        Cli.CURRENT.output("baseline", snapshot(), "-o", folder.resolve("again.txt"));
+        assertThat(Files.readString(folder.resolve("again.txt"))).isEqualTo(baseline);
     }
 }
