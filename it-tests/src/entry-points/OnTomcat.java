@@ -11,6 +11,8 @@ public class OnTomcat {
         tomcat.getConnector().setProperty("address", "127.0.0.1");
         Context context = tomcat.addContext("", new File(".").getAbsolutePath());
         context.addApplicationListener(Pages.class.getName());
+        Tomcat.addServlet(context, "jsp", new Pages.Orders());
+        context.addServletMappingDecoded("/views/*", "jsp", true);
         ErrorPage page = new ErrorPage();
         page.setLocation("/sorry");
         context.addErrorPage(page);

@@ -29,6 +29,18 @@ class ServletsIT {
                 .containsExactlyInAnyOrderElementsOf(BY_MAPPING);
     }
 
+    @Test
+    void aPathUnderTheWildcardOfJspsIsNoName() throws Exception {
+        int port = Ports.free();
+        Program tomcat = new Program(TOMCAT + "11.0.29");
+        try (Running running = Start.WITH_AGENT.of(tomcat.fork(List.of("OnTomcat", "Pages"), port))) {
+            new Http(port).send(200, "GET /views/secret");
+            new Http(port).send(200, "GET /views/ann/secret.jsp");
+            assertThat(new Endpoints(running.finish().successfully().snapshot()).lines())
+                    .containsExactly("http GET *.jsp x2 {orders=2}");
+        }
+    }
+
     @Tag("wide")
     @Test
     void javaxIsAlike() throws Exception {

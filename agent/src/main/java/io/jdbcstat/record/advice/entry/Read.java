@@ -26,6 +26,7 @@ public @interface Read {
         VERB,
         /** A route's template, or a servlet's mapping. */
         ROUTE,
+        SERVLET_NAME,
         /** The server's object for an HTTP request. */
         REQUEST,
         DISPATCHER_TYPE,

@@ -18,6 +18,7 @@ public final class ServletAdvice {
             @Read(Fact.REQUEST) Object request,
             @Read(Fact.VERB) String verb,
             @Read(Fact.ROUTE) String mapping,
+            @Read(Fact.SERVLET_NAME) String servletName,
             @Read(Fact.DISPATCHER_TYPE) @Nullable Object dispatcherType) {
         if (!EntryHooks.PROBE.outsideRequest()) {
             if (servlet != null && !EntryHooks.PROBE.hasMappings() && EntryHooks.PROBE.inHttpRequest()) {
@@ -34,6 +35,10 @@ public final class ServletAdvice {
         String known = null;
         try {
             known = EntryHooks.PROBE.hasMappings() ? mapping : null;
+            // Where its servlet "jsp" has a wildcard, Tomcat makes the mapping up from the request's path.
+            if (known != null && known.endsWith("/*") && "jsp".equals(servletName)) {
+                known = "*.jsp";
+            }
         } catch (LinkageError beforeServlet4) {
             EntryHooks.PROBE.lacksMappings();
         } catch (RuntimeException noMapping) {

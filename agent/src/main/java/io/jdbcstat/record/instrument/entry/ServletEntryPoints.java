@@ -54,6 +54,7 @@ final class ServletEntryPoints {
                 .with(Fact.REQUEST, argument(0))
                 .with(Fact.VERB, request.get("getMethod", STRING))
                 .with(Fact.ROUTE, mapping.get("getPattern", STRING))
+                .with(Fact.SERVLET_NAME, mapping.get("getServletName", STRING))
                 .with(Fact.DISPATCHER_TYPE, request.get("getDispatcherType", api + "DispatcherType"))
                 .with(Fact.ASYNC_STARTED, request.get("isAsyncStarted", BOOLEAN))
                 .with(Fact.STATUS, response.get("getStatus", INT));
