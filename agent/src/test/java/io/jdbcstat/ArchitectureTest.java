@@ -18,7 +18,6 @@ import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Parcel;
 import io.jdbcstat.stack.CallStack;
 import java.lang.reflect.Method;
@@ -200,21 +199,15 @@ class ArchitectureTest {
     }
 
     @Test
-    void eventsChangeOnlyThroughTheParcelThatStillHoldsThem() {
-        // The link to the next event, and the results that are still being read.
-        assertThat(fieldsOf(type -> type.isAssignableTo(Event.class))
-                        .filter(field -> !field.getModifiers().contains(JavaModifier.FINAL))
-                        .map(JavaField::getName))
-                .containsExactlyInAnyOrder("rows", "fetchNanos");
+    void onlyTheProbeFillsParcels() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(in("record.probe", "event"))
                 .should()
                 .callMethodWhere(describe(
-                        "adds to an event or a parcel",
-                        call -> call.getName().startsWith("add")
-                                && (call.getTargetOwner().isAssignableTo(Event.class)
-                                        || call.getTargetOwner().isAssignableTo(Parcel.class))))
+                        "changes a parcel",
+                        call -> call.getName().matches("add|grow|seal")
+                                && call.getTargetOwner().isAssignableTo(Parcel.class)))
                 .check(CLASSES);
     }
 

@@ -8,5 +8,15 @@ public class Call {
      */
     public boolean open;
 
-    protected Call() {}
+    /** What the advice closes: this call, or for an execution, its thread's frame. */
+    public final Call frame;
+
+    @SuppressWarnings("this-escape") // it only keeps itself
+    protected Call() {
+        this.frame = this;
+    }
+
+    protected Call(Call frame) {
+        this.frame = frame;
+    }
 }

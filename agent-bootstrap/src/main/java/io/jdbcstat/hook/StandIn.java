@@ -7,14 +7,11 @@ public final class StandIn implements ConnectionFields, StatementFields, ResultF
     private @Nullable Object state;
     private @Nullable Object owner;
     private @Nullable String sql;
-    private @Nullable Object handle;
+    private @Nullable Object context;
     private @Nullable Object pending;
-    private boolean resultTaken;
     private int entries;
     private int fetchSize;
-    private @Nullable Object source;
     private @Nullable Object execution;
-    private boolean insideNext;
 
     @Override
     public @Nullable Object jdbcstat$state() {
@@ -52,13 +49,13 @@ public final class StandIn implements ConnectionFields, StatementFields, ResultF
     }
 
     @Override
-    public @Nullable Object jdbcstat$handle() {
-        return handle;
+    public @Nullable Object jdbcstat$context() {
+        return context;
     }
 
     @Override
-    public void jdbcstat$handle(@Nullable Object value) {
-        handle = value;
+    public void jdbcstat$context(@Nullable Object value) {
+        context = value;
     }
 
     @Override
@@ -69,16 +66,6 @@ public final class StandIn implements ConnectionFields, StatementFields, ResultF
     @Override
     public void jdbcstat$pending(@Nullable Object value) {
         pending = value;
-    }
-
-    @Override
-    public boolean jdbcstat$resultTaken() {
-        return resultTaken;
-    }
-
-    @Override
-    public void jdbcstat$resultTaken(boolean value) {
-        resultTaken = value;
     }
 
     @Override
@@ -102,16 +89,6 @@ public final class StandIn implements ConnectionFields, StatementFields, ResultF
     }
 
     @Override
-    public @Nullable Object jdbcstat$source() {
-        return source;
-    }
-
-    @Override
-    public void jdbcstat$source(@Nullable Object value) {
-        source = value;
-    }
-
-    @Override
     public @Nullable Object jdbcstat$execution() {
         return execution;
     }
@@ -119,15 +96,5 @@ public final class StandIn implements ConnectionFields, StatementFields, ResultF
     @Override
     public void jdbcstat$execution(@Nullable Object value) {
         execution = value;
-    }
-
-    @Override
-    public boolean jdbcstat$insideNext() {
-        return insideNext;
-    }
-
-    @Override
-    public void jdbcstat$insideNext(boolean value) {
-        insideNext = value;
     }
 }

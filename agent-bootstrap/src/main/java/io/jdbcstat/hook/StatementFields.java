@@ -16,22 +16,17 @@ public interface StatementFields {
 
     void jdbcstat$sql(@Nullable String value);
 
-    /** A prepared statement's handle once it has run, or the batch that a plain one is collecting. */
+    /** A prepared statement's last context, or the batch that a plain one is collecting. */
     @Nullable
-    Object jdbcstat$handle();
+    Object jdbcstat$context();
 
-    void jdbcstat$handle(@Nullable Object value);
+    void jdbcstat$context(@Nullable Object value);
 
-    /** The execution whose results the application may still ask for, or the draw that the prepare made. */
+    /** The execution whose results the application may still ask for. */
     @Nullable
     Object jdbcstat$pending();
 
     void jdbcstat$pending(@Nullable Object value);
-
-    /** The application has had the current result of the pending execution. */
-    boolean jdbcstat$resultTaken();
-
-    void jdbcstat$resultTaken(boolean value);
 
     /** The entries in a prepared statement's batch. */
     int jdbcstat$entries();

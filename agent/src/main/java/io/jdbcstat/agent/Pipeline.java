@@ -31,7 +31,7 @@ final class Pipeline {
             Log log) {
         DriverReport drivers = new DriverReport();
         int cores = Runtime.getRuntime().availableProcessors();
-        Channel channel = Channel.create(settings, new Clock(System.nanoTime()), cores, log);
+        Channel channel = Channel.create(settings, new Clock(), cores, log);
         JdbcProbe probe = JdbcProbe.create(channel, System.nanoTime() ^ System.currentTimeMillis() << 24);
         Handover.arguments = arguments;
         Handover.probe = probe;

@@ -9,19 +9,20 @@ import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.state.ConnectionTable;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.stack.CallSiteChooser;
-import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.CallPath;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the connections and the waiting borrowers. Any thread but an application's may ask. */
 final class ActivityView {
     private static final int MAX_STACK_FRAMES = 256;
     private static final int OUTER_FRAMES = 32;
+    private static final StackTraceElement[] NO_STACK = {};
 
     private final Status status;
     private final Clock clock;
@@ -39,69 +40,68 @@ final class ActivityView {
 
     /** Empty while recording is off, since nothing keeps the states true then. */
     List<Activity> now(boolean withStacks) {
-        long now = clock.nanoTime();
-        CallSiteChooser chooser = paths.chooser();
-        List<Activity> activity = new ArrayList<>();
-        for (Sighting seen : status.policy.off ? List.<Sighting>of() : connections.look(threads, now, true)) {
-            activity.add(describe(seen, now, chooser, withStacks ? seen.thread() : null, List.of()));
-        }
-        return List.copyOf(activity);
+        List<Sighting> sightings = status.policy.off ? List.of() : connections.look(threads, clock.nanoTime(), true);
+        return describe(sightings, withStacks, null, List.of());
     }
 
     /**
-     * For what a thread noted down a moment ago. Only a thread that is still at the same work gets its stack.
+     * Only a thread that is at the same work after its stack was taken gets that stack.
      *
-     * @param ownPath of the thread that noted it, which waited then
+     * @param waiter the thread that noted these down while it waited, if one did
+     * @param waiterPath its path then
      */
-    List<Activity> describeEarlier(List<Sighting> sightings, boolean withStacks, List<String> ownPath) {
+    List<Activity> describe(
+            List<Sighting> sightings, boolean withStacks, @Nullable Thread waiter, List<String> waiterPath) {
         long now = clock.nanoTime();
+        Map<Thread, StackTraceElement[]> stacks = new HashMap<>();
+        for (Sighting seen : withStacks ? sightings : List.<Sighting>of()) {
+            if (seen.thread() != null) {
+                stacks.computeIfAbsent(seen.thread(), Thread::getStackTrace);
+            }
+        }
+        Map<Work, Sighting> still = new HashMap<>();
+        for (Sighting later : withStacks ? connections.look(threads, now, true) : List.<Sighting>of()) {
+            still.put(Work.of(later), later);
+        }
         CallSiteChooser chooser = paths.chooser();
-        List<Sighting> current = withStacks ? connections.look(threads, now, true) : List.of();
-        Sighting longestWaiter = sightings.stream()
-                .filter(seen -> seen.state().equals(Activity.WAITING))
-                .min(Comparator.comparingLong(Sighting::since))
-                .orElse(null);
         List<Activity> activity = new ArrayList<>();
         for (Sighting seen : sightings) {
-            Sighting still = current.stream()
-                    .filter(later -> isSameWork(seen, later))
-                    .findFirst()
-                    .orElse(null);
-            List<String> known = seen.equals(longestWaiter) ? ownPath : List.of();
-            Sighting shown = still != null && still.since() == seen.since() ? still : seen;
-            activity.add(describe(shown, now, chooser, still == null ? null : still.thread(), known));
+            Sighting later = still.get(Work.of(seen));
+            boolean isWaiter = waiter != null
+                    && waiter.equals(seen.thread())
+                    && seen.state().equals(Activity.WAITING);
+            activity.add(describe(
+                    later != null && later.since() == seen.since() ? later : seen,
+                    now,
+                    chooser,
+                    later == null ? NO_STACK : stacks.getOrDefault(seen.thread(), NO_STACK),
+                    isWaiter ? waiterPath : List.of()));
         }
         return List.copyOf(activity);
     }
 
-    private static boolean isSameWork(Sighting seen, Sighting later) {
-        return seen.thread() != null
-                && seen.thread().equals(later.thread())
-                && (seen.borrowedAt() != null
-                        ? seen.borrowedAt().equals(later.borrowedAt())
-                        : seen.since() == later.since());
-    }
-
-    /** The path of the connection's last execution; empty if unknown. */
-    List<String> lastUse(Sighting seen) {
-        return seen.statement() == null ? List.of() : paths.of(seen.context());
+    /** One wait, one loan, or else one connection's use. */
+    private record Work(@Nullable Thread thread, boolean waiting, long since) {
+        static Work of(Sighting seen) {
+            boolean waiting = seen.state().equals(Activity.WAITING);
+            return new Work(
+                    seen.thread(), waiting, seen.loan() != null ? seen.loan().since() : waiting ? seen.since() : 0);
+        }
     }
 
     /** @param knownPath of a waiter, for when its stack is not taken */
     private Activity describe(
-            Sighting seen, long now, CallSiteChooser chooser, @Nullable Thread stackOf, List<String> knownPath) {
-        StackTraceElement[] stack = stackOf == null ? new StackTraceElement[0] : stackOf.getStackTrace();
+            Sighting seen, long now, CallSiteChooser chooser, StackTraceElement[] stack, List<String> knownPath) {
         Database database = seen.database();
         StatementHandle statement = seen.ending() == null ? seen.statement() : null;
         Double transactionAge = age(seen.transactionSince(), now);
-        CallStack borrowStack = seen.borrowStack();
-        List<String> borrowPath = borrowStack != null
-                ? borrowStack.path(paths.frames)
+        Sighting.Lent loan = seen.loan();
+        List<String> borrowPath = loan != null
+                ? paths.ofBorrow(seen)
                 : seen.state().equals(Activity.WAITING) && stack.length > 0 ? paths.frames.pathOf(stack) : knownPath;
         double age = Math.max(0, now - seen.since()) / 1e6;
         return new Activity(
                 seen.state(),
-                // A skipped statement leaves a coarse time, which may lie before the start of its transaction.
                 transactionAge == null ? age : Math.min(age, transactionAge),
                 database == null ? null : database.label,
                 database == null ? null : database.user,
@@ -110,12 +110,12 @@ final class ActivityView {
                 seen.threadName(),
                 transactionAge,
                 seen.pool() == null ? null : seen.pool().name,
-                age(seen.borrowedAt(), now),
+                loan == null ? null : age(loan.since(), now),
                 chooser.siteOf(borrowPath),
                 stack.length == 0 ? knownPath : render(stack),
-                seen.endpoint() == null ? null : seen.endpoint().name,
+                seen.endpointName(),
                 seen.serverPid(),
-                seen.borrowedAt() == null ? null : chooser.siteOf(lastUse(seen)));
+                loan == null ? null : chooser.siteOf(seen.lastUse()));
     }
 
     /** A long stack keeps both its ends. */

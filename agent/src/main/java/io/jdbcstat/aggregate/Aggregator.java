@@ -2,7 +2,6 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.control.HeapRoom;
 import io.jdbcstat.aggregate.findings.Findings;
-import io.jdbcstat.aggregate.table.EndpointRow;
 import io.jdbcstat.aggregate.table.MinuteWindows;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
@@ -10,18 +9,12 @@ import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.queue.Channel;
-import io.jdbcstat.event.queue.Clock;
-import io.jdbcstat.event.queue.Policy;
-import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.event.queue.Stripe;
 import io.jdbcstat.record.probe.JdbcProbe;
 import io.jdbcstat.record.probe.state.ConnectionTable;
-import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.Frames;
-import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.StatementKey;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
@@ -31,25 +24,19 @@ import org.agrona.concurrent.SleepingIdleStrategy;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The tables' only writer. Its duty cycle drains the queues, keeps time, steers the rates and answers commands. */
+/** The tables' only writer. Its duty cycle drains the queues, looks at the connections and answers commands. */
 public final class Aggregator implements Agent {
     /** Bounded, so that a busy queue cannot starve the others, the clock or a waiting reader. */
     private static final int PARCELS_AT_ONCE = 128;
 
     private static final int MAX_COMMANDS = 64;
     private static final long MILLIS = 1_000_000;
-    private static final long WINDOW_NANOS = Clock.SLOW_PERIOD_NANOS * 9 / 10;
+    private static final long LOOK_NANOS = 100 * MILLIS;
 
-    /** How long an event may stay with a thread that sends no more. */
-    private static final long UNQUEUED_NANOS = 200 * MILLIS;
+    /** Its own memory is cold when it wakes, so it lets parcels gather for this long unless a queue fills. */
+    private static final long DRAIN_NANOS = 450 * MILLIS;
 
     private static final long TIDY_NANOS = 1000 * MILLIS;
-
-    /** The sleep while no statement is busy: as long as still lets one be thinned within 200 ms. */
-    private static final long CALM_NANOS = 80 * MILLIS;
-
-    /** After this long without work it sleeps for as long again, or until the next parcel. */
-    private static final long DORMANT_NANOS = 500 * MILLIS;
 
     final Channel channel;
     final JdbcProbe probe;
@@ -63,17 +50,16 @@ public final class Aggregator implements Agent {
     final ConnectionWatcher watcher;
     final SlowLogQueue slowLog;
 
-    private final RateController rates;
     private final Intake intake;
     private final TallyCollector tallies;
     private final MpscAtomicArrayQueue<Runnable> commands = new MpscAtomicArrayQueue<>(MAX_COMMANDS);
 
     private volatile @Nullable Thread thread;
     private long now;
-    private long windowStart;
-    private long unqueuedReadAt;
+    private long lookedAt;
+    private long drainedAt;
     private long tidiedAt;
-    private long workedAt;
+    private boolean backlog;
     private boolean evicted;
 
     /** {@code isJdbcClass} tells, by name, the classes of drivers and wrappers from the application's. */
@@ -83,24 +69,23 @@ public final class Aggregator implements Agent {
         this.channel = channel;
         this.probe = probe;
         now = channel.clock().nanoTime();
-        windowStart = now;
-        unqueuedReadAt = now;
+        lookedAt = now;
+        drainedAt = now;
         tidiedAt = now;
-        workedAt = now;
         tables = new Tables(HeapRoom.tableRows(settings.max()), channel.clock().epochMillis());
+        channel.status().aggregatorSeenAt = now;
         windows = new MinuteWindows(tables, tables.nowMs, now);
         paths = new Paths(new Frames(isJdbcClass, settings.wrappers()), tables.paths, channel);
         findings = new Findings(tables);
         activity = new ActivityView(channel, connections, probe.threads(), paths);
-        timelines = new Timelines(
-                tables, findings, paths, channel.status(), probe.handles().other());
+        timelines = new Timelines(tables, findings);
         pools = new PoolIntake(tables, paths, findings, activity);
         watcher = new ConnectionWatcher(connections, tables, paths, findings);
         slowLog = new SlowLogQueue(settings.slowLog() != null);
-        rates = new RateController(channel.tallies());
-        StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, rates, slowLog);
+
+        StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, slowLog);
         intake = new Intake(tables, statements, pools, timelines);
-        tallies = new TallyCollector(channel.tallies(), tables, statements, rates);
+        tallies = new TallyCollector(channel.tallies(), tables, statements);
     }
 
     @Override
@@ -117,19 +102,12 @@ public final class Aggregator implements Agent {
     @Override
     public int doWork() {
         keepTime();
-        boolean backlog = false;
-        for (int i = 0; i < channel.queues().stripeCount(); i++) {
-            backlog |= drain(channel.queues().stripe(i), PARCELS_AT_ONCE) == PARCELS_AT_ONCE;
+        boolean ticked = now - lookedAt >= LOOK_NANOS;
+        if (!ticked || backlog || now - drainedAt >= DRAIN_NANOS) {
+            drain();
         }
-        if (!backlog) {
-            channel.queues().relax();
-            channel.stacks().noteAllRead(now);
-        }
-        if (evicted || probe.handles().needsSweep()) {
-            sweepHandles();
-        }
-        if (now - windowStart >= WINDOW_NANOS) {
-            endWindow();
+        if (ticked) {
+            tick();
         }
         Runnable command = commands.relaxedPoll();
         if (command != null) {
@@ -138,25 +116,46 @@ public final class Aggregator implements Agent {
         return backlog || command != null ? 1 : 0;
     }
 
-    /** Sleeps until the next tick is due, a queue fills or a command comes. */
+    private void drain() {
+        drainedAt = now;
+        backlog = false;
+        for (int i = 0; i < channel.queues().stripeCount(); i++) {
+            backlog |= drain(channel.queues().stripe(i), PARCELS_AT_ONCE) == PARCELS_AT_ONCE;
+        }
+        if (!backlog) {
+            channel.stacks().noteAllRead(now);
+        }
+        if (evicted || probe.handles().needsSweep()) {
+            sweepHandles();
+        }
+    }
+
+    private void tick() {
+        lookedAt = now;
+        if (!channel.status().policy.off) {
+            watcher.look(now);
+        }
+        if (windows.isDue(tables.nowMs)) {
+            catchUp();
+            windows.roll(tables.nowMs, now);
+        }
+        if (now - tidiedAt >= TIDY_NANOS) {
+            tidy();
+        }
+    }
+
+    /** Sleeps until the next look is due, a queue fills or a command comes. */
     public void idle(int work) {
         if (work == 0) {
-            long nanos = sleepNanos();
-            channel.queues().noteSleeping(thread, nanos == DORMANT_NANOS);
-            new SleepingIdleStrategy(nanos).idle();
-            channel.queues().noteSleeping(null, false);
+            channel.queues().noteSleeping(thread);
+            new SleepingIdleStrategy(sleepNanos()).idle();
+            channel.queues().noteSleeping(null);
         }
     }
 
     /** How long {@link #idle} sleeps if nothing wakes it. */
     public long sleepNanos() {
-        if (rates.needsFastTicks()) {
-            return Clock.FAST_PERIOD_NANOS;
-        }
-        if (rates.isAlert()) {
-            return Clock.SLOW_PERIOD_NANOS;
-        }
-        return now - workedAt < DORMANT_NANOS ? CALM_NANOS : DORMANT_NANOS;
+        return Math.max(MILLIS, lookedAt + LOOK_NANOS - now);
     }
 
     /** Queues a command and wakes the thread; on that thread, runs it. False if too many are waiting. */
@@ -178,39 +177,24 @@ public final class Aggregator implements Agent {
     /** Brings the tables up to date with every execution, commit and borrow that has ended. */
     void catchUp() {
         keepTime();
-        readUnqueued(true);
-        collectTallies();
-        watcher.addEarlyWaits();
-        Status status = channel.status();
-        if (status.missedWhileOff.getAndSet(false)) {
+        readAll();
+        timelines.flush(now);
+        evictIfFull();
+        if (channel.status().missedWhileOff.getAndSet(false)) {
             tables.markAllEstimated();
-        }
-        if (status.missedRequest.getAndSet(false)) {
-            for (EndpointRow row : tables.allEndpoints()) {
-                row.markEstimated();
-                // How much is missing is unknown; this says that the counts are no longer sure.
-                row.totals.add(Figure.CALLS_VARIANCE, 1);
-            }
         }
     }
 
-    /** Reads the parcels that threads still hold, after all that they have queued before them. */
-    private void readUnqueued(boolean alsoInRequests) {
-        List<Parcel> unqueued = new ArrayList<>();
-        for (ThreadState state : probe.threads().all()) {
-            Parcel parcel = state.unqueued();
-            // A request that is under way will send its own, unless it is slow or its queue was full.
-            if (parcel != null
-                    && !parcel.isRead()
-                    && (alsoInRequests || !state.isEarlyInRequest(now, UNQUEUED_NANOS))) {
-                unqueued.add(parcel);
-            }
-        }
+    /** Reads the parcels that threads still hold, after all that they have queued before them, and then the tallies. */
+    private void readAll() {
+        List<Parcel> unqueued = probe.threads().unreadParcels();
         drainWhatIsQueued();
         for (Parcel parcel : unqueued) {
             read(parcel);
         }
-        unqueuedReadAt = now;
+        tallies.collect(now);
+        evictIfFull();
+        drainedAt = now;
     }
 
     private void drainWhatIsQueued() {
@@ -233,7 +217,7 @@ public final class Aggregator implements Agent {
             if (parcel == null) {
                 break;
             }
-            intake.prefetch(parcel);
+
             read(parcel);
         }
         return taken;
@@ -242,18 +226,10 @@ public final class Aggregator implements Agent {
     private void read(Parcel parcel) {
         intake.read(parcel, now);
         evictIfFull();
-        workedAt = now;
     }
 
     void evictIfFull() {
         evicted |= tables.evictIfFull();
-    }
-
-    private void collectTallies() {
-        if (tallies.collect(now)) {
-            evictIfFull();
-            workedAt = now;
-        }
     }
 
     /** Frees the texts of statements that have no row, or have lost it. */
@@ -272,52 +248,26 @@ public final class Aggregator implements Agent {
             // New texts have counted as <other>, and a row that the cache had forgotten looked new.
             for (StatementRow row : tables.statements.rows()) {
                 if (handles.find(Keys.ofStatement(row.key)) == null && !row.key.equals(StatementKey.OTHER)) {
-                    row.markEstimated(0);
+                    row.markEstimated();
                 }
             }
         }
         handles.sweep(newBytes);
+        probe.contexts().sweep(false);
         findings.forgetRowless();
         timelines.forgetRowless();
     }
 
     private void keepTime() {
-        Clock clock = channel.clock();
-        now = clock.nanoTime();
-        tables.nowMs = clock.epochMillis();
-        if (now - clock.coarseNanos >= Clock.FAST_PERIOD_NANOS) {
-            clock.advance(now);
-        }
-    }
-
-    private void endWindow() {
-        double elapsed = (double) (now - windowStart);
-        windowStart = now;
-        Policy policy = channel.status().policy;
-        if (now - unqueuedReadAt >= UNQUEUED_NANOS) {
-            readUnqueued(false);
-        } else {
-            // The tallies are up to date, and so must be the samples that stand for what they counted.
-            drainWhatIsQueued();
-        }
-        collectTallies();
-        rates.endWindow(policy.auto, elapsed / 1e9, now);
-        if (!policy.off) {
-            watcher.windowEnded(elapsed / MILLIS, now);
-            workedAt = watcher.sawWork() ? now : workedAt;
-        }
-        if (windows.isDue(tables.nowMs)) {
-            catchUp();
-            windows.roll(tables.nowMs, now);
-        }
-        if (now - tidiedAt >= TIDY_NANOS) {
-            tidiedAt = now;
-            tidy();
-        }
+        now = channel.clock().nanoTime();
+        tables.nowMs = channel.clock().epochMillis();
     }
 
     private void tidy() {
-        timelines.expire(probe.threads(), now);
+        tidiedAt = now;
+        channel.status().aggregatorSeenAt = now;
+        readAll();
+        timelines.expire(now);
         probe.threads().sweep();
         probe.connections().table().sweep();
         for (int i = 0; i < channel.queues().stripeCount(); i++) {

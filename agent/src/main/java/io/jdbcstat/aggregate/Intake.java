@@ -2,20 +2,18 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Borrowed;
+import io.jdbcstat.event.BorrowDetail;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Fetch;
-import io.jdbcstat.event.IdleGap;
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.Prepare;
-import io.jdbcstat.event.RequestEnd;
-import io.jdbcstat.event.Results;
-import io.jdbcstat.event.Returned;
-import io.jdbcstat.event.TransactionEnd;
+import io.jdbcstat.event.Sample;
+import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Topic;
+import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stats.Figure;
-import org.jspecify.annotations.Nullable;
 
 /** Reads parcels: each event goes to its row, and to the timeline of its request or its thread. */
 final class Intake implements Parcel.Reader {
@@ -23,15 +21,10 @@ final class Intake implements Parcel.Reader {
     private final StatementIntake statements;
     private final PoolIntake pools;
     private final Timelines timelines;
+    private final Sample sample = new Sample(new Context(StatementHandle.other(), 0));
 
     /** Of the parcel that is being read. */
     private Timeline timeline;
-
-    private @Nullable Endpoint endpoint;
-
-    /** Keeps the JIT from dropping the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private double prefetched;
 
     @SuppressWarnings("NullAway.Init") // read sets the timeline before anything uses it
     Intake(Tables tables, StatementIntake statements, PoolIntake pools, Timelines timelines) {
@@ -41,71 +34,86 @@ final class Intake implements Parcel.Reader {
         this.timelines = timelines;
     }
 
-    /**
-     * Brings a queued parcel's events and their rows into the cache. They lie pages apart, and the application has run
-     * since we last saw them. The processor waits for all the turns of so short a loop at once, where reading the parcel
-     * would wait for each in turn.
-     */
-    void prefetch(Parcel parcel) {
-        double sum = 0;
-        for (int i = 0; i < parcel.size(); i++) {
-            if (parcel.event(i) instanceof Execution execution && execution.handle.row instanceof StatementRow row) {
-                sum += execution.context + execution.handle.key + row.prefetch();
-            }
-        }
-        prefetched = sum;
-    }
-
     void read(Parcel parcel, long now) {
         if (!parcel.isRead()) {
-            endpoint = parcel.endpoint;
             timeline = timelines.open(parcel, now);
-            parcel.readWith(this);
-            timelines.close(parcel, timeline);
+            timelines.close(timeline, parcel.readWith(this));
         }
     }
 
     @Override
-    public void results(Results event, long rows, long fetchNanos) {
-        if (event instanceof Execution execution) {
-            StatementRow row = statements.record(execution, rows, fetchNanos, endpoint);
-            if (execution.handle.toplevel) {
-                timeline.executed(execution, row, rows, fetchNanos);
+    public void event(long header, Topic topic, long start, long nanos, long amount) {
+        if (Event.kind(header) != Event.EXECUTION) {
+            other(header, topic, start, nanos, amount);
+            return;
+        }
+        sample.detail = topic instanceof Detail detail ? detail : null;
+        sample.context = contextOf(topic);
+        sample.handle = sample.context.statement();
+        sample.header = header;
+        sample.startNanos = start;
+        sample.nanos = nanos;
+        sample.rows = amount;
+        StatementRow row = statements.record(sample, timeline.endpoint());
+        if (sample.handle.toplevel) {
+            timeline.executed(sample, row);
+        }
+    }
+
+    @Override
+    public void gain(long header, Topic topic, long nanos, long rows) {
+        StatementHandle handle = contextOf(topic).statement();
+        double scale = Event.scale(header);
+        StatementRow row = statements.recordMore(handle, scale * rows, scale * nanos);
+        if (row != null && handle.toplevel) {
+            timeline.fetched(handle, row, scale, rows, nanos);
+        }
+    }
+
+    private void other(long header, Topic topic, long start, long nanos, long amount) {
+        double weight = Event.weight(header);
+        switch (Event.kind(header)) {
+            case Event.FETCH -> {
+                if (topic instanceof Detail failure && failure.sqlstate != null) {
+                    statements.rowOf(failure.context.statement()).addErrors(failure.sqlstate, 1);
+                    timeline.add(Figure.ERRORS, 1);
+                } else {
+                    gain(header, topic, nanos, amount);
+                }
             }
-        } else if (event instanceof Fetch fetch && fetch.sqlstate != null) {
-            statements.rowOf(fetch.handle).addErrors(fetch.sqlstate, 1);
-            timeline.add(Figure.ERRORS, 1);
-        } else {
-            moreResults(event, rows, fetchNanos);
+            case Event.COMMIT, Event.ROLLBACK -> {
+                Database database = (Database) topic;
+                database.noteSample();
+                tables.transactions(database).add(header, nanos, start, amount);
+                timeline.add(Figure.COMMIT_TIME, nanos / 1e6);
+                timeline.add(Figure.TRANSACTIONS, amount > 0 ? 1 : 0);
+                timeline.loops.unitEnded();
+            }
+            case Event.BORROW -> {
+                pools.borrowed(
+                        header, contextOf(topic), topic instanceof BorrowDetail own ? own : null, nanos, timeline);
+                timeline.add(Figure.WAIT_TIME, nanos / 1e6);
+                timeline.loops.unitEnded();
+            }
+            case Event.RETURN -> {
+                CallStack stack = topic instanceof BorrowDetail own ? own.stack : null;
+                pools.returned(contextOf(topic), stack, weight, nanos, timeline.endpoint() != null);
+                timeline.loops.unitEnded();
+            }
+            case Event.REQUEST -> {
+                Endpoint endpoint = (Endpoint) topic;
+                endpoint.noteSample();
+                tables.endpoint(endpoint).addRequest(nanos, weight, amount, Event.is(header, Event.CONTINUED));
+            }
+            case Event.GAP -> statements.recordGap(contextOf(topic), Event.scale(header), nanos, timeline.endpoint());
+            case Event.PREPARE -> statements.rowOf(contextOf(topic).statement()).addPlan(Event.scale(header), nanos);
+            default -> throw new IllegalArgumentException("event of kind " + Event.kind(header));
         }
     }
 
-    @Override
-    public void moreResults(Results event, long rows, long fetchNanos) {
-        StatementRow row = statements.recordMore(event, rows, fetchNanos);
-        if (event.handle.toplevel) {
-            timeline.fetched(event, row, rows, fetchNanos);
-        }
-    }
-
-    @Override
-    public void other(Event event) {
-        if (event instanceof TransactionEnd end) {
-            tables.transactions(end.database.key, end.database.label, end.database.user)
-                    .add(end);
-            timeline.transactionEnded(end);
-        } else if (event instanceof Borrowed borrow) {
-            pools.record(borrow);
-            timeline.borrowed(borrow);
-        } else if (event instanceof Returned returned) {
-            pools.record(returned);
-            timeline.returned(returned);
-        } else if (event instanceof RequestEnd end && timeline instanceof RequestTimeline request) {
-            request.end(end);
-        } else if (event instanceof IdleGap gap) {
-            statements.record(gap, endpoint);
-        } else if (event instanceof Prepare prepare) {
-            statements.record(prepare);
-        }
+    private static Context contextOf(Topic topic) {
+        return topic instanceof Context context
+                ? context
+                : topic instanceof Detail detail ? detail.context : ((BorrowDetail) topic).context;
     }
 }

@@ -3,11 +3,13 @@ package io.jdbcstat.aggregate;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Place;
 import io.jdbcstat.aggregate.findings.Wait;
+import io.jdbcstat.aggregate.table.PoolRow;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Borrowed;
+import io.jdbcstat.event.BorrowDetail;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Pool;
-import io.jdbcstat.event.Returned;
 import io.jdbcstat.event.Sighting;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stack.CallSiteChooser;
@@ -49,32 +51,42 @@ final class PoolIntake {
         this.activity = activity;
     }
 
-    void record(Borrowed borrow) {
-        Pool pool = borrow.pool;
-        tables.pool(pool.key, pool.name).add(borrow);
-        if (borrow.stack != null) {
-            paths.learn(borrow.context, borrow.stack);
+    void borrowed(long header, Context context, @Nullable BorrowDetail detail, long nanos, Timeline timeline) {
+        Pool pool = context.pool();
+        pool.noteSample();
+        tables.pool(pool).addWait(header, nanos);
+        if (detail == null) {
+            return;
         }
-        if (borrow.outcome == Borrowed.Outcome.TIMED_OUT) {
-            timedOut(borrow);
+        if (detail.stack != null) {
+            paths.learn(context, detail.stack);
+        }
+        if (detail.heldAfter != null) {
+            timeline.borrowedAgain(
+                    new Wait(pool.name, nanos, false, new Place(detail.heldAfter, null, context.path), ""));
+        }
+        if (Event.is(header, Event.TIMED_OUT)) {
+            timedOut(pool, detail, nanos);
         }
     }
 
-    void record(Returned returned) {
-        CallStack stack = returned.stack;
-        tables.pool(returned.pool.key, returned.pool.name)
-                .add(returned, paths.of(stack), stack == null ? 0 : Math.max(1, stack.weight));
+    /** {@code stack}: of the borrow. */
+    void returned(Context context, @Nullable CallStack stack, double weight, long nanos, boolean inRequest) {
+        PoolRow row = tables.pool(context.pool());
+        row.addHold(nanos, weight);
+        if (row.callers.add(context, weight, nanos, paths.of(stack), stack == null ? 0 : stack.weight)) {
+            row.callers.steer(context, inRequest);
+        }
     }
 
-    private void timedOut(Borrowed borrow) {
-        Pool pool = borrow.pool;
+    private void timedOut(Pool pool, BorrowDetail borrow, long nanos) {
         Wait last = holders.get(pool.key);
         if (!borrow.sightings.isEmpty()) {
             boolean withStacks = borrow.sightings.size() <= MAX_ENTRIES_WITH_STACKS;
             lastTimeout = new BorrowTimeout(
                     Instant.ofEpochMilli(tables.nowMs),
                     pool.name,
-                    activity.describeEarlier(borrow.sightings, withStacks, paths.of(borrow.stack)),
+                    activity.describe(borrow.sightings, withStacks, borrow.waiter, paths.of(borrow.stack)),
                     null);
         }
         if (last == null || !borrow.sightings.isEmpty()) {
@@ -84,7 +96,7 @@ final class PoolIntake {
             }
             holders.put(pool.key, last);
         }
-        findings.borrowed(new Wait(pool.name, borrow.waitNanos, true, last.holder(), last.holders()));
+        findings.borrowed(new Wait(pool.name, nanos, true, last.holder(), last.holders()));
     }
 
     /** Names the line that holds most of the connections, and of those the one that has held longest. */
@@ -93,8 +105,9 @@ final class PoolIntake {
         CallSiteChooser chooser = paths.chooser();
         Map<String, List<Sighting>> bySite = new LinkedHashMap<>();
         sightings.stream()
-                .filter(seen -> seen.pool() == pool && seen.borrowedAt() != null)
-                .sorted(Comparator.comparingLong(seen -> Objects.requireNonNull(seen.borrowedAt())))
+                .filter(seen -> seen.pool() == pool && seen.loan() != null)
+                .sorted(Comparator.comparingLong(
+                        seen -> Objects.requireNonNull(seen.loan()).since()))
                 .forEach(seen -> bySite.computeIfAbsent(siteOf(seen, chooser), site -> new ArrayList<>())
                         .add(seen));
         List<Map.Entry<String, List<Sighting>>> ranked = new ArrayList<>(bySite.entrySet());
@@ -108,30 +121,30 @@ final class PoolIntake {
                 .map(site -> site.getValue().size() + " " + wordsFor(site.getKey(), site.getValue()))
                 .toList();
         Sighting main = ranked.get(0).getValue().get(0);
-        StatementHandle statement = main.statement() != null
-                ? main.statement()
-                : StatementHandle.unknown(Objects.requireNonNullElse(main.database(), Database.UNKNOWN));
-        List<String> borrowed = paths.of(main.borrowStack());
-        Place place = new Place(
-                statement,
-                main.endpoint() == null ? null : main.endpoint().name,
-                borrowed.isEmpty() ? activity.lastUse(main) : borrowed);
+        StatementHandle statement = Objects.requireNonNullElse(
+                main.statement(),
+                StatementHandle.unknown(Objects.requireNonNullElse(main.database(), Database.UNKNOWN)));
+        Place place = new Place(statement, main.endpointName(), tables.paths.intern(List.copyOf(pathOf(main))));
         String more = ranked.size() > SITES_NAMED ? ", and others." : ".";
         return new Wait(pool.name, 0, true, place, "Connections were held: " + String.join(", ", words) + more);
     }
 
-    /** The line that borrowed it, else the line that last used it; empty if neither is known. */
     private String siteOf(Sighting holder, CallSiteChooser chooser) {
-        List<String> path = holder.borrowStack() != null ? paths.of(holder.borrowStack()) : activity.lastUse(holder);
-        return Objects.requireNonNullElse(chooser.siteOf(path), "");
+        return Objects.requireNonNullElse(chooser.siteOf(pathOf(holder)), "");
     }
 
-    private static String wordsFor(String site, List<Sighting> holders) {
+    /** Of the line that borrowed it, else of the line that last used it; empty if neither is known. */
+    private List<String> pathOf(Sighting holder) {
+        List<String> borrowed = paths.ofBorrow(holder);
+        return borrowed.isEmpty() ? holder.lastUse() : borrowed;
+    }
+
+    private String wordsFor(String site, List<Sighting> holders) {
         if (site.isEmpty()) {
             return "from an unknown line";
         }
         long borrowed =
-                holders.stream().filter(seen -> seen.borrowStack() != null).count();
+                holders.stream().filter(seen -> !paths.ofBorrow(seen).isEmpty()).count();
         return (borrowed == 0 ? "last used" : borrowed == holders.size() ? "borrowed" : "borrowed or last used")
                 + " at " + site;
     }

@@ -7,14 +7,10 @@ import io.jdbcstat.aggregate.findings.Wait;
 import io.jdbcstat.aggregate.table.EndpointRow;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Borrowed;
 import io.jdbcstat.event.Endpoint;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Pool;
-import io.jdbcstat.event.RequestEnd;
-import io.jdbcstat.event.Results;
-import io.jdbcstat.event.Returned;
-import io.jdbcstat.event.StatementCounts;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Request;
+import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.RequestExample;
@@ -24,74 +20,88 @@ import io.jdbcstat.stats.StatementKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One request, added up until its end tells its name. It is then used for another. */
-final class RequestTimeline extends Timeline {
+/**
+ * One request. Its sums move to its endpoint when it is whole, and before that whenever someone reads. It is then used
+ * for another.
+ */
+final class RequestTimeline extends Timeline implements Request.Link {
     private static final int MAX_STATEMENTS = 512;
+    private static final int MAX_SEARCHED = 16;
     private static final int MAX_STEPS = 200;
     private static final int FIRST_STEPS = 8;
     private static final int MAX_WAITING_FINDINGS = 256;
 
-    /** A run of one statement; or, summed up, all of one statement. It keeps no text alive. */
-    private static final class Step {
+    /** All of one statement in the request. It keeps no text alive. */
+    private static final class Sum {
         final long key;
         final StatementKey statement;
-        final long startNanos;
         long calls;
-        double rows;
-        double nanos;
-        int context;
+        List<String> path = List.of();
 
-        Step(long key, StatementKey statement, long startNanos) {
+        // What has not moved to the endpoint yet.
+        double newCalls;
+        double newRows;
+        double newNanos;
+
+        Sum(long key, StatementKey statement) {
             this.key = key;
             this.statement = statement;
+        }
+    }
+
+    /** A run of one statement. */
+    private static final class Step {
+        final Sum of;
+        final long startNanos;
+        long calls;
+        long rows;
+        long nanos;
+
+        Step(Sum of, long startNanos) {
+            this.of = of;
             this.startNanos = startNanos;
         }
-
-        void add(long moreCalls, double moreRows, double moreNanos) {
-            calls += moreCalls;
-            rows += moreRows;
-            nanos += moreNanos;
-        }
     }
 
-    /** A connection that the request holds. */
-    private static final class Held {
-        final Pool pool;
-        StatementHandle lastStatement;
-
-        Held(Pool pool, StatementHandle lastStatement) {
-            this.pool = pool;
-            this.lastStatement = lastStatement;
-        }
-    }
-
-    private final StatementHandle other;
-    private final StatementHandle unknown;
     private final List<Step> steps = new ArrayList<>();
-    private final List<Held> held = new ArrayList<>();
     private final List<Loop> endedLoops = new ArrayList<>();
     private final List<Wait> nestedBorrows = new ArrayList<>();
 
     /** In order of first appearance. A short list is searched; a long one gets an index. */
-    private final List<Step> byStatement = new ArrayList<>();
+    private final List<Sum> sums = new ArrayList<>();
 
-    private @Nullable Long2ObjectHashMap<Step> index;
+    private @Nullable Long2ObjectHashMap<Sum> index;
     private final RunningTotals totals = new RunningTotals(Figure.ALL);
     private boolean exact = true;
+    private long statements;
     private long missingSteps;
     private long lastKey;
 
-    /** Its name so far; null once it has ended. */
-    @Nullable
-    Endpoint endpoint;
+    /** Its beginning was given up. */
+    private boolean cut;
 
-    RequestTimeline(Tables tables, Findings findings, Paths paths, StatementHandle other, StatementHandle unknown) {
-        super(tables, findings, paths, true);
-        this.other = other;
-        this.unknown = unknown;
+    private @Nullable Request request;
+
+    RequestTimeline(Tables tables, Findings findings) {
+        super(tables, findings, true);
+    }
+
+    void begin(Request next) {
+        request = next;
+        cut = next.eventsRead > 0;
+    }
+
+    Request request() {
+        return Objects.requireNonNull(request);
+    }
+
+    @Override
+    Endpoint endpoint() {
+        return request().endpoint;
     }
 
     @Override
@@ -100,95 +110,80 @@ final class RequestTimeline extends Timeline {
     }
 
     @Override
-    void executed(Execution execution, @Nullable StatementRow row, long rows, long fetchNanos) {
-        StatementHandle handle = execution.handle;
-        loops.executed(execution, rows, fetchNanos);
-        double nanos = execution.elapsedNanos >= 0 || row == null ? (double) execution.elapsedNanos : row.meanNanos();
-        Step sum = sumOf(handle);
-        sum.add(1, (double) rows, nanos);
-        sum.context = execution.context;
-        if (steps.isEmpty() || handle.key != lastKey) {
+    void executed(Sample sample, StatementRow row) {
+        loops.executed(sample);
+        Sum sum = sumOf(sample.handle.key, row.key);
+        double scale = sample.scale();
+        row.noteTogether(++sum.calls);
+        sum.newCalls += scale;
+        sum.newRows += scale * sample.rows;
+        sum.newNanos += scale * sample.nanos;
+        sum.path = sample.context.path;
+        statements++;
+        // Those that a numeric rate skips are counted by their thread, so this one stands for itself.
+        totals.add(Figure.CALLS, 1);
+        if (sample.is(Event.FAILED | Event.SCALED | Event.INEXACT)) {
+            totals.add(Figure.ERRORS, sample.is(Event.FAILED) ? 1 : 0);
+            exact &= !sample.is(Event.SCALED | Event.INEXACT);
+        }
+        if (steps.isEmpty() || sum.key != lastKey) {
             missingSteps += missingSteps > 0 || steps.size() == MAX_STEPS ? 1 : 0;
             if (missingSteps == 0) {
-                steps.add(new Step(handle.key, keyOf(handle), execution.startNanos));
+                steps.add(new Step(sum, sample.startNanos));
             }
-            lastKey = handle.key;
+            lastKey = sum.key;
         }
         if (missingSteps == 0) {
-            steps.get(steps.size() - 1).add(1, (double) rows, nanos);
+            Step step = steps.get(steps.size() - 1);
+            step.calls++;
+            step.rows += sample.rows;
+            step.nanos += sample.nanos;
         }
-        if (!held.isEmpty()) {
-            held.get(held.size() - 1).lastStatement = handle;
-        }
-        totals.add(Figure.FETCH_TIME, (double) execution.weight * fetchNanos / 1e6);
-        totals.add(Figure.ERRORS, failed(execution) ? 1 : 0);
-        exact &= execution.elapsedNanos >= 0;
     }
 
     @Override
-    void fetched(Results results, @Nullable StatementRow row, long rows, long fetchNanos) {
-        loops.fetched(results.handle, rows, fetchNanos);
-        totals.add(Figure.FETCH_TIME, (double) results.weight * fetchNanos / 1e6);
-        sumOf(results.handle).add(0, (double) rows, 0);
+    void fetched(StatementHandle handle, StatementRow row, double scale, long rows, long nanos) {
+        loops.fetched(handle, rows, nanos);
+        totals.add(Figure.FETCH_TIME, scale * nanos / 1e6);
+        Sum sum = sumOf(handle.key, row.key);
+        sum.newRows += scale * rows;
         for (int i = steps.size() - 1; i >= 0; i--) {
-            if (steps.get(i).key == results.handle.key) {
-                steps.get(i).add(0, missingSteps == 0 || sumOf(results.handle).calls == 1 ? (double) rows : 0, 0);
+            if (steps.get(i).of.key == sum.key) {
+                steps.get(i).rows += missingSteps == 0 || sum.calls == 1 ? rows : 0;
                 break;
             }
         }
     }
 
-    private Step sumOf(StatementHandle handle) {
-        Step known = index == null ? null : index.get(handle.key);
-        for (int i = 0; index == null && known == null && i < byStatement.size(); i++) {
-            known = byStatement.get(i).key == handle.key ? byStatement.get(i) : null;
+    private Sum sumOf(long key, StatementKey statement) {
+        Sum known = index == null ? null : index.get(key);
+        for (int i = 0; index == null && known == null && i < sums.size(); i++) {
+            known = sums.get(i).key == key ? sums.get(i) : null;
         }
         if (known != null) {
             return known;
         }
-        if (byStatement.size() >= MAX_STATEMENTS && handle.key != other.key) {
-            return sumOf(other);
+        if (sums.size() >= MAX_STATEMENTS && key != 0) {
+            return sumOf(0, StatementKey.OTHER);
         }
-        Step added = new Step(handle.key, keyOf(handle), 0);
-        byStatement.add(added);
-        if (index == null && byStatement.size() > 16) {
+        Sum added = new Sum(key, statement);
+        sums.add(added);
+        if (index == null && sums.size() > MAX_SEARCHED) {
             index = new Long2ObjectHashMap<>();
-            for (Step step : byStatement) {
-                index.put(step.key, step);
+            for (Sum sum : sums) {
+                index.put(sum.key, sum);
             }
         } else if (index != null) {
-            index.put(handle.key, added);
+            index.put(key, added);
         }
         return added;
     }
 
     @Override
-    void borrowed(Borrowed borrow) {
-        super.borrowed(borrow);
-        Held earlier = lastHeld(borrow.pool);
-        if (earlier != null && nestedBorrows.size() < MAX_WAITING_FINDINGS) {
-            Place place = new Place(earlier.lastStatement, null, paths.of(borrow.context));
-            nestedBorrows.add(new Wait(borrow.pool.name, borrow.waitNanos, false, place, ""));
+    void borrowedAgain(Wait wait) {
+        if (nestedBorrows.size() < MAX_WAITING_FINDINGS) {
+            nestedBorrows.add(wait);
         }
-        if (borrow.outcome == Borrowed.Outcome.LENT && held.size() < MAX_WAITING_FINDINGS) {
-            held.add(new Held(borrow.pool, unknown));
-        }
-    }
-
-    @Override
-    void returned(Returned returned) {
-        super.returned(returned);
-        held.remove(lastHeld(returned.pool));
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private @Nullable Held lastHeld(Pool pool) {
-        for (int i = held.size() - 1; i >= 0; i--) {
-            if (held.get(i).pool == pool) {
-                return held.get(i);
-            }
-        }
-        return null;
     }
 
     /** A loop waits for the request's final name, unless there are very many. */
@@ -197,110 +192,86 @@ final class RequestTimeline extends Timeline {
         if (endedLoops.size() < MAX_WAITING_FINDINGS) {
             endedLoops.add(loop);
         } else {
-            report(loop, nameSoFar(), findings);
+            reportLoop(loop, findings);
         }
     }
 
     @Override
     void reportOpenLoops(Findings draft) {
-        loops.forEachOpen(loop -> report(loop, nameSoFar(), draft));
+        loops.forEachOpen(loop -> reportLoop(loop, draft));
         reportEnded(draft);
+    }
+
+    private void reportLoop(Loop loop, Findings to) {
+        loop.partial |= cut || request().partial;
+        report(loop, to);
     }
 
     private void reportEnded(Findings to) {
         for (int i = 0; i < endedLoops.size(); i++) {
-            report(endedLoops.get(i), nameSoFar(), to);
+            reportLoop(endedLoops.get(i), to);
         }
         for (int i = 0; i < nestedBorrows.size(); i++) {
             Wait wait = nestedBorrows.get(i);
             Place place = new Place(
-                    wait.holder().statement(), nameSoFar(), wait.holder().path());
+                    wait.holder().statement(), endpointName(), wait.holder().path());
             to.borrowed(new Wait(wait.pool(), wait.nanos(), false, place, ""));
         }
     }
 
-    private @Nullable String nameSoFar() {
-        return endpoint == null ? null : endpoint.name;
-    }
-
-    void end(RequestEnd end) {
-        endpoint = end.endpoint;
-        if (end.unsent != null) {
-            addUnsent(end.unsent);
-            exact = false;
-            // The return between two borrows may be among what was not sent.
-            nestedBorrows.clear();
-        }
-        loops.endAll();
-        reportEnded(findings);
-        EndpointRow row = tables.endpoint(end.endpoint.key, end.endpoint.kind, end.endpoint.name);
-        long statements = 0;
-        boolean grown = false;
-        for (int i = 0; i < byStatement.size(); i++) {
-            Step sum = byStatement.get(i);
-            EndpointRow.Part part = row.part(sum.key);
-            grown |= part == null;
-            part = part != null ? part : row.part(sum.statement);
-            if (part.wantsPath(sum.calls)) {
-                part.sentFrom(paths.of(sum.context));
+    /** Moves what it has gained to its endpoint. */
+    EndpointRow flush() {
+        EndpointRow row = tables.endpoint(endpoint());
+        for (int i = 0; i < sums.size(); i++) {
+            Sum sum = sums.get(i);
+            if (sum.newCalls + sum.newRows > 0) {
+                row.addStatement(sum.key, sum.statement, sum.newCalls, sum.newRows, sum.newNanos)
+                        .noteRequest(sum.calls, sum.path);
+                sum.newCalls = 0;
+                sum.newRows = 0;
+                sum.newNanos = 0;
             }
-            part.add((double) sum.calls, sum.calls, sum.rows, sum.nanos);
-            totals.add(Figure.ROWS, sum.rows);
-            totals.add(Figure.EXEC_TIME, sum.nanos / 1e6);
-            statements += sum.calls;
         }
-        totals.add(Figure.CALLS, (double) statements);
-        totals.moveTo(row.totals);
+        row.take(totals);
+        row.noteStatements(statements);
         if (!exact) {
             row.markEstimated();
         }
-        row.addRequest(end.nanos, statements, end.continued);
-        if (row.wantsExample(end.nanos, statements)) {
-            row.addExample(example(end, statements));
-            grown = true;
+        return row;
+    }
+
+    /** @param whole false if it is given up, which costs its maxima, its example and a part of its loops */
+    void end(boolean whole) {
+        cut |= !whole;
+        loops.endAll();
+        reportEnded(findings);
+        EndpointRow row = flush();
+        Request ended = request();
+        if (cut) {
+            row.markEstimated();
+        } else if (!ended.partial && row.wantsExample(ended.nanos, statements)) {
+            row.addExample(example(ended));
         }
-        if (grown) {
+        if (row.hasGrown()) {
             tables.endpoints.weigh(row);
         }
+        ended.link = null;
         clear();
     }
 
-    /** Executions that sent no event are taken to be like their statement's others. */
-    private void addUnsent(StatementCounts unsent) {
-        for (int slot = 0; slot < unsent.slots(); slot++) {
-            StatementHandle handle = unsent.handle(slot);
-            if (handle != null) {
-                long count = unsent.count(slot);
-                StatementRow row = tables.statements.get(handle.key);
-                sumOf(handle)
-                        .add(
-                                count,
-                                row == null ? 0 : count * row.mean(Figure.ROWS),
-                                row == null ? 0 : count * row.meanNanos());
-                loops.skipped(handle, count);
-            }
-        }
-    }
-
-    private RequestExample example(RequestEnd end, long statements) {
+    private RequestExample example(Request ended) {
         List<RequestStep> all = new ArrayList<>();
         for (Step step : steps) {
-            double offset = Math.max(0, step.startNanos - end.startNanos) / 1e6;
-            all.add(new RequestStep(step.statement, offset, step.calls, step.nanos / 1e6, Math.round(step.rows)));
+            double offset = Math.max(0, step.startNanos - ended.startNanos) / 1e6;
+            all.add(new RequestStep(step.of.statement, offset, step.calls, step.nanos / 1e6, step.rows));
         }
-        long missing = missingSteps + (end.unsent == null ? 0 : 1);
         return new RequestExample(
-                Instant.ofEpochMilli(tables.nowMs), end.nanos / 1e6, statements, List.copyOf(all), missing);
-    }
-
-    /** The row's own, so that there is one copy. */
-    private StatementKey keyOf(StatementHandle handle) {
-        return handle.row instanceof StatementRow row ? row.key : handle.statementKey();
+                Instant.ofEpochMilli(tables.nowMs), ended.nanos / 1e6, statements, List.copyOf(all), missingSteps);
     }
 
     /** The distinct statements and steps that it holds. */
     int size() {
-        return byStatement.size() + steps.size();
+        return sums.size() + steps.size();
     }
 
     /** Its counts stay whole, and its example says how many steps are missing. */
@@ -311,19 +282,15 @@ final class RequestTimeline extends Timeline {
         }
     }
 
-    boolean hasEnded() {
-        return endpoint == null;
-    }
-
     private void clear() {
-        endpoint = null;
+        request = null;
         steps.clear();
-        held.clear();
         endedLoops.clear();
         nestedBorrows.clear();
-        byStatement.clear();
+        sums.clear();
         index = null;
         exact = true;
+        statements = 0;
         missingSteps = 0;
     }
 }

@@ -2,7 +2,6 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Activity;
-import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.Distribution;
 import io.jdbcstat.stats.PoolStats;
@@ -52,8 +51,7 @@ final class SnapshotAssembly {
                         : CallSite.OTHER;
                 byName.putIfAbsent(
                         name, new PoolStats(name, Distribution.NONE, 0, 0, Distribution.NONE, List.of(), true, 0));
-                borrowed.computeIfAbsent(name, pool -> new HashMap<>())
-                        .merge(siteOf(open, Objects.requireNonNull(byName.get(name))), 1L, Long::sum);
+                borrowed.computeIfAbsent(name, pool -> new HashMap<>()).merge(siteOf(open), 1L, Long::sum);
             }
         }
         return byName.values().stream()
@@ -64,16 +62,10 @@ final class SnapshotAssembly {
                 .toList();
     }
 
-    /** Few borrows have a stack. But a line that is known to borrow, and last used this connection, did borrow it. */
-    private static String siteOf(Activity held, PoolStats pool) {
-        if (held.borrowSite() != null) {
-            return held.borrowSite();
-        }
-        return pool.borrowSites().stream()
-                .map(BorrowSite::frame)
-                .filter(frame -> frame.equals(held.lastUsedSite()))
-                .findFirst()
-                .orElse(CallSite.OTHER);
+    /** Few borrows have a stack. For the others, the line that last used the connection is the place to look. */
+    private static String siteOf(Activity held) {
+        return Objects.requireNonNullElse(
+                held.borrowSite(), Objects.requireNonNullElse(held.lastUsedSite(), CallSite.OTHER));
     }
 
     private static <T> List<T> sorted(List<T> all, Comparator<T> order) {

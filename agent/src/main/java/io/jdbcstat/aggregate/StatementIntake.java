@@ -4,15 +4,14 @@ import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Place;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Endpoint;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.IdleGap;
-import io.jdbcstat.event.Prepare;
-import io.jdbcstat.event.Results;
+import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.CallStack;
+import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.SlowExample;
 import io.jdbcstat.stats.SlowExecution;
 import java.time.Instant;
@@ -23,28 +22,17 @@ import org.jspecify.annotations.Nullable;
 final class StatementIntake {
     private static final int MAX_THREAD_NAME_CHARS = 128;
 
-    /** A row is steered and weighed at each of its first samples, and then at one in this many. */
-    private static final int REVIEW_ONE_IN = 32;
-
     private final Tables tables;
     private final HandleCache handles;
     private final Paths paths;
     private final Findings findings;
-    private final RateController rates;
     private final SlowLogQueue slowLog;
 
-    StatementIntake(
-            Tables tables,
-            HandleCache handles,
-            Paths paths,
-            Findings findings,
-            RateController rates,
-            SlowLogQueue slowLog) {
+    StatementIntake(Tables tables, HandleCache handles, Paths paths, Findings findings, SlowLogQueue slowLog) {
         this.tables = tables;
         this.handles = handles;
         this.paths = paths;
         this.findings = findings;
-        this.rates = rates;
         this.slowLog = slowLog;
     }
 
@@ -57,7 +45,7 @@ final class StatementIntake {
         return row;
     }
 
-    /** A row has one handle, since that is where its instructions go. */
+    /** A row has one handle, so that its contexts go when it does. */
     private void adopt(StatementRow row, StatementHandle handle) {
         row.noteMissed(handle);
         StatementHandle own = row.handle;
@@ -73,99 +61,67 @@ final class StatementIntake {
         }
     }
 
-    /** What an execution that was recorded stands for by itself. */
-    static double weightOf(Execution execution) {
-        return execution.is(Execution.MODEL) ? 1 : execution.weight;
-    }
-
-    /** Returns its row; null if it was skipped. */
-    @Nullable
-    StatementRow record(Execution execution, long rows, long fetchNanos, @Nullable Endpoint endpoint) {
-        Detail detail = execution.detail;
-        CallStack stack = detail == null ? null : detail.stack();
-        List<String> path = stack == null ? List.of() : paths.learn(execution.context, stack);
-        if (execution.fetchSize != Results.NO_FETCH_SIZE || (detail != null && detail.literals() != 0)) {
-            findings.executed(execution, endpoint == null ? null : endpoint.name);
-        }
-        if (execution.weight == 0) {
-            return null;
-        }
-        StatementHandle handle = execution.handle;
-        StatementRow row = rowOf(handle);
-        double weight = weightOf(execution);
-        long samples = row.addSample(execution, weight, tables.nowMs);
-        row.addWork(weight, rows, fetchNanos, detail);
-        if (weight != 1) {
-            row.markEstimated(weight * (weight - 1));
-        }
-        rates.recorded(row, execution, rows, fetchNanos);
-        if (detail != null) {
-            recordDetail(row, execution, detail, path, endpoint);
-        }
-        if (stack != null
-                || execution.is(Execution.COSTLY)
-                || samples < REVIEW_ONE_IN
-                || samples % REVIEW_ONE_IN == 0) {
-            row.steer(execution, endpoint != null);
+    StatementRow record(Sample sample, @Nullable Endpoint endpoint) {
+        StatementRow row = rowOf(sample.handle);
+        sample.handle.noteSample();
+        row.add(sample, tables.nowMs);
+        Detail detail = sample.detail;
+        CallStack stack = detail == null ? null : detail.stack;
+        List<String> path = stack == null ? List.of() : paths.learn(sample.context, stack);
+        if (row.callers.add(sample.context, sample.weight(), sample.nanos, path, stack == null ? 0 : stack.weight)) {
+            row.steer(sample.context, endpoint != null);
             tables.statements.weigh(row);
+        }
+        if (detail != null) {
+            recordDetail(row, sample, detail, path, endpoint == null ? null : endpoint.name);
+        }
+        if (sample.handle.retired) {
+            sample.context.retire();
         }
         return row;
     }
 
     private void recordDetail(
-            StatementRow row, Execution execution, Detail detail, List<String> path, @Nullable Endpoint endpoint) {
-        if (detail.sqlstate() != null) {
-            row.addErrors(detail.sqlstate(), 1);
+            StatementRow row, Sample sample, Detail detail, List<String> path, @Nullable String endpoint) {
+        if (detail.fetchSize > 0 || detail.literals != 0) {
+            findings.executed(sample.handle, detail, endpoint);
         }
-        CallStack stack = detail.stack();
-        if (stack != null && stack.weight > 0 && !path.isEmpty()) {
-            row.addCaller(path, (double) stack.weight * execution.weight, execution);
-        }
-        if (detail.cpuNanos() != Detail.NO_CPU_TIME && execution.elapsedNanos >= 0) {
-            row.addCpu((double) detail.cpuWeight() * execution.weight, detail.cpuNanos(), execution.elapsedNanos);
-        }
-        String thread = detail.slowThread();
+        String thread = detail.slowThread;
         if (thread != null) {
             SlowExample example = new SlowExample(
                     Instant.ofEpochMilli(tables.nowMs),
-                    execution.elapsedNanos / 1e6,
+                    sample.nanos / 1e6,
                     thread.substring(0, Math.min(thread.length(), MAX_THREAD_NAME_CHARS)),
-                    paths.chooser().withoutSkipped(path),
-                    detail.sqlstate(),
-                    endpoint == null ? null : endpoint.name);
-            row.addSlowExample(example, tables.paths);
+                    tables.paths.intern(paths.chooser().withoutSkipped(path.isEmpty() ? sample.context.path : path)),
+                    detail.sqlstate,
+                    endpoint);
+            row.addSlowExample(example);
             slowLog.add(new SlowExecution(row.key, row.query, example));
         }
     }
 
     /** Further results make no row: their statement may have been reset since. Returns the row that got them. */
     @Nullable
-    StatementRow recordMore(Results results, long rows, long fetchNanos) {
-        StatementRow row = tables.statements.get(results.handle.key);
-        if (row == null && results.weight != 0 && tables.statements.evicted() > 0) {
+    StatementRow recordMore(StatementHandle handle, double rows, double fetchNanos) {
+        StatementRow row = handle.row instanceof StatementRow own ? own : tables.statements.get(handle.key);
+        if (row == null && tables.statements.evicted() > 0) {
             row = rowOf(handles.other());
         }
         if (row != null) {
-            row.addWork(results.weight, rows, fetchNanos, null);
+            row.add(Figure.ROWS, rows);
+            row.add(Figure.FETCH_TIME, fetchNanos / 1e6);
         }
         return row;
     }
 
-    void record(Prepare prepare) {
-        StatementRow row = rowOf(prepare.handle);
-        row.addPlan(prepare.weight, prepare.nanos);
-        if (prepare.weight != 1) {
-            row.markEstimated(0);
-        }
-    }
-
     /** A gap makes no row: its statement was skipped, is ignored, or has been reset. */
-    void record(IdleGap gap, @Nullable Endpoint endpoint) {
-        StatementRow row = tables.statements.get(gap.handle.key);
+    void recordGap(Context after, double scale, long nanos, @Nullable Endpoint endpoint) {
+        StatementRow row = tables.statements.get(after.subject.key);
         if (row != null) {
-            List<String> path = paths.of(gap.context);
-            row.addIdle(gap.nanos, path);
-            findings.idled(new Place(gap.handle, endpoint == null ? null : endpoint.name, path), gap.nanos, null);
+            row.add(Figure.IDLE_TIME, scale * nanos / 1e6);
+            row.callers.addIdle(after.path, scale * nanos);
+            findings.idled(
+                    new Place(after.statement(), endpoint == null ? null : endpoint.name, after.path), nanos, null);
         }
     }
 }

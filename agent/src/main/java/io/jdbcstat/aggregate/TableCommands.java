@@ -10,14 +10,12 @@ import io.jdbcstat.event.queue.Channel;
 import io.jdbcstat.record.probe.JdbcProbe;
 import io.jdbcstat.sql.Normaliser;
 import io.jdbcstat.stack.CallSiteChooser;
-import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.TransactionStats;
 import java.time.Instant;
@@ -69,18 +67,14 @@ final class TableCommands {
     Copy copy(String host) {
         long now = channel.clock().nanoTime();
         List<StatementStats> rows = new ArrayList<>();
-        List<EndpointRow.Part> outside = new ArrayList<>();
+
         for (StatementRow row : tables.statements.rows()) {
             rows.add(row.toStats());
-            EndpointRow.Part part = row.outside();
-            if (part != null) {
-                outside.add(part);
-            }
         }
         CallSiteChooser chooser = aggregator.paths.chooserFor(rows);
         List<EndpointStats> endpoints = new ArrayList<>();
         for (EndpointRow row : tables.allEndpoints()) {
-            endpoints.add(row.toStats(tables, chooser, row.name.equals(EndpointStats.NONE) ? outside : List.of()));
+            endpoints.add(row.toStats(tables, chooser));
         }
         Findings draft = aggregator.findings.draft();
         aggregator.timelines.reportOpenLoops(draft);
@@ -93,7 +87,7 @@ final class TableCommands {
                 List.of(),
                 draft.judge(chooser),
                 tables.transactionStats(),
-                tables.poolStats(),
+                aggregator.paths.pastOpeners(rows, tables.poolStats()),
                 aggregator.windows.all(now),
                 aggregator.pools.lastTimeout,
                 List.of(),
@@ -128,10 +122,9 @@ final class TableCommands {
                 + aggregator.windows.bytes()
                 + aggregator.findings.bytes()
                 + aggregator.timelines.bytes()
-                + aggregator.paths.bytes()
                 + channel.queues().bytes()
                 + channel.tallies().bytes()
-                + channel.stacks().bytes()
+                + probe.contexts().bytes()
                 + probe.handles().bytes()
                 + probe.threads().bytes()
                 + probe.connections().table().bytes();
@@ -143,7 +136,7 @@ final class TableCommands {
         aggregator.timelines.reset();
         aggregator.pools.clear();
         aggregator.watcher.clear();
-        aggregator.paths.clear();
+        aggregator.probe.contexts().sweep(true);
         aggregator.forgetRowless(0);
         resetAtMs = channel.clock().epochMillis();
         resetAtNanos = channel.clock().nanoTime();
@@ -162,8 +155,7 @@ final class TableCommands {
         }
         tables.forgetRowless();
         aggregator.windows.forget(queryId);
-        aggregator.timelines.reset();
-        aggregator.findings.forgetRowless();
+        aggregator.forgetRowless(0);
     }
 
     void resetMinMax() {
@@ -174,19 +166,24 @@ final class TableCommands {
     void restore(Snapshot saved, String host) {
         for (StatementStats from : saved.statements()) {
             StatementRow row = tables.statement(from.key(), from.query());
-            row.restore(from, tables.paths);
+            row.inherit(from.withCallers(tables.paths.internAll(from.callSites()), from.slowExamples()));
             tables.statements.weigh(row);
             aggregator.evictIfFull();
         }
         for (EndpointStats from : saved.endpoints()) {
-            restore(from);
+            EndpointRow row = tables.endpoint(Keys.ofNames(from.name(), null), from.kind(), from.name());
+            row.inherit(from);
+            if (!from.name().equals(EndpointStats.NONE)) {
+                tables.endpoints.weigh(row);
+                aggregator.evictIfFull();
+            }
         }
         for (TransactionStats from : saved.transactions()) {
             tables.transactions(Keys.ofNames(from.db(), from.user()), from.db(), from.user())
-                    .restore(from);
+                    .inherit(from);
         }
         for (PoolStats from : saved.pools()) {
-            tables.pool(Keys.ofNames(from.name(), null), from.name()).restore(from, tables.paths);
+            tables.pool(Keys.ofNames(from.name(), null), from.name()).inherit(from);
         }
         for (Finding from : saved.findings()) {
             aggregator.findings.restore(from);
@@ -202,21 +199,5 @@ final class TableCommands {
         observedOffsetMs += info.observedMs();
         evictedOffset += info.dealloc();
         droppedOffset += info.dropped();
-    }
-
-    private void restore(EndpointStats from) {
-        EndpointRow row = tables.endpoint(Keys.ofNames(from.name(), null), from.kind(), from.name());
-        if (from.name().equals(EndpointStats.NONE)) {
-            row.restoreSums(from);
-            for (EndpointStatement part : from.byStatement()) {
-                StatementRow known = tables.statements.get(Keys.ofStatement(part.key()));
-                (known != null ? known : tables.statement(StatementKey.OTHER, StatementKey.OTHER_QUERY))
-                        .addOutside(part.calls(), part.rows(), part.totalExecTime() * 1e6);
-            }
-        } else {
-            row.restore(from, tables.paths);
-            tables.endpoints.weigh(row);
-            aggregator.evictIfFull();
-        }
     }
 }

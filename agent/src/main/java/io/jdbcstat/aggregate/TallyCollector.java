@@ -3,10 +3,13 @@ package io.jdbcstat.aggregate;
 import io.jdbcstat.aggregate.table.EndpointRow;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
+import io.jdbcstat.aggregate.table.Unsampled;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Pool;
 import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Subject;
 import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Tallies;
 import io.jdbcstat.record.probe.state.Failures;
@@ -16,10 +19,8 @@ import java.util.List;
 
 /** Moves what the tallies have counted into the rows, and lets go of tallies that have gone quiet. */
 final class TallyCollector {
+    /** A quiet tally is retired after this long, and a thread that was just counting in it has as long again. */
     private static final long QUIET_NANOS = 10_000_000_000L;
-
-    /** A thread that was counting just as its tally was taken away has this long to finish. */
-    private static final long GRACE_NANOS = 10_000_000_000L;
 
     private static final class Watched {
         final Tally tally;
@@ -35,110 +36,82 @@ final class TallyCollector {
     private final Tallies tallies;
     private final Tables tables;
     private final StatementIntake statements;
-    private final RateController rates;
 
-    TallyCollector(Tallies tallies, Tables tables, StatementIntake statements, RateController rates) {
+    TallyCollector(Tallies tallies, Tables tables, StatementIntake statements) {
         this.tallies = tallies;
         this.tables = tables;
         this.statements = statements;
-        this.rates = rates;
     }
 
-    /** Returns whether anything had been counted. */
-    boolean collect(long now) {
+    void collect(long now) {
         for (Tally opened = tallies.pollOpened(); opened != null; opened = tallies.pollOpened()) {
             watched.add(new Watched(opened, now));
         }
-        boolean any = false;
         for (int i = watched.size() - 1; i >= 0; i--) {
             Watched one = watched.get(i);
-            if (collect(one.tally)) {
+            if (!one.tally.isEmpty()) {
+                collect(one.tally);
                 one.countedAt = now;
-                any = true;
-            } else if (now - one.countedAt > QUIET_NANOS && one.tally.subject.swapTally(one.tally, null)) {
+            } else if (now - one.countedAt > QUIET_NANOS && !one.tally.retired) {
+                tallies.retire(one.tally);
                 one.countedAt = now;
-            } else if (now - one.countedAt > QUIET_NANOS + GRACE_NANOS / 2) {
+            } else if (now - one.countedAt > QUIET_NANOS) {
                 watched.set(i, watched.get(watched.size() - 1));
                 watched.remove(watched.size() - 1);
                 tallies.release(one.tally);
             }
         }
-        rates.retireModels();
-        return any;
     }
 
-    private boolean collect(Tally tally) {
-        if (tally.isEmpty()) {
-            return false;
+    private void collect(Tally tally) {
+        Unsampled sums =
+                new Unsampled(tally.take(Tally.COUNT), tally.take(Tally.NANOS), tally.takeMax(Tally.MAX_NANOS));
+        long amount = tally.take(Tally.AMOUNT);
+        long failures = tally.take(Tally.FAILURES);
+        long second = tally.take(Tally.SECOND);
+        long third = tally.kind == Event.REQUEST ? tally.takeMax(Tally.THIRD) : tally.take(Tally.THIRD);
+        Subject subject = tally.subject;
+        switch (tally.kind) {
+            case Event.EXECUTION -> addExecutions(tally, sums, amount, failures, second, third);
+            case Event.COMMIT, Event.ROLLBACK -> {
+                Unsampled lengths = new Unsampled(third, second, 0);
+                tables.transactions((Database) subject)
+                        .add(tally.kind == Event.COMMIT, sums, failures, lengths, amount);
+                endpointOf(tally).add(Figure.COMMIT_TIME, sums.nanos() / 1e6);
+                endpointOf(tally).add(Figure.TRANSACTIONS, (double) third);
+            }
+            case Event.BORROW -> {
+                tables.pool((Pool) subject).addWaits(sums, failures, third);
+                endpointOf(tally).add(Figure.WAIT_TIME, sums.nanos() / 1e6);
+            }
+            case Event.RETURN -> tables.pool((Pool) subject).addHolds(sums);
+            case Event.REQUEST -> tables.endpoint((Endpoint) subject).addRequests(sums, third, second, failures);
+            case Event.GAP -> statements.rowOf((StatementHandle) subject).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
+            case Event.PREPARE -> statements.rowOf((StatementHandle) subject).addPlans(sums);
+            default -> throw new IllegalArgumentException("tally of kind " + tally.kind);
         }
-        if (tally.subject instanceof StatementHandle handle) {
-            collectCalls(tally, handle);
-        } else if (tally.subject instanceof Database database) {
-            tables.transactions(database.key, database.label, database.user)
-                    .addCounted(
-                            tally.take(Database.COMMITS),
-                            tally.take(Database.ROLLBACKS),
-                            tally.take(Database.FAILURES),
-                            tally.take(Database.TRANSACTIONS),
-                            tally.take(Database.STATEMENTS));
-        } else if (tally.subject instanceof Pool pool) {
-            tables.pool(pool.key, pool.name)
-                    .addCounted(
-                            tally.take(Pool.WAITS),
-                            tally.take(Pool.FAILURES),
-                            tally.take(Pool.TIMEOUTS),
-                            tally.take(Pool.HOLDS));
-        } else if (tally.subject instanceof Endpoint endpoint) {
-            rowOf(endpoint).addCounted(tally.take(Endpoint.REQUESTS), tally.takeMax(Endpoint.MAX_STATEMENTS));
-        } else if (tally.subject instanceof Endpoint.Sent sent) {
-            collectSent(tally, sent);
-        }
-        return true;
     }
 
-    private void collectCalls(Tally tally, StatementHandle handle) {
-        long outside = tally.take(StatementHandle.CALLS_OUTSIDE_REQUESTS);
-        long calls = outside + tally.take(StatementHandle.CALLS_IN_REQUESTS);
-        long errors = tally.take(StatementHandle.ERRORS);
+    private void addExecutions(Tally tally, Unsampled calls, long rows, long errors, long fetchNanos, long entries) {
+        StatementHandle handle = (StatementHandle) tally.subject;
         StatementRow row = statements.rowOf(handle);
-        if (errors > 0) {
-            row.addErrors(Failures.UNKNOWN, errors);
-        }
-        if (calls == 0) {
-            return;
-        }
-        double rows = row.get(Figure.ROWS);
-        double ms = row.get(Figure.EXEC_TIME);
-        double fetchMs = row.get(Figure.FETCH_TIME);
-        BusyStatement statement = rates.follow(row, handle.key);
-        statement.calls += (double) calls;
-        statement.addCounted(calls, tables.nowMs);
-        if (outside > 0 && handle.toplevel) {
-            double share = (double) outside / calls;
-            ThreadTimeline.addOutside(
-                    tables,
-                    row,
-                    (double) outside,
-                    share * (row.get(Figure.ROWS) - rows),
-                    share * (row.get(Figure.EXEC_TIME) - ms) * 1e6,
-                    share * (row.get(Figure.FETCH_TIME) - fetchMs) * 1e6);
-            tables.none().markEstimated();
+        row.add(calls, tables.nowMs);
+        row.add(Figure.ROWS, (double) rows);
+        row.add(Figure.FETCH_TIME, fetchNanos / 1e6);
+        row.add(Figure.BATCH_ENTRIES, (double) entries);
+        row.addErrors(Failures.UNKNOWN, errors);
+        if (handle.toplevel) {
+            EndpointRow endpoint = endpointOf(tally);
+            endpoint.addStatement(row, (double) calls.count(), (double) rows, (double) calls.nanos())
+                    .noteRequest(tally.endpoint == null ? 0 : 1, List.of());
+            endpoint.add(Figure.CALLS, (double) calls.count());
+            endpoint.add(Figure.FETCH_TIME, fetchNanos / 1e6);
+            endpoint.add(Figure.ERRORS, (double) errors);
+            endpoint.markEstimated();
         }
     }
 
-    private void collectSent(Tally tally, Endpoint.Sent sent) {
-        double calls = (double) tally.take(Endpoint.Sent.CALLS);
-        StatementRow statement = statements.rowOf(sent.statement);
-        EndpointRow row = rowOf(sent.endpoint);
-        double rows = calls * statement.mean(Figure.ROWS);
-        row.part(statement.key).add(calls, tally.takeMax(Endpoint.Sent.MAX_CALLS), rows, calls * statement.meanNanos());
-        row.totals.add(Figure.CALLS, calls);
-        row.totals.add(Figure.ROWS, rows);
-        row.totals.add(Figure.EXEC_TIME, calls * statement.mean(Figure.EXEC_TIME));
-        row.markEstimated();
-    }
-
-    private EndpointRow rowOf(Endpoint endpoint) {
-        return tables.endpoint(endpoint.key, endpoint.kind, endpoint.name);
+    private EndpointRow endpointOf(Tally tally) {
+        return tally.endpoint == null ? tables.none() : tables.endpoint(tally.endpoint);
     }
 }

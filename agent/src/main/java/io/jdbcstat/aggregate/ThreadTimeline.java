@@ -2,67 +2,61 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Loop;
+import io.jdbcstat.aggregate.table.EndpointRow;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Results;
+import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Sample;
+import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Figure;
-import io.jdbcstat.stats.RunningTotals;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread does outside requests, which goes under {@code <none>}. */
 final class ThreadTimeline extends Timeline {
-    ThreadTimeline(Tables tables, Findings findings, Paths paths) {
-        super(tables, findings, paths, false);
+    ThreadTimeline(Tables tables, Findings findings) {
+        super(tables, findings, false);
+    }
+
+    @Override
+    @Nullable
+    Endpoint endpoint() {
+        return null;
     }
 
     @Override
     void add(Figure figure, double amount) {
-        tables.none().totals.add(figure, amount);
+        tables.none().add(figure, amount);
     }
 
     @Override
-    void executed(Execution execution, @Nullable StatementRow row, long rows, long fetchNanos) {
-        loops.executed(execution, rows, fetchNanos);
-        if (row != null) {
-            double weight = StatementIntake.weightOf(execution);
-            double nanos = execution.elapsedNanos >= 0 ? (double) execution.elapsedNanos : row.meanNanos();
-            addOutside(tables, row, weight, weight * rows, weight * nanos, weight * fetchNanos);
-            if (failed(execution)) {
-                add(Figure.ERRORS, 1);
-            }
-            if (weight != 1) {
-                tables.none().markEstimated();
-                add(Figure.CALLS_VARIANCE, weight * (weight - 1));
-            }
+    void executed(Sample sample, StatementRow row) {
+        loops.executed(sample);
+        double scale = sample.scale();
+        EndpointRow none = tables.none();
+        none.addStatement(row, scale, scale * sample.rows, scale * sample.nanos).noteRequest(0, sample.context.path);
+        none.add(Figure.CALLS, scale);
+        none.add(Figure.ERRORS, sample.is(Event.FAILED) ? 1 : 0);
+        if (sample.is(Event.SCALED | Event.INEXACT)) {
+            none.markEstimated();
+            none.add(Figure.CALLS_VARIANCE, sample.variance(Event.allBefore(sample.header)));
         }
     }
 
     @Override
-    void fetched(Results results, @Nullable StatementRow row, long rows, long fetchNanos) {
-        loops.fetched(results.handle, rows, fetchNanos);
-        if (row != null) {
-            addOutside(tables, row, 0, (double) results.weight * rows, 0, (double) results.weight * fetchNanos);
-        }
-    }
-
-    static void addOutside(
-            Tables tables, StatementRow row, double calls, double rows, double nanos, double fetchNanos) {
-        row.addOutside(calls, rows, nanos);
-        RunningTotals totals = tables.none().totals;
-        totals.add(Figure.CALLS, calls);
-        totals.add(Figure.ROWS, rows);
-        totals.add(Figure.EXEC_TIME, nanos / 1e6);
-        totals.add(Figure.FETCH_TIME, fetchNanos / 1e6);
+    void fetched(StatementHandle handle, StatementRow row, double scale, long rows, long nanos) {
+        loops.fetched(handle, rows, nanos);
+        tables.none().addStatement(row, 0, scale * rows, 0);
+        add(Figure.FETCH_TIME, scale * nanos / 1e6);
     }
 
     @Override
     public void accept(Loop loop) {
-        report(loop, null, findings);
+        report(loop, findings);
     }
 
     @Override
     void reportOpenLoops(Findings draft) {
-        loops.forEachOpen(loop -> report(loop, null, draft));
+        loops.forEachOpen(loop -> report(loop, draft));
     }
 }

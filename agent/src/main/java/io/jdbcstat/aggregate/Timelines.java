@@ -2,15 +2,15 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.event.queue.Status;
-import io.jdbcstat.record.probe.state.ThreadState;
-import io.jdbcstat.record.probe.state.ThreadTable;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.agrona.collections.Int2ObjectHashMap;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The timelines of the threads that are at work, bounded. Most requests come in one parcel, and are never kept here. */
@@ -18,40 +18,37 @@ final class Timelines {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_REQUESTS = 4096;
 
-    /** Past this many steps in all, a request keeps only its first. Past twice as many, it is given up. */
+    /** Past this many steps in all, a request keeps only its first. Past twice as many, the oldest is given up. */
     private static final int MAX_STEPS = 40_000;
 
-    private static final int TIMELINE_BYTES = 1000;
+    private static final int TIMELINE_BYTES = 1200;
     private static final int STEP_BYTES = 96;
     private static final long IDLE_NANOS = 5_000_000_000L;
 
+    /** An HTTP request that has no route yet is likely to get one within this time. */
+    private static final long UNNAMED_NANOS = 1_000_000_000L;
+
     private final Int2ObjectHashMap<ThreadTimeline> threads = new Int2ObjectHashMap<>();
 
-    /** By thread and request: a thread that has changed queues can have its next request read before its last. */
-    private final Long2ObjectHashMap<RequestTimeline> requests = new Long2ObjectHashMap<>();
+    /** The one that was read longest ago comes first. */
+    private final Set<RequestTimeline> requests = new LinkedHashSet<>();
 
     private final Tables tables;
     private final Findings findings;
-    private final Paths paths;
-    private final Status status;
-    private final StatementHandle other;
-    private final StatementHandle unknown;
+    private final Context placeholder = new Context(StatementHandle.other(), 0);
     private @Nullable RequestTimeline spare;
 
     /** What the kept requests hold. */
     private int steps;
 
-    Timelines(Tables tables, Findings findings, Paths paths, Status status, StatementHandle other) {
+    Timelines(Tables tables, Findings findings) {
         this.tables = tables;
         this.findings = findings;
-        this.paths = paths;
-        this.status = status;
-        this.other = other;
-        this.unknown = StatementHandle.unknown(Database.UNKNOWN);
     }
 
     Timeline open(Parcel parcel, long now) {
-        Timeline timeline = parcel.request == Parcel.NO_REQUEST ? ofThread(parcel.threadNumber) : ofRequest(parcel);
+        Request request = parcel.request;
+        Timeline timeline = request == null ? ofThread(parcel.threadNumber) : ofRequest(request);
         timeline.readAt = now;
         return timeline;
     }
@@ -68,58 +65,87 @@ final class Timelines {
             }
             threads.clear();
         }
-        ThreadTimeline added = new ThreadTimeline(tables, findings, paths);
+        ThreadTimeline added = new ThreadTimeline(tables, findings);
         threads.put(number, added);
         return added;
     }
 
-    private RequestTimeline ofRequest(Parcel parcel) {
-        RequestTimeline request =
-                requests.isEmpty() ? null : requests.remove(keyOf(parcel.threadNumber, parcel.request));
-        if (request == null) {
-            request = spare != null ? spare : new RequestTimeline(tables, findings, paths, other, unknown);
-            spare = null;
+    private RequestTimeline ofRequest(Request request) {
+        if (request.link instanceof RequestTimeline kept) {
+            takeOut(kept);
+            return kept;
         }
-        steps -= request.size();
-        request.endpoint = parcel.endpoint;
-        return request;
+        RequestTimeline timeline = spare != null ? spare : new RequestTimeline(tables, findings);
+        spare = null;
+        timeline.begin(request);
+        return timeline;
     }
 
-    private static long keyOf(int threadNumber, int request) {
-        return (long) threadNumber << Integer.SIZE | request;
+    private void takeOut(RequestTimeline kept) {
+        steps -= requests.remove(kept) ? kept.size() : 0;
     }
 
-    void close(Parcel parcel, Timeline timeline) {
-        if (!(timeline instanceof RequestTimeline request)) {
+    void close(Timeline timeline, int newEvents) {
+        if (!(timeline instanceof RequestTimeline open)) {
             return;
         }
-        if (request.hasEnded()) {
-            spare = request;
+        Request request = open.request();
+        request.eventsRead += newEvents;
+        if (request.isWhole()) {
+            open.end(true);
+            spare = open;
             return;
         }
         if (steps >= MAX_STEPS) {
-            request.keepFirstSteps();
+            open.keepFirstSteps();
         }
-        if (requests.size() < MAX_REQUESTS && steps < 2 * MAX_STEPS) {
-            requests.put(keyOf(parcel.threadNumber, parcel.request), request);
-            steps += request.size();
-        } else {
-            status.missedRequest.set(true);
+        request.link = open;
+        requests.add(open);
+        steps += open.size();
+        while (requests.size() > MAX_REQUESTS || steps > 2 * MAX_STEPS) {
+            end(requests.iterator().next(), false);
+        }
+    }
+
+    private void end(RequestTimeline kept, boolean whole) {
+        takeOut(kept);
+        kept.end(whole);
+    }
+
+    /** Brings the endpoints up to date with the requests that are under way. */
+    void flush(long now) {
+        endFinished(now);
+        for (RequestTimeline open : requests) {
+            Request request = open.request();
+            boolean mayBeRenamed = request.rank < Request.ROUTE_RANK && request.endpoint.kind.equals("http");
+            if (!mayBeRenamed || now - request.startNanos >= UNNAMED_NANOS) {
+                tables.endpoints.weigh(open.flush());
+            }
+        }
+    }
+
+    /** Ends the requests whose last thread left without an event, and those of which a parcel was lost. */
+    private void endFinished(long now) {
+        for (RequestTimeline open : new ArrayList<>(requests)) {
+            Request request = open.request();
+            if (request.isWhole() || (!request.isHeld() && now - open.readAt > IDLE_NANOS)) {
+                end(open, request.isWhole());
+            }
         }
     }
 
     /** So that a flood of texts is not kept alive here. */
     void forgetRowless() {
         for (Timeline timeline : threads.values()) {
-            timeline.forgetRowless(other);
+            timeline.forgetRowless(placeholder);
         }
-        for (Timeline timeline : requests.values()) {
-            timeline.forgetRowless(other);
+        for (Timeline timeline : requests) {
+            timeline.forgetRowless(placeholder);
         }
     }
 
-    /** Lets go of threads that have fallen silent, and of requests whose thread has left them without an end. */
-    void expire(ThreadTable table, long now) {
+    /** Lets go of threads that have fallen silent, and of requests that have ended. */
+    void expire(long now) {
         for (Iterator<ThreadTimeline> all = threads.values().iterator(); all.hasNext(); ) {
             ThreadTimeline timeline = all.next();
             if (now - timeline.readAt > IDLE_NANOS) {
@@ -127,37 +153,26 @@ final class Timelines {
                 all.remove();
             }
         }
-        if (requests.isEmpty()) {
-            return;
-        }
-        for (ThreadState thread : table.all()) {
-            RequestTimeline request = requests.get(keyOf(thread.number, thread.lastRequestNumber));
-            if (request != null && thread.request != null && thread.request.open) {
-                request.readAt = now;
-            }
-        }
-        for (Iterator<RequestTimeline> all = requests.values().iterator(); all.hasNext(); ) {
-            RequestTimeline request = all.next();
-            if (now - request.readAt > IDLE_NANOS) {
-                steps -= request.size();
-                status.missedRequest.set(true);
-                all.remove();
-            }
-        }
+        endFinished(now);
     }
 
     void reportOpenLoops(Findings draft) {
         for (Timeline timeline : threads.values()) {
             timeline.reportOpenLoops(draft);
         }
-        for (Timeline timeline : requests.values()) {
+        for (Timeline timeline : requests) {
             timeline.reportOpenLoops(draft);
         }
     }
 
-    /** What ran before a reset is no evidence. A request that is under way counts whole when it ends. */
+    /** What ran before a reset counts no more. A request that is under way is taken to begin now. */
     void reset() {
         threads.clear();
+        for (RequestTimeline open : requests) {
+            open.request().link = null;
+        }
+        requests.clear();
+        steps = 0;
     }
 
     long bytes() {

@@ -1,6 +1,8 @@
 package io.jdbcstat.event;
 
+import io.jdbcstat.sql.Dialect;
 import io.jdbcstat.sql.StatementKind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement such as {@code BEGIN} does to its connection. */
@@ -12,16 +14,21 @@ public enum Boundary {
     // These two begin the next transaction at once.
     COMMIT_AND_CHAIN,
     ROLLBACK_AND_CHAIN,
-    /** It ends the transaction with no commit to time: as the last of several statements, or by preparing it. */
+    /** It ends the transaction with no commit to time: as the last of several statements, by preparing it, or as DDL. */
     ENDS_WITHIN,
     /** It leads to another database, and leaves the transaction alone. */
-    USE;
+    USE,
+    /** It turns auto-commit on or off. */
+    SETS_AUTO_COMMIT;
 
     public boolean endsTransaction() {
-        return this != BEGIN && this != USE;
+        return this != BEGIN && this != USE && this != SETS_AUTO_COMMIT;
     }
 
-    static @Nullable Boundary of(String text, StatementKind kind) {
+    static @Nullable Boundary of(String text, StatementKind kind, Database database) {
+        if (kind == StatementKind.UTILITY && commitsAtDdl(database) && isDdl(text)) {
+            return ENDS_WITHIN;
+        }
         int separator = text.lastIndexOf(';');
         if (separator < 0) {
             return kind == StatementKind.UTILITY ? ofOne(text) : null;
@@ -59,7 +66,29 @@ public enum Boundary {
         if (startsWith(text, "prepare transaction")) {
             return ENDS_WITHIN;
         }
+        if (startsWith(text, "set") && text.contains("autocommit") && !text.contains("global") && !text.contains(",")) {
+            return SETS_AUTO_COMMIT;
+        }
         return startsWith(text, "use") ? USE : null;
+    }
+
+    private static boolean commitsAtDdl(Database database) {
+        Dialect dialect = database.dialect;
+        return dialect.isMysql()
+                || dialect == Dialect.ORACLE
+                || dialect == Dialect.H2
+                || dialect == Dialect.SNOWFLAKE
+                || database.label.startsWith("hsqldb");
+    }
+
+    /** MySQL makes and drops a temporary table inside the transaction. */
+    private static boolean isDdl(String text) {
+        for (String verb : List.of("create", "alter", "drop", "truncate", "rename", "grant", "revoke")) {
+            if (startsWith(text, verb)) {
+                return !startsWith(text, verb + " temporary");
+            }
+        }
+        return false;
     }
 
     private static boolean startsWith(String text, String words) {

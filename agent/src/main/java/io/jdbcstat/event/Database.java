@@ -7,13 +7,6 @@ import org.jspecify.annotations.Nullable;
 public final class Database extends Subject {
     public static final Database UNKNOWN = new Database("unknown", null, Dialect.UNKNOWN);
 
-    // The cells of its tally.
-    public static final int COMMITS = 0;
-    public static final int ROLLBACKS = 1;
-    public static final int FAILURES = 2;
-    public static final int TRANSACTIONS = 3;
-    public static final int STATEMENTS = 4;
-
     private static final int MAX_USER_CHARS = 128;
 
     public final String label;

@@ -3,22 +3,30 @@ package io.jdbcstat.event;
 import io.jdbcstat.stack.CallStack;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What only few executions have.
- *
- * @param sqlstate null unless it failed
- * @param literals one of 64 bits for each class of literal values that its text came with
- * @param cpuNanos {@link #NO_CPU_TIME} unless it was measured
- * @param cpuWeight how many recorded executions that measurement stands for
- * @param slowThread null unless it took {@code slow_ms}
- */
-public record Detail(
-        @Nullable String sqlstate,
-        long batchEntries,
-        long literals,
-        @Nullable CallStack stack,
-        long cpuNanos,
-        int cpuWeight,
-        @Nullable String slowThread) {
+/** What only few executions have. The thread fills it before it sends the event. */
+public final class Detail extends Topic {
     public static final long NO_CPU_TIME = -1;
+
+    public final Context context;
+
+    /** Null unless it failed. */
+    public @Nullable String sqlstate;
+
+    public long batchEntries;
+
+    /** One of 64 bits for each class of literal values that its text came with. */
+    public long literals;
+
+    /** 0 unless the application has set one. */
+    public int fetchSize;
+
+    public @Nullable CallStack stack;
+    public long cpuNanos = NO_CPU_TIME;
+
+    /** Null unless it took {@code slow_ms}. */
+    public @Nullable String slowThread;
+
+    public Detail(Context context) {
+        this.context = context;
+    }
 }

@@ -4,7 +4,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A few events of one thread, in order: what travels through a queue.
+ * A few {@link Event}s of one thread and one request, in order and in a flat array: what travels through a queue.
  *
  * <p>A queue's offer touches more cache lines than all the rest of an execution, so a thread offers once for a request
  * and not once for each statement. To be complete, a read must then also see what is not queued yet. The aggregator
@@ -14,49 +14,49 @@ import org.jspecify.annotations.Nullable;
 public final class Parcel {
     /** What reads a parcel. */
     public interface Reader {
-        /** With the rows and the fetch time that it has so far. */
-        void results(Results event, long rows, long fetchNanos);
+        void event(long header, Topic topic, long start, long nanos, long amount);
 
         /** What the last event has gained since it was read. */
-        void moreResults(Results event, long rows, long fetchNanos);
-
-        void other(Event event);
+        void gain(long header, Topic topic, long nanos, long amount);
     }
 
-    /** With this many events it is queued. */
-    public static final int FULL = 16;
+    public static final int CAPACITY = 12;
+    public static final int BYTES = 520;
 
-    /** The request number of events outside any. */
-    public static final int NO_REQUEST = 0;
+    private static final int WORDS = 4;
+    private static final int START = 1;
+    private static final int NANOS = 2;
+    private static final int AMOUNT = 3;
 
     public final int threadNumber;
 
-    /** Tells the requests of one thread apart. */
-    public final int request;
+    /** Null for events outside any. */
+    public final @Nullable Request request;
 
-    /** One more than {@link #FULL}, since a request's end must follow its events whatever happens. */
-    private final Event[] events = new Event[FULL + 1];
+    private final long[] words = new long[CAPACITY * WORDS];
+    private final Topic[] topics = new Topic[CAPACITY];
 
-    // Written by the parcel's thread, until it is queued.
-    private int size = 1;
-
-    /** The request's name so far; null outside one. */
-    public @Nullable Endpoint endpoint;
+    // Written by the parcel's thread.
+    private @Nullable Thread filler = Thread.currentThread();
+    private int size;
 
     // The aggregator's bookmark.
     private int read;
-    private long rowsRead;
-    private long fetchNanosRead;
+    private long nanosRead;
+    private long amountRead;
 
-    public Parcel(int threadNumber, int request, @Nullable Endpoint endpoint, Event first) {
+    public Parcel(int threadNumber, @Nullable Request request) {
         this.threadNumber = threadNumber;
         this.request = request;
-        this.endpoint = endpoint;
-        events[0] = first;
     }
 
-    public void add(Event event) {
-        events[size] = event;
+    public void add(long header, Topic topic, long start, long nanos, long amount) {
+        int at = size * WORDS;
+        words[at] = header;
+        words[at + START] = start;
+        words[at + NANOS] = nanos;
+        words[at + AMOUNT] = amount;
+        topics[size] = topic;
         VarHandle.releaseFence();
         size++;
     }
@@ -65,57 +65,59 @@ public final class Parcel {
         return size;
     }
 
+    /** Adds to the last event. False if the parcel has gone, is another thread's, or no longer has that size. */
     @SuppressWarnings("ReferenceEquality")
-    public boolean endsWith(Event event) {
-        return events[size - 1] == event;
+    public boolean grow(int expectedSize, long nanos, long amount) {
+        if (size != expectedSize || filler != Thread.currentThread()) {
+            return false;
+        }
+        int at = (expectedSize - 1) * WORDS;
+        words[at + NANOS] += nanos;
+        words[at + AMOUNT] += amount;
+        return true;
+    }
+
+    /** Its thread has given it away. */
+    public void seal() {
+        filler = null;
     }
 
     /** Whether the aggregator has all that it holds. */
     public boolean isRead() {
-        int end = size;
-        return read == end
-                && !(events[end - 1] instanceof Results results
-                        && (results.rows != rowsRead || results.fetchNanos != fetchNanosRead));
+        int at = (read - 1) * WORDS;
+        return read == size && (at < 0 || (words[at + NANOS] == nanosRead && words[at + AMOUNT] == amountRead));
     }
 
     /** The calls that would be lost with it. */
     public double unreadExecutions() {
         double calls = 0;
-        for (int i = read; i < size; i++) {
-            if (events[i] instanceof Execution execution) {
-                calls += execution.is(Execution.MODEL) ? 1 : execution.weight;
-            }
+        for (int at = read * WORDS; at < size * WORDS; at += WORDS) {
+            calls += Event.kind(words[at]) == Event.EXECUTION ? Event.scale(words[at]) : 0;
         }
         return calls;
     }
 
-    /** Of a parcel that has been queued. */
-    public Event event(int index) {
-        return events[index];
-    }
-
-    /** Passes on what is new since the last call. Aggregator only. */
-    public void readWith(Reader reader) {
+    /** Passes on what is new since the last call, and returns the number of new events. Aggregator only. */
+    public int readWith(Reader reader) {
+        int first = read;
         int end = size;
         VarHandle.acquireFence();
-        if (read > 0 && events[read - 1] instanceof Results results) {
-            long rows = results.rows - rowsRead;
-            long fetchNanos = results.fetchNanos - fetchNanosRead;
-            rowsRead += rows;
-            fetchNanosRead += fetchNanos;
-            if ((rows | fetchNanos) != 0) {
-                reader.moreResults(results, rows, fetchNanos);
+        if (first > 0) {
+            int at = (first - 1) * WORDS;
+            long nanos = words[at + NANOS] - nanosRead;
+            long amount = words[at + AMOUNT] - amountRead;
+            nanosRead += nanos;
+            amountRead += amount;
+            if ((nanos | amount) != 0) {
+                reader.gain(words[at], topics[first - 1], nanos, amount);
             }
         }
         while (read < end) {
-            Event event = events[read++];
-            if (event instanceof Results results) {
-                rowsRead = results.rows;
-                fetchNanosRead = results.fetchNanos;
-                reader.results(results, rowsRead, fetchNanosRead);
-            } else {
-                reader.other(event);
-            }
+            int at = read * WORDS;
+            nanosRead = words[at + NANOS];
+            amountRead = words[at + AMOUNT];
+            reader.event(words[at], topics[read++], words[at + START], nanosRead, amountRead);
         }
+        return end - first;
     }
 }

@@ -1,20 +1,35 @@
 package io.jdbcstat.event;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** A {@code DataSource} that lends connections. It does not refer to the source. */
 public final class Pool extends CalledSubject {
-    // The cells of its tally.
-    public static final int WAITS = 0;
-    public static final int FAILURES = 1;
-    public static final int TIMEOUTS = 2;
-    public static final int HOLDS = 3;
+    private static final int WATCHED_BORROWS = 2000;
 
     public final String name;
 
-    /** A connection seems to have leaked, so each borrow keeps its stack until it ends. Aggregator only. */
-    public boolean watchedForLeaks;
+    /** How often a connection that seemed to have leaked came back. */
+    public final AtomicInteger falseAlarms = new AtomicInteger();
+
+    private final AtomicInteger borrowsToWatch = new AtomicInteger();
 
     public Pool(String name) {
         super(Keys.ofNames(name, null));
         this.name = name;
+    }
+
+    /** A connection seems to have leaked, so the next borrows keep their stacks. */
+    public void watch() {
+        borrowsToWatch.set(WATCHED_BORROWS);
+    }
+
+    /** That connection has come back. */
+    public void stopWatching() {
+        falseAlarms.incrementAndGet();
+        borrowsToWatch.set(0);
+    }
+
+    public boolean watchesThisBorrow() {
+        return borrowsToWatch.get() > 0 && borrowsToWatch.decrementAndGet() >= 0;
     }
 }

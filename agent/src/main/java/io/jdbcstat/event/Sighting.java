@@ -2,30 +2,45 @@ package io.jdbcstat.event;
 
 import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stats.Activity;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one connection, or one thread that waits for a pool, was doing at a glance. Times are of the monotonic clock.
  *
  * @param state one of the states of {@link Activity}
+ * @param context of the running execution, or else the last one
  * @param ending "commit" or "rollback" while it is inside that call
- * @param context of the last execution
  * @param thread null once it has died or moved on
- * @param threadMovedOn the borrower has borrowed again or ended its request, and still holds this connection
+ * @param loan null unless the connection is out of its pool
  */
 public record Sighting(
         String state,
         long since,
         @Nullable Database database,
-        @Nullable StatementHandle statement,
+        @Nullable Context context,
         @Nullable String ending,
-        int context,
         @Nullable Thread thread,
         @Nullable String threadName,
         @Nullable Endpoint endpoint,
         @Nullable Long transactionSince,
         @Nullable Pool pool,
-        @Nullable Long borrowedAt,
-        @Nullable CallStack borrowStack,
-        boolean threadMovedOn,
-        @Nullable Long serverPid) {}
+        @Nullable Lent loan,
+        @Nullable Long serverPid) {
+
+    /** With {@code threadMovedOn}, the borrower has borrowed again or ended its request, and still holds it. */
+    public record Lent(long since, @Nullable CallStack stack, boolean threadMovedOn) {}
+
+    public @Nullable StatementHandle statement() {
+        return context == null ? null : context.statement();
+    }
+
+    /** The path of the last execution; empty if unknown. */
+    public List<String> lastUse() {
+        return context == null ? List.of() : context.path;
+    }
+
+    public @Nullable String endpointName() {
+        return endpoint == null ? null : endpoint.name;
+    }
+}

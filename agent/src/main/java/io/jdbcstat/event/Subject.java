@@ -1,27 +1,26 @@
 package io.jdbcstat.event;
 
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import org.jspecify.annotations.Nullable;
-
-/** Something that has a row in a table. It holds no statistics: it is what an event points at. */
-public abstract sealed class Subject permits CalledSubject, Database, Endpoint, Endpoint.Sent {
-    private static final AtomicReferenceFieldUpdater<Subject, @Nullable Tally> TALLY =
-            AtomicReferenceFieldUpdater.newUpdater(Subject.class, Tally.class, "tally");
+/** Something that has a row in a table. It holds no statistics. */
+public abstract sealed class Subject extends Topic permits CalledSubject, Database, Endpoint {
+    private static final int SAMPLES_OF_A_BUSY_ONE = 256;
 
     public final long key;
 
-    private volatile @Nullable Tally tally;
+    private int samples;
 
     Subject(long key) {
         this.key = key;
     }
 
-    /** Null unless it has lately been too busy to send an event for everything. */
-    public final @Nullable Tally tally() {
-        return tally;
+    /** Whether it has samples enough to do without some. */
+    public final boolean isBusy() {
+        return samples == SAMPLES_OF_A_BUSY_ONE;
     }
 
-    public final boolean swapTally(@Nullable Tally expected, @Nullable Tally next) {
-        return TALLY.compareAndSet(this, expected, next);
+    /** Aggregator only. */
+    public final void noteSample() {
+        if (!isBusy()) {
+            samples++;
+        }
     }
 }

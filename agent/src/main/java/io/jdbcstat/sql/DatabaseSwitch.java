@@ -3,7 +3,7 @@ package io.jdbcstat.sql;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads which database a USE names. */
+/** Reads what a statement does to its connection: the database that a USE names, and a change of auto-commit. */
 public final class DatabaseSwitch {
     private DatabaseSwitch() {}
 
@@ -23,6 +23,20 @@ public final class DatabaseSwitch {
             }
         }
         return database;
+    }
+
+    /** Whether a SET of auto-commit turns it on; null if its value is no plain one. */
+    public static @Nullable Boolean autoCommitAfter(String sql, Dialect dialect) {
+        Lexer lexer = new Lexer();
+        lexer.reset(sql, dialect, false);
+        String value = "";
+        for (int token = lexer.next(); token != Token.END; token = lexer.next()) {
+            value = token == ';' ? value : sql.substring(lexer.start, lexer.end).replace("'", "");
+        }
+        if (Words.listed("1 on true", value)) {
+            return true;
+        }
+        return Words.listed("0 off false", value) ? false : null;
     }
 
     /** USE also chooses a role, a warehouse or a schema, whose name may start with its database's. */

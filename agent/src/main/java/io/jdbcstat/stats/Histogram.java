@@ -43,6 +43,19 @@ public final class Histogram {
         return new Histogram(Arrays.copyOf(indexes, size), Arrays.copyOf(counts, size));
     }
 
+    /** Of samples that stand for one each, by their indexes. It sorts that array. */
+    public static Histogram of(short[] samples) {
+        Arrays.sort(samples);
+        double[] counts = new double[samples.length];
+        int size = 0;
+        for (short index : samples) {
+            size += size > 0 && samples[size - 1] == index ? 0 : 1;
+            samples[size - 1] = index;
+            counts[size - 1]++;
+        }
+        return size == 0 ? EMPTY : new Histogram(Arrays.copyOf(samples, size), Arrays.copyOf(counts, size));
+    }
+
     /** The number of occupied bins, which the methods below number in ascending order. */
     public int size() {
         return indexes.length;
@@ -86,10 +99,18 @@ public final class Histogram {
         if (size() == 0 || other.size() == 0) {
             return size() == 0 ? other : this;
         }
-        Store sum = new UnboundedSizeDenseStore();
-        addTo(sum);
-        other.addTo(sum);
-        return of(sum);
+        short[] sumIndexes = new short[size() + other.size()];
+        double[] sumCounts = new double[sumIndexes.length];
+        int size = 0;
+        for (int own = 0, theirs = 0; own < size() || theirs < other.size(); size++) {
+            int index = Math.min(
+                    own < size() ? indexes[own] : Integer.MAX_VALUE,
+                    theirs < other.size() ? other.indexes[theirs] : Integer.MAX_VALUE);
+            sumIndexes[size] = (short) index;
+            sumCounts[size] += own < size() && indexes[own] == index ? counts[own++] : 0;
+            sumCounts[size] += theirs < other.size() && other.indexes[theirs] == index ? other.counts[theirs++] : 0;
+        }
+        return new Histogram(Arrays.copyOf(sumIndexes, size), Arrays.copyOf(sumCounts, size));
     }
 
     /** What was added to {@code past}; null when that is no part of this one. */

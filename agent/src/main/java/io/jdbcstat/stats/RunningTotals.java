@@ -1,5 +1,6 @@
 package io.jdbcstat.stats;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** {@link Totals} while they are being added up, in one flat array. It belongs to one thread. */
@@ -16,10 +17,8 @@ public final class RunningTotals {
         values[figure.ordinal()] += amount;
     }
 
-    public void add(Totals more) {
-        for (int i = 0; i < values.length; i++) {
-            values[i] += more.get(Figure.ALL.get(i));
-        }
+    public void clear() {
+        Arrays.fill(values, 0);
     }
 
     /** Adds all of it to {@code sum}, which has the same figures, and starts again from zero. */

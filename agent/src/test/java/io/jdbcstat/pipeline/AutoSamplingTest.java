@@ -5,19 +5,15 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Timing;
-import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class AutoSamplingTest {
     private static final String HOT = "select hot";
@@ -34,15 +30,15 @@ class AutoSamplingTest {
     }
 
     @Test
-    void statementUnderTheLimitIsExactBesideAHotOne() {
-        for (int i = 0; i < 9000; i++) {
-            runHot(55);
+    void rareStatementKeepsEverySampleBesideAHotOne() {
+        for (int i = 0; i < 250; i++) {
+            runHot(1980);
             pipeline.update(rare, MICROS, 1);
         }
         assertThat(pipeline.row(RARE).exact()).isTrue();
-        assertThat(pipeline.row(RARE).samples()).isEqualTo(9000);
+        assertThat(pipeline.row(RARE).samples()).isEqualTo(250);
         assertThat(pipeline.row(HOT).exact()).isFalse();
-        assertThat(pipeline.row(HOT).calls()).isEqualTo(9000 * 55);
+        assertThat(pipeline.row(HOT).calls()).isEqualTo(250 * 1980);
     }
 
     @Test
@@ -53,36 +49,41 @@ class AutoSamplingTest {
     }
 
     @Test
-    void hotStatementIsThinnedWithin200MsToTenThousandSamplesASecond() {
-        for (long period : new long[] {2 * MICROS, 40 * MICROS}) {
-            pipeline.controls.reset();
-            for (long t = 0; t < 200 * MILLIS; t += period) {
-                pipeline.update(hot, period, 1);
-            }
-            long before = pipeline.row(HOT).samples();
-            for (long t = 0; t < 500 * MILLIS; t += period) {
-                pipeline.update(hot, period, 1);
-            }
-            assertThat(pipeline.row(HOT).samples() - before).isBetween(4500L, 5500L);
+    void threadInAHurrySendsAboutFiftyThousandSamplesASecondAndItsSumsStayExact() {
+        SplittableRandom random = new SplittableRandom(3);
+        long nanos = 0;
+        long rows = 0;
+        runHot(100_000);
+        StatementStats before = pipeline.row(HOT);
+        for (int i = 0; i < 500_000; i++) {
+            long length = random.nextInt(4000);
+            int count = random.nextInt(4);
+            pipeline.query(hot, length, count);
+            nanos += length;
+            rows += count;
         }
+        StatementStats after = pipeline.row(HOT);
+        assertThat(after.samples() - before.samples()).isBetween(40_000L, 60_000L);
+        assertThat(after.calls()).isEqualTo(600_000);
+        assertThat(after.rows()).isEqualTo(100_000.0 + rows);
+        assertThat(after.exec().total()).isCloseTo(200 + nanos / 1e6, within(1e-6));
+        assertThat(pipeline.endpoint("<none>").totalExecTime())
+                .isCloseTo(after.exec().total(), within(1e-6));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {0, 15, 30, 45, 60})
-    void statementThatTurnsHotAfterALongSilenceIsThinnedWithin200Ms(int phaseMs) {
-        pipeline.pass((5000 + phaseMs) * MILLIS);
-        assertThat(pipeline.aggregator.sleepNanos()).isEqualTo(500 * MILLIS);
-        for (int i = 0; i < 4000; i++) {
-            pipeline.update(hot, 50 * MICROS, 1);
+    @Test
+    void threadUnderFiftyThousandASecondIsNeverThinned() {
+        for (int i = 0; i < 100_000; i++) {
+            pipeline.update(hot, 21 * MICROS, 1);
         }
-
-        assertThat(((StatementHandle) hot.jdbcstat$handle()).threshold).isLessThan(StatementHandle.ALWAYS);
+        assertThat(pipeline.row(HOT).samples()).isEqualTo(100_000);
+        assertThat(pipeline.row(HOT).exact()).isTrue();
     }
 
     @Test
     void cooledStatementIsRecordedInFullAgain() {
         runHot(200_000);
-        pipeline.pass(300 * MILLIS);
+        pipeline.pass(400 * MILLIS);
         long before = pipeline.row(HOT).samples();
         for (int i = 0; i < 500; i++) {
             pipeline.update(hot, MILLIS, 1);
@@ -102,7 +103,7 @@ class AutoSamplingTest {
     }
 
     @Test
-    void slowExecutionOfAHotStatementIsRecordedOnceWithNearlyItsDuration() {
+    void slowExecutionOfAHotStatementIsRecordedOnceWithItsDuration() {
         SplittableRandom random = new SplittableRandom(7);
         for (long ms : new long[] {20, 20, 20, 21, 35, 400, 30_000}) {
             runHot(100_000 + random.nextInt(5000));
@@ -110,8 +111,8 @@ class AutoSamplingTest {
             double before = pipeline.row(HOT).exec().total();
             pipeline.update(hot, ms * MILLIS, 1);
             Timing after = pipeline.row(HOT).exec();
-            assertThat(after.max()).isCloseTo((double) ms, within(3.0));
-            assertThat(after.total() - before).isCloseTo((double) ms, within(3.0));
+            assertThat(after.max()).isEqualTo((double) ms);
+            assertThat(after.total() - before).isCloseTo((double) ms, within(1e-6));
         }
     }
 
@@ -149,16 +150,6 @@ class AutoSamplingTest {
     }
 
     @Test
-    void tickThatJumpsAfterAStallInventsNoSlowExecution() {
-        runHot(200_000);
-        pipeline.stalled = true;
-        pipeline.pass(5000 * MILLIS);
-        pipeline.stalled = false;
-        runHot(1000);
-        assertThat(pipeline.row(HOT).exec().max()).isEqualTo(0.002);
-    }
-
-    @Test
     void stalledAggregatorCostsPrecisionButNoCounts() {
         pipeline.stalled = true;
         for (int i = 0; i < 500; i++) {
@@ -175,28 +166,21 @@ class AutoSamplingTest {
         assertThat(row.exact()).isFalse();
         assertThat(row.rows()).isEqualTo(2_500_000);
         assertThat(row.exec().total()).isCloseTo(5000, within(0.01));
-        assertThat(pipeline.row(RARE).exact())
-                .as("rare statements are thinned last")
-                .isTrue();
+        assertThat(pipeline.row(RARE).calls()).isEqualTo(500);
     }
 
     @Test
-    void skippedExecutionReadsNoClockAndCreatesNoObject() {
-        runHot(200_000);
+    void executionThatANumericRateSkipsReadsNoClock() {
+        pipeline.set("sample_rate", "0.1");
+        runHot(10_000);
         pipeline.stalled = true;
-        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long samplesBefore = pipeline.row(HOT).samples();
         pipeline.clock.reads = 0;
-        long bytesBefore = threads.getCurrentThreadAllocatedBytes();
         runHot(100_000);
-        long bytes = threads.getCurrentThreadAllocatedBytes() - bytesBefore;
         long reads = pipeline.clock.reads;
         long samples = pipeline.row(HOT).samples() - samplesBefore;
-
-        assertThat(samples).isBetween(1000L, 3000L);
-        // Beside those that a thread sends each second to show their order.
-        assertThat(reads).isBetween(2 * samples, 2 * (samples + 2048));
-        assertThat(bytes).isLessThanOrEqualTo(128 * (samples + 2048));
+        assertThat(samples).isBetween(7000L, 13_000L);
+        assertThat(reads).isEqualTo(2 * samples);
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.Snapshot;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -201,6 +202,19 @@ class CallSitesTest {
                 .containsExactly("com.acme.Reminders.send", "org.hibernate.Session.flush");
     }
 
+    @Test
+    void busyStatementsLeaveStacksForANewOne() {
+        List<StandIn> busy = new ArrayList<>();
+        for (int i = 0; i < 600; i++) {
+            busy.add(pipeline.prepare("select c" + i));
+        }
+        for (int round = 0; round < 200; round++) {
+            busy.forEach(statement -> pipeline.update(statement, 10 * MICROS, 1));
+        }
+        seldom(MICROS);
+        assertThat(site("seldom").calls()).isOne();
+    }
+
     private final class Dao {
         void run() {
             pipeline.update(shared, MICROS, 1);
@@ -241,6 +255,6 @@ class CallSitesTest {
         for (int table = 0; table < 5000; table++) {
             pipeline.update(pipeline.prepare("delete from t" + table), MICROS, 1);
         }
-        assertThat(reads).as("twice for each stack that may wait unread").hasValue(2 * 1024);
+        assertThat(reads).as("twice for each stack that may wait unread").hasValue(2 * 768);
     }
 }

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest {
@@ -96,6 +97,35 @@ class FindingsTest {
         }
         pipeline.update(insert, MICROS, 1);
         assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void resetOfOneStatementLeavesTheOpenLoopOfAnother() {
+        StandIn insert = pipeline.prepare("insert into t values (?)");
+        pipeline.query(orders, MICROS, 1);
+        for (int i = 0; i < 30; i++) {
+            pipeline.update(insert, MICROS, 1);
+        }
+        pipeline.controls.resetStatement(
+                pipeline.row("select id from orders").key().queryId());
+        assertThat(findings()).containsExactly("unbatched_writes insert into t values (...) 30");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mariadb, alter table t add c int, idle",
+        "mariadb, create temporary table s (c int), idle in transaction",
+        "postgresql, alter table t add c int, idle in transaction",
+        "mariadb, set autocommit = 1, idle",
+        "mariadb, SET AUTOCOMMIT=OFF, idle in transaction"
+    })
+    void statementEndsTheTransactionWhereTheServerCommitsAtIt(String product, String sql, String state) {
+        StandIn connection = pipeline.connectTo("jdbc:" + product + "://localhost/shop");
+        StandIn plain = pipeline.prepare(connection, null);
+        pipeline.connectionCall(connection, "setAutoCommit", false);
+        pipeline.update(plain, "update t set v = 1", MICROS, 1, null);
+        pipeline.update(plain, sql, MICROS, 0, null);
+        assertThat(pipeline.snapshot().activity()).extracting(Activity::state).containsExactly("idle", state);
     }
 
     @Test

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.hook.StandIn;
+import io.jdbcstat.record.probe.state.ConnectionState;
+import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.Finding;
@@ -16,6 +18,7 @@ import io.jdbcstat.stats.TransactionStats;
 import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class PoolsTest {
@@ -87,6 +90,72 @@ class PoolsTest {
     }
 
     @Test
+    void connectionThatIsHeldOnPurposeCostsABoundedNumberOfStacks() {
+        StandIn held = leak();
+        pipeline.pass(3000 * MILLIS);
+        int withStack = 0;
+        for (int borrow = 0; borrow < 10_000; borrow++) {
+            pipeline.borrow(pipeline.connection, MICROS);
+            withStack += ((ConnectionState) pipeline.connection.jdbcstat$state()).loan.stack == null ? 0 : 1;
+            pipeline.pass(200 * MICROS);
+            pipeline.release(pipeline.connection);
+        }
+        assertThat(withStack).isBetween(2000, 2200);
+        pipeline.release(held);
+    }
+
+    private void open(StandIn connection) {
+        pipeline.borrow(connection, MICROS);
+    }
+
+    private void tidy() {
+        open(pipeline.connection);
+        pipeline.query(select, 100 * MICROS, 1);
+        pipeline.release(pipeline.connection);
+    }
+
+    private StandIn untidy() {
+        StandIn connection = pipeline.connect("test");
+        open(connection);
+        pipeline.query(pipeline.prepare(connection, "select leaked from t"), MICROS, 1);
+        return connection;
+    }
+
+    @Test
+    void quickLeaksThroughASharedOpenerAreLaidToTheMethodThatLeaks() {
+        List<StandIn> leaked = new ArrayList<>();
+        for (int borrow = 0; borrow < 5000; borrow++) {
+            tidy();
+        }
+        for (int i = 0; i < 5; i++) {
+            leaked.add(untidy());
+        }
+        Snapshot snapshot = pipeline.snapshot();
+        List<String> skipped = List.of(PoolsTest.class.getName() + ".open");
+        for (Snapshot read : List.of(snapshot, CallSiteChooser.choose(snapshot, skipped))) {
+            List<BorrowSite> sites = read.pools().get(0).borrowSites();
+            assertThat(sites)
+                    .filteredOn(site -> site.borrowed() > 0)
+                    .allMatch(site -> site.frame().contains(".untidy("));
+            assertThat(sites.stream().mapToLong(BorrowSite::borrowed).sum()).isEqualTo(leaked.size());
+        }
+        assertThat(snapshot.activity())
+                .filteredOn(open -> open.borrowSite() != null)
+                .hasSizeGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void connectionThatAnotherThreadClosedIsNotHeld() {
+        pipeline.request("GET /a", () -> {
+            pipeline.borrow(pipeline.connection, MICROS);
+            CompletableFuture.runAsync(() -> pipeline.release(pipeline.connection))
+                    .join();
+            wellBehaved(MICROS);
+        });
+        assertThat(pipeline.snapshot().findings()).isEmpty();
+    }
+
+    @Test
     void holderThatRanNoSqlShowsNoEarlierBorrowersStatement() {
         wellBehaved(MICROS);
         pipeline.borrow(pipeline.connection, MICROS);
@@ -120,7 +189,9 @@ class PoolsTest {
         assertThat(pipeline.snapshot().findings()).singleElement().satisfies(found -> {
             assertThat(List.of(found.kind(), found.query(), found.endpoint()))
                     .containsExactly("pool_timeout", "select held from t", "GET /leaky");
-            assertThat(found.callSite()).contains(".leak(");
+            assertThat(found.callSite())
+                    .as("the method that got the connection and used it")
+                    .contains("timeoutsNameThe");
             assertThat(found.occurrences()).isEqualTo(3);
             assertThat(found.totalTime()).isEqualTo(1200);
         });

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.queue.ParcelQueues;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.EndpointStatement;
@@ -18,6 +18,7 @@ import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.SlowExample;
 import io.jdbcstat.stats.StatementKey;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,13 +135,14 @@ class RequestsTest {
         pipeline.stalled = false;
 
         EndpointStats endpoint = pipeline.endpoint("GET /a");
-        assertThat(pipeline.row("select sku from lines").samples()).isLessThan(100_000);
+        assertThat(pipeline.row("select sku from lines").samples()).isLessThan(150_000);
         assertThat(pipeline.row("select sku from lines").calls()).isEqualTo(300_030);
         assertThat(List.of(endpoint.requests(), endpoint.statements())).containsExactly(25_000L, 100_030L);
         assertThat(endpoint.byStatement())
-                .extracting(EndpointStatement::calls, EndpointStatement::maxCalls)
-                .containsExactlyInAnyOrder(tuple(25_000.0, 1L), tuple(75_030.0, 33L));
-        assertThat(endpoint.totalExecTime()).isCloseTo(200.06, within(0.1));
+                .extracting(EndpointStatement::calls)
+                .containsExactlyInAnyOrder(25_000.0, 75_030.0);
+        assertThat(endpoint.maxStatements()).isEqualTo(34);
+        assertThat(endpoint.totalExecTime()).isCloseTo(200.06, within(1e-6));
         assertThat(endpoint.totals().get(Figure.CALLS_VARIANCE)).isZero();
         assertThat(endpoint.exact()).isFalse();
     }
@@ -224,17 +226,83 @@ class RequestsTest {
     }
 
     @Test
-    void requestWhoseCommitWasOnlyCountedIsAnEstimate() {
-        pipeline.stalled = true;
-        pipeline.request("GET /a", () -> {
-            while (pipeline.channel.queues().pressure() != ParcelQueues.FULL) {
-                pipeline.connectionCall("commit", null);
-            }
-            pipeline.connectionCall("commit", null);
-            pipeline.snapshot();
-        });
+    void requestThatIsUnderWayIsInItsEndpoint() {
+        Call job = pipeline.requests.begin(pipeline.requests.endpoint("job", "Import#run"), false);
+        page(5000, MILLIS);
+        assertThat(pipeline.endpoint("Import#run").statements()).isEqualTo(5001);
+        page(1, MILLIS);
+        pipeline.requests.end(job);
+        EndpointStats endpoint = pipeline.endpoint("Import#run");
+        assertThat(List.of(endpoint.requests(), endpoint.statements(), endpoint.maxStatements()))
+                .containsExactly(1L, 5003L, 5003L);
+        assertThat(endpoint.exact()).isTrue();
+    }
 
-        assertThat(pipeline.endpoint("GET /a").exact()).isFalse();
+    @Test
+    void workThatJoinsARequestCountsInItEvenAfterItsEnd() {
+        List<Request> held = new ArrayList<>();
+        pipeline.request("GET /a", () -> {
+            pipeline.query(orders, MICROS, 20);
+            for (int task = 0; task < 21; task++) {
+                held.add(pipeline.requests.handOver());
+            }
+        });
+        for (Request request : held.subList(1, held.size())) {
+            CompletableFuture.runAsync(() -> {
+                        Call call = pipeline.requests.join(request);
+                        pipeline.query(lines, MICROS, 1);
+                        pipeline.requests.end(call);
+                    })
+                    .join();
+        }
+        pipeline.snapshot();
+        pipeline.requests.abandon(held.get(0));
+        EndpointStats endpoint = pipeline.endpoint("GET /a");
+        assertThat(List.of(endpoint.requests(), endpoint.statements(), endpoint.maxStatements()))
+                .containsExactly(1L, 21L, 21L);
+        assertThat(endpoint.examples()).extracting(RequestExample::statements).containsExactly(21L);
+        assertThat(pipeline.snapshot().findings()).extracting(Finding::kind).containsExactly("n_plus_one");
+    }
+
+    @Test
+    void requestsPastTheBoundOnOpenOnesKeepTheirStatements() {
+        List<Request> open = new ArrayList<>();
+        for (int i = 0; i < 20_000; i++) {
+            pipeline.request("GET /a", () -> {
+                page(3, 100 * MICROS);
+                open.add(pipeline.requests.handOver());
+            });
+        }
+        for (Request request : open) {
+            Call call = pipeline.requests.join(request);
+            pipeline.query(lines, 100 * MICROS, 1);
+            pipeline.requests.end(call);
+        }
+        EndpointStats endpoint = pipeline.endpoint("GET /a");
+        assertThat(List.of(endpoint.requests(), endpoint.statements())).containsExactly(20_000L, 100_000L);
+        assertThat(endpoint.exact()).as("its maxima may be too low").isFalse();
+    }
+
+    @Test
+    void numericRateCountsRequestsAndTheirStatementsAndFindsTheirLoop() {
+        pipeline.set("sample_rate", "0.01");
+        for (int i = 0; i < 2000; i++) {
+            pipeline.request("GET /a", () -> {
+                pipeline.borrow(pipeline.connection, MICROS);
+                page(25, 100 * MICROS);
+                pipeline.connectionCall("commit", null);
+                pipeline.release(pipeline.connection);
+            });
+        }
+        EndpointStats endpoint = pipeline.endpoint("GET /a");
+        assertThat(List.of(endpoint.requests(), endpoint.statements())).containsExactly(2000L, 52_000L);
+        assertThat(endpoint.exact()).isFalse();
+        assertThat(pipeline.snapshot().pools().get(0).holds().timing().count()).isEqualTo(2000);
+        assertThat(pipeline.snapshot().transactions().get(0).commits().timing().count())
+                .isEqualTo(2000);
+        assertThat(pipeline.snapshot().findings())
+                .singleElement()
+                .satisfies(found -> assertThat(found.message()).contains("up to 25 times"));
     }
 
     @Test

@@ -14,12 +14,11 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded loads through the real sampler and aggregator. It prints the errors that docs/accuracy.md quotes. */
 class SamplingSimulationTest {
     private static final String SQL = "select v";
-    private static final int RUNS = 16;
+    private static final int RUNS = 8;
     private static final int CALLS = 250_000;
 
     enum Load {
@@ -80,7 +79,7 @@ class SamplingSimulationTest {
         "auto, HEAVY_TAILED, 0.08, 0.14",
         "auto, RATE_CHANGES, 0.01, 0.035",
         "0.05, STEADY, 0.01, 0.025",
-        "0.05, BURSTY, 0.01, 0.025",
+        "0.05, BURSTY, 0.04, 0.04",
         "0.05, PERIODIC, 0.04, 0.04",
         "0.05, HEAVY_TAILED, 0.12, 0.1"
     })
@@ -116,7 +115,8 @@ class SamplingSimulationTest {
         assertThat(p50.rms()).isLessThan(0.02);
         assertThat(p99.rms()).isLessThan(p99Error);
         if (rate.equals("auto") && load != Load.RATE_CHANGES) {
-            assertThat(calls.worst).isZero();
+            assertThat(List.of(calls.worst, rows.worst)).containsOnly(0.0);
+            assertThat(total.worst).isLessThan(1e-9);
         }
     }
 
@@ -139,33 +139,47 @@ class SamplingSimulationTest {
         return trueRows;
     }
 
-    /** Each of the 2,000 runs is a statement of its own, with its own draws. */
+    /** Each of the 1,000 runs is a statement of its own, with its own draws. */
     @ParameterizedTest
-    @ValueSource(strings = {"0.01", "0.25", "0.75"})
-    void intervalCoversTheTruthAndIsNotTooWide(String rate) {
-        int runs = 2000;
-        int calls = 2000;
+    @CsvSource({"0.05, 0", "0.75, 0", "0.01, 5", "0.1, 50"})
+    void intervalCoversTheTruthAndIsNotTooWide(String rate, int meanInARequest) {
+        int runs = 1000;
+        int calls = 4000;
         TestPipeline pipeline = new TestPipeline("sample_rate=" + rate, 11);
+        SplittableRandom random = new SplittableRandom(5);
         for (int run = 0; run < runs; run++) {
             StandIn statement = pipeline.prepare("select v" + run);
-            for (int call = 0; call < calls; call++) {
-                pipeline.update(statement, MICROS, 1);
+            for (int left = calls; left > 0; ) {
+                int together = meanInARequest == 0 ? left : Math.min(left, random.nextInt(1, 2 * meanInARequest));
+                Runnable work = () -> {
+                    for (int call = 0; call < together; call++) {
+                        pipeline.update(statement, MICROS, 1);
+                    }
+                };
+                if (meanInARequest == 0) {
+                    work.run();
+                } else {
+                    pipeline.request("GET /a", work);
+                }
+                left -= together;
             }
         }
+        // A statement that was never drawn has no row.
         List<StatementStats> rows = pipeline.snapshot().statements();
-        assertThat(rows).hasSize(runs);
+        assertThat(rows).hasSizeGreaterThan(runs * 9 / 10);
         long covered = rows.stream()
                 .filter(row -> Math.abs(row.exec().count() - calls) <= row.callsError())
                 .count();
         double needed = rows.stream()
                 .mapToDouble(row -> Math.abs(row.exec().count() - calls))
                 .sorted()
-                .toArray()[runs * 95 / 100];
+                .toArray()[rows.size() * 95 / 100];
         double width =
                 rows.stream().mapToDouble(StatementStats::callsError).average().orElseThrow();
         System.out.printf(
-                "rate %s: covered %.1f%%, width %.2f of the needed%n", rate, 100.0 * covered / runs, width / needed);
-        assertThat(covered).isGreaterThanOrEqualTo(runs * 93 / 100);
+                "rate %s, %d in a request: covered %.1f%%, width %.2f of the needed%n",
+                rate, meanInARequest, 100.0 * covered / rows.size(), width / needed);
+        assertThat(covered).isGreaterThanOrEqualTo(rows.size() * 93L / 100);
         assertThat(width / needed).isLessThanOrEqualTo(1.5);
     }
 

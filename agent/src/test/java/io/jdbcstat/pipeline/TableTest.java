@@ -9,6 +9,7 @@ import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Timing;
+import io.jdbcstat.stats.WaitProfile;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowRow;
 import java.util.List;
@@ -20,16 +21,39 @@ class TableTest {
     }
 
     @Test
-    void fullQueueDropsSamplesAndCountsThem() {
-        TestPipeline pipeline = new TestPipeline("sample_rate=1");
+    void fullQueueDropsScaledSamplesAndCountsThem() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=0.5");
         StandIn statement = pipeline.prepare("select v");
         pipeline.stalled = true;
-        for (int i = 0; i < 200_000; i++) {
+        for (int i = 0; i < 1_000_000; i++) {
             pipeline.update(statement, 1, 1);
         }
         Snapshot snapshot = pipeline.snapshot();
-        assertThat(snapshot.info().dropped()).isPositive().isEqualTo(200_000 - sumOfCalls(snapshot));
+        assertThat(snapshot.info().dropped()).isPositive().isCloseTo(1_000_000 - sumOfCalls(snapshot), within(25_000L));
         assertThat(pipeline.row("select v").exact()).isFalse();
+    }
+
+    @Test
+    void unknownRowsAndSharedTimesAreNotExact() {
+        TestPipeline pipeline = new TestPipeline("");
+        pipeline.batch(pipeline.prepare(null), new int[] {1, 1}, "delete from known", "delete from known");
+        pipeline.batch(pipeline.prepare(null), new int[] {-2, -2}, "delete from rewritten", "delete from rewritten");
+        pipeline.batch(pipeline.prepare(null), new int[] {1, 1}, "delete from first", "delete from second");
+        assertThat(pipeline.snapshot().statements())
+                .hasSize(4)
+                .allMatch(row ->
+                        row.callsError() == 0 && row.exact() == row.query().endsWith("known"));
+    }
+
+    @Test
+    void waitProfileAddsUpToTheMeasuredTimeUnderLightTraffic() {
+        TestPipeline pipeline = new TestPipeline("");
+        StandIn statement = pipeline.prepare("select v");
+        for (int i = 0; i < 400; i++) {
+            pipeline.update(statement, MILLIS, 1);
+            pipeline.pass(i % 20 == 0 ? 900 * MILLIS : 0);
+        }
+        assertThat(pipeline.row("select v").waitProfile()).isEqualTo(new WaitProfile(400, 0, 0, 0));
     }
 
     @Test

@@ -31,10 +31,6 @@ final class TestPipeline {
         long wallOffsetMs = 1_800_000_000_000L - 1000;
         long reads;
 
-        ManualClock() {
-            super(1_000_000_000L);
-        }
-
         @Override
         public long nanoTime() {
             reads++;
@@ -63,7 +59,6 @@ final class TestPipeline {
     private final StandIn reusedResult = new StandIn();
     private final FakePool pool = new FakePool();
     private long nextWake;
-    private boolean dormant;
 
     TestPipeline(String settings) {
         this(settings, 1);
@@ -135,9 +130,9 @@ final class TestPipeline {
     /** Lets time pass, in which the aggregator wakes as its thread would. */
     void pass(long nanos) {
         long end = clock.now + nanos;
-        // As a producer's offer would wake it.
+        // As a producer would wake it: for a queue that fills, or for stacks or new texts that wait.
         int queued = channel.queues().stripe(0).size();
-        if (queued > (dormant ? 0 : 1024)) {
+        if (queued > 1024 || channel.stacks().unread() >= 32 || probe.handles().needsSweep()) {
             nextWake = clock.now;
         }
         while (!stalled && nextWake <= end) {
@@ -146,7 +141,6 @@ final class TestPipeline {
                 /* until it would sleep */
             }
             nextWake = clock.now + aggregator.sleepNanos();
-            dormant = aggregator.sleepNanos() > 100 * MILLIS;
         }
         clock.now = end;
     }
@@ -185,17 +179,21 @@ final class TestPipeline {
         pass(nanos);
         if (call != null) {
             probe.afterUpdate(call, rows, failure);
-            call.open = false;
+            call.frame.open = false;
         }
     }
 
     void batch(StandIn statement, String... texts) {
+        batch(statement, new int[texts.length], texts);
+    }
+
+    void batch(StandIn statement, int[] counts, String... texts) {
         for (String sql : texts) {
             probe.afterSetUp(statement, "addBatch", sql);
         }
         Call call = probe.beforeBatch(statement, statement);
-        probe.afterBatch(call, new int[texts.length], null);
-        call.open = false;
+        probe.afterBatch(call, counts, null);
+        call.frame.open = false;
     }
 
     /** Runs a query, and leaves its result unread. */
@@ -207,7 +205,7 @@ final class TestPipeline {
         Call call = enter(statement, null);
         pass(nanos);
         probe.afterQuery(call, result, null);
-        call.open = false;
+        call.frame.open = false;
         return result;
     }
 

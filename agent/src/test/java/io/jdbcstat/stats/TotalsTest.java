@@ -27,7 +27,7 @@ class TotalsTest {
     @Test
     void aFrozenValueDoesNotFollowTheRunningOne() {
         RunningTotals running = new RunningTotals(Figure.OF_STATEMENT);
-        running.add(SOME);
+        Figure.OF_STATEMENT.forEach(figure -> running.add(figure, SOME.get(figure)));
         Totals frozen = running.toTotals();
         running.add(Figure.CALLS, 1);
 

@@ -2,6 +2,7 @@ package io.jdbcstat.event;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -14,54 +15,50 @@ import org.openjdk.jcstress.infra.results.JJ_Result;
 @Outcome(id = "3, 7", expect = ACCEPTABLE, desc = "Each event and each row is read once")
 @State
 public class ParcelStress implements Parcel.Reader {
-    private static final StatementHandle HANDLE = StatementHandle.other();
-
-    private final Execution first = execution();
-    private final Parcel parcel = new Parcel(0, Parcel.NO_REQUEST, null, first);
+    private volatile @Nullable Parcel parcel;
     private long events;
     private long rows;
 
-    private static Execution execution() {
-        return new Execution(HANDLE, 1, Results.NO_FETCH_SIZE, (byte) 0, 0, 0, 1, 0, 0, null);
-    }
-
     @Actor
     public void application() {
-        first.addRows(1);
-        Execution second = execution();
-        parcel.add(second);
-        second.addRows(2);
-        Fetch more = new Fetch(first);
-        parcel.add(more);
-        more.addRows(4);
+        Parcel own = new Parcel(0, null);
+        parcel = own;
+        own.add(Event.EXECUTION, Database.UNKNOWN, 0, 1, 0);
+        own.grow(1, 0, 1);
+        own.add(Event.EXECUTION, Database.UNKNOWN, 0, 1, 0);
+        own.grow(2, 0, 2);
+        own.add(Event.FETCH, Database.UNKNOWN, 0, 0, 0);
+        own.grow(3, 0, 4);
     }
 
     @Actor
     public void aggregator() {
-        parcel.readWith(this);
-        parcel.readWith(this);
+        read();
+        read();
     }
 
     @Arbiter
     public void queued(JJ_Result result) {
-        parcel.readWith(this);
+        read();
         result.r1 = events;
         result.r2 = rows;
     }
 
-    @Override
-    public void results(Results event, long moreRows, long fetchNanos) {
-        events++;
-        rows += moreRows;
+    private void read() {
+        Parcel seen = parcel;
+        if (seen != null) {
+            seen.readWith(this);
+        }
     }
 
     @Override
-    public void moreResults(Results event, long moreRows, long fetchNanos) {
-        rows += moreRows;
+    public void event(long header, Topic topic, long start, long nanos, long amount) {
+        events++;
+        rows += amount;
     }
 
     @Override
-    public void other(Event event) {
-        events++;
+    public void gain(long header, Topic topic, long nanos, long amount) {
+        rows += amount;
     }
 }

@@ -17,7 +17,7 @@ public class TallyStress {
     private static final int COUNT = 0;
     private static final int MAXIMUM = 1;
 
-    private final Tally tally = new Tally(Database.UNKNOWN, 1);
+    private final Tally tally = new Tally(Event.COMMIT, Database.UNKNOWN, null, 1);
     private long taken;
     private long most;
 

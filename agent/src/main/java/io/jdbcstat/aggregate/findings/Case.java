@@ -31,6 +31,9 @@ final class Case {
 
     long bits;
 
+    /** Only a part of the worst occurrence was seen. */
+    boolean partial;
+
     /** From a file; it stands while this run has no better. */
     @Nullable
     Finding saved;
@@ -59,6 +62,11 @@ final class Case {
         return isWorst;
     }
 
+    /** Such as "up to 25 times". */
+    String times() {
+        return (partial ? "at least " : occurrences > 1 ? "up to " : "") + (long) worst + " times";
+    }
+
     Case copy() {
         Case copy = new Case(key, query, endpoint);
         copy.occurrences = occurrences;
@@ -70,6 +78,7 @@ final class Case {
         copy.precedingQueryId = precedingQueryId;
         copy.words = words;
         copy.bits = bits;
+        copy.partial = partial;
         copy.saved = saved;
         return copy;
     }

@@ -2,8 +2,9 @@ package io.jdbcstat.aggregate.findings;
 
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
-import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Keys;
+import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Finding;
 import java.time.Instant;
@@ -45,9 +46,9 @@ public final class Findings {
         return draft;
     }
 
-    public void executed(Execution execution, @Nullable String endpoint) {
+    public void executed(StatementHandle statement, Detail detail, @Nullable String endpoint) {
         for (int i = 0; i < rules.size(); i++) {
-            rules.get(i).executed(cases.get(i), execution, endpoint, tables.nowMs);
+            rules.get(i).executed(cases.get(i), statement, detail, endpoint, tables.nowMs);
         }
     }
 

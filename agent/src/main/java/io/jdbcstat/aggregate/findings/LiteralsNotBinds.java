@@ -2,7 +2,7 @@ package io.jdbcstat.aggregate.findings;
 
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.event.Detail;
-import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.sql.StatementKind;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Figure;
@@ -28,11 +28,10 @@ final class LiteralsNotBinds extends Rule {
     }
 
     @Override
-    void executed(Cases cases, Execution execution, @Nullable String endpoint, long nowMs) {
-        Detail detail = execution.detail;
-        if (detail != null && detail.literals() != 0 && execution.handle.kind != StatementKind.UTILITY) {
-            Case known = caseOfStatement(cases, execution.handle, endpoint);
-            known.bits |= detail.literals();
+    void executed(Cases cases, StatementHandle statement, Detail detail, @Nullable String endpoint, long nowMs) {
+        if (detail.literals != 0 && statement.kind != StatementKind.UTILITY) {
+            Case known = caseOfStatement(cases, statement, endpoint);
+            known.bits |= detail.literals;
             known.lastSeenMs = nowMs;
         }
     }

@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate.findings;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.StatementHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,10 @@ public final class Loop {
     long nanos;
 
     /** Of its last execution; by then the context is the loop's own. */
-    int context;
+    Context context;
+
+    /** Some of its executions may not have been seen. */
+    public boolean partial;
 
     /** Nearest first. They are noted when it has repeated enough to matter. */
     List<Parent> parents = List.of();
@@ -40,16 +44,17 @@ public final class Loop {
 
     long establishedAt;
 
-    Loop(StatementHandle statement) {
-        this.statement = statement;
+    Loop(Context context) {
+        this.statement = context.statement();
+        this.context = context;
     }
 
     public StatementHandle statement() {
         return statement;
     }
 
-    public int context() {
-        return context;
+    public List<String> path() {
+        return context.path;
     }
 
     /** Whether all of it lay in one transaction, borrow or unbroken run. */

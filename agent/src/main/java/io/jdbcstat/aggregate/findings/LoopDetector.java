@@ -1,7 +1,9 @@
 package io.jdbcstat.aggregate.findings;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Detail;
-import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.sql.StatementKind;
 import java.util.ArrayList;
@@ -48,31 +50,33 @@ public final class LoopDetector {
         this.onEnd = onEnd;
     }
 
-    public void executed(Execution execution, long rows, long fetchNanos) {
-        StatementHandle handle = execution.handle;
-        boolean paused = execution.startNanos - lastEndNanos > PAUSE_NANOS && !execution.is(Execution.IN_TRANSACTION);
-        if (!inRequest && (paused || execution.is(Execution.AFTER_SKIPPED))) {
+    public void executed(Sample sample) {
+        StatementHandle handle = sample.handle;
+        boolean paused = sample.startNanos - lastEndNanos > PAUSE_NANOS && !sample.is(Event.IN_TRANSACTION);
+        // A drawn stretch may begin in the middle of a loop, whose tail must not join the next run of it.
+        boolean mayBeParent = sample.weight() != 1 && sample.rows >= MIN_REPEATS && !has(handle);
+        if (!inRequest && (paused || mayBeParent || sample.is(Event.AFTER_UNSENT))) {
             endAll();
         }
-        long nanos = Math.max(0, execution.elapsedNanos);
-        lastEndNanos = execution.startNanos + nanos;
-        Detail detail = execution.detail;
-        if (handle.kind == StatementKind.UTILITY || (detail != null && detail.batchEntries() != 0)) {
+        lastEndNanos = sample.startNanos + sample.nanos;
+        Detail detail = sample.detail;
+        if (handle.kind == StatementKind.UTILITY || (detail != null && detail.batchEntries != 0)) {
             return;
         }
         if (established > 0) {
             endChildrenOf(handle);
         }
-        int slot = slotOf(handle);
+        int slot = slotOf(sample.context);
         Loop loop = loops.get(slot);
         if (!inRequest && loop.lastUnit != unit && handle.kind == StatementKind.WRITE) {
-            loop = restart(slot, handle);
+            loop = restart(slot, sample.context);
         }
         loop.repeats++;
-        loop.rows += rows;
-        loop.nanos += nanos + fetchNanos;
-        loop.context = execution.context;
-        loop.lastRows = rows;
+        loop.rows += sample.rows;
+        loop.nanos += sample.nanos;
+        loop.context = sample.context;
+        loop.partial |= !inRequest && sample.weight() != 1;
+        loop.lastRows = sample.rows;
         loop.lastUnit = unit;
         loop.lastAt = ++position;
         usedAt[slot] = position;
@@ -100,18 +104,6 @@ public final class LoopDetector {
         }
     }
 
-    /** Executions that sent no event, and are taken to be like the others. */
-    public void skipped(StatementHandle handle, long count) {
-        for (int slot = 0; slot < size; slot++) {
-            Loop loop = loops.get(slot);
-            if (keys[slot] == handle.key && loop.repeats >= MIN_REPEATS) {
-                loop.rows += loop.rows * count / loop.repeats;
-                loop.nanos += loop.nanos / loop.repeats * count;
-                loop.repeats += count;
-            }
-        }
-    }
-
     /** A transaction has ended, or a connection was borrowed or returned. */
     public void unitEnded() {
         unit++;
@@ -119,7 +111,7 @@ public final class LoopDetector {
 
     public void endAll() {
         for (int slot = 0; slot < size && established > 0; slot++) {
-            restart(slot, loops.get(slot).statement);
+            restart(slot, loops.get(slot).context);
         }
         size = 0;
     }
@@ -134,14 +126,23 @@ public final class LoopDetector {
     }
 
     /** Lets go of some statements, also in slots that are not in use. One that runs again starts anew. */
-    public void forgetIf(Predicate<StatementHandle> isGone, StatementHandle placeholder) {
+    public void forgetIf(Predicate<StatementHandle> isGone, Context placeholder) {
         for (int slot = 0; slot < loops.size(); slot++) {
             if (isGone.test(loops.get(slot).statement)) {
                 established -= loops.get(slot).repeats >= MIN_REPEATS ? 1 : 0;
                 loops.set(slot, new Loop(placeholder));
-                keys[slot] = placeholder.key;
+                keys[slot] = placeholder.subject.key;
             }
         }
+    }
+
+    private boolean has(StatementHandle handle) {
+        for (int slot = 0; slot < size; slot++) {
+            if (keys[slot] == handle.key) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void endChildrenOf(StatementHandle handle) {
@@ -150,12 +151,13 @@ public final class LoopDetector {
             Loop.Parent parent =
                     loop.parents.isEmpty() ? null : loop.parentWithRows(NPlusOne.LEAST_ROWS, Double.MAX_VALUE);
             if (parent != null && parent.statement.key == handle.key) {
-                restart(slot, loop.statement);
+                restart(slot, loop.context);
             }
         }
     }
 
-    private int slotOf(StatementHandle handle) {
+    private int slotOf(Context context) {
+        StatementHandle handle = context.statement();
         for (int slot = 0; slot < size; slot++) {
             if (keys[slot] == handle.key) {
                 return slot;
@@ -170,25 +172,27 @@ public final class LoopDetector {
                 oldest = Math.min(oldest, usedAt[other]);
             }
         } else if (size++ == loops.size()) {
-            loops.add(new Loop(handle));
+            loops.add(new Loop(context));
         }
         keys[slot] = handle.key;
-        restart(slot, handle);
+        restart(slot, context);
         return slot;
     }
 
     /** Reports what the slot held, if that was a loop. */
-    private Loop restart(int slot, StatementHandle handle) {
+    private Loop restart(int slot, Context context) {
         Loop loop = loops.get(slot);
         if (loop.repeats >= MIN_REPEATS) {
             Loop ended = loop;
-            loop = new Loop(handle);
+            loop = new Loop(context);
             loop.lastAt = ended.lastAt;
             loops.set(slot, loop);
             established--;
             onEnd.accept(ended);
         }
-        loop.statement = handle;
+        loop.statement = context.statement();
+        loop.context = context;
+        loop.partial = false;
         loop.inRequest = inRequest;
         loop.repeats = 0;
         loop.rows = 0;

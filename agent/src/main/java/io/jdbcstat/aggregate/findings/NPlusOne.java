@@ -39,6 +39,7 @@ final class NPlusOne extends Rule {
         if (parent != null || loop.inRequest) {
             Case known = cases.at(place);
             if (known.occurred((double) loop.repeats, (double) loop.nanos, place.path(), nowMs)) {
+                known.partial = loop.partial;
                 known.precedingQueryId = parent == null ? null : parent.statement.queryId;
                 known.words = (loop.inRequest || loop.isInOneUnit() ? unitOf(known) : "a row on one thread")
                         + (parent == null ? "" : after(parent, loop));
@@ -86,9 +87,6 @@ final class NPlusOne extends Rule {
 
     @Override
     Verdict judge(Case of, @Nullable StatementRow row, CallSiteChooser chooser) {
-        return new Verdict(
-                "Ran " + (of.occurrences > 1 ? "up to " : "") + (long) of.worst + " times in " + of.words + ".",
-                Map.of("max_repeats", of.worst),
-                of);
+        return new Verdict("Ran " + of.times() + " in " + of.words + ".", Map.of("max_repeats", of.worst), of);
     }
 }

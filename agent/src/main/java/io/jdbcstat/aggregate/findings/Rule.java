@@ -1,7 +1,7 @@
 package io.jdbcstat.aggregate.findings;
 
 import io.jdbcstat.aggregate.table.StatementRow;
-import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stack.CallSiteChooser;
 import java.util.List;
@@ -42,7 +42,7 @@ abstract class Rule {
     }
 
     /** An execution that has a fetch size or literals. */
-    void executed(Cases cases, Execution execution, @Nullable String endpoint, long nowMs) {}
+    void executed(Cases cases, StatementHandle statement, Detail detail, @Nullable String endpoint, long nowMs) {}
 
     void loopEnded(Cases cases, Loop loop, Place place, long nowMs) {}
 

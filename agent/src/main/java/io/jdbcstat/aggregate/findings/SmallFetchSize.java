@@ -1,8 +1,8 @@
 package io.jdbcstat.aggregate.findings;
 
 import io.jdbcstat.aggregate.table.StatementRow;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Results;
+import io.jdbcstat.event.Detail;
+import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.sql.StatementKind;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Figure;
@@ -24,12 +24,12 @@ final class SmallFetchSize extends Rule {
     }
 
     @Override
-    void executed(Cases cases, Execution execution, @Nullable String endpoint, long nowMs) {
-        boolean small = execution.fetchSize <= MAX_SMALL_SIZE && execution.handle.kind != StatementKind.WRITE;
-        Case known =
-                small ? caseOfStatement(cases, execution.handle, endpoint) : cases.ofStatement(execution.handle.key);
-        if (known != null && execution.fetchSize != Results.NO_FETCH_SIZE) {
-            known.worst = execution.fetchSize;
+    void executed(Cases cases, StatementHandle statement, Detail detail, @Nullable String endpoint, long nowMs) {
+        boolean small =
+                detail.fetchSize > 0 && detail.fetchSize <= MAX_SMALL_SIZE && statement.kind != StatementKind.WRITE;
+        Case known = small ? caseOfStatement(cases, statement, endpoint) : cases.ofStatement(statement.key);
+        if (known != null && detail.fetchSize > 0) {
+            known.worst = detail.fetchSize;
             known.lastSeenMs = nowMs;
         }
     }

@@ -17,16 +17,16 @@ final class UnbatchedWrites extends Rule {
     @Override
     void loopEnded(Cases cases, Loop loop, Place place, long nowMs) {
         if (loop.statement.kind == StatementKind.WRITE && loop.repeats >= MIN_WRITES) {
-            cases.at(place).occurred((double) loop.repeats, (double) loop.nanos, place.path(), nowMs);
+            Case known = cases.at(place);
+            if (known.occurred((double) loop.repeats, (double) loop.nanos, place.path(), nowMs)) {
+                known.partial = loop.partial;
+            }
         }
     }
 
     @Override
     Verdict judge(Case of, @Nullable StatementRow row, CallSiteChooser chooser) {
         return new Verdict(
-                "Sent " + (of.occurrences > 1 ? "up to " : "") + (long) of.worst + " times, one by one, in "
-                        + unitOf(of) + ".",
-                Map.of("max_repeats", of.worst),
-                of);
+                "Sent " + of.times() + ", one by one, in " + unitOf(of) + ".", Map.of("max_repeats", of.worst), of);
     }
 }

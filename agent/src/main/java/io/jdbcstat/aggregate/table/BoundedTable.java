@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * every ten minutes. pg_stat_statements decays it at each eviction instead, which lets a long flood of one-off texts
  * wear down a busy row; by the clock it cannot.
  */
-public final class BoundedTable<R extends Row<R>> {
+public final class BoundedTable<R extends Row<R, ?>> {
     private static final int EVICTED_PERCENT = 5;
     private static final double DECAY_PER_MINUTE = Math.pow(0.5, 0.1);
 
-    private static final class LeastUsedFirst implements Comparator<Row<?>> {
+    private static final class LeastUsedFirst implements Comparator<Row<?, ?>> {
         @Override
-        public int compare(Row<?> a, Row<?> b) {
+        public int compare(Row<?, ?> a, Row<?, ?> b) {
             int byUsage = Double.compare(a.usage, b.usage);
             return byUsage != 0 ? byUsage : Long.compare(a.order, b.order);
         }
@@ -78,16 +78,18 @@ public final class BoundedTable<R extends Row<R>> {
         candidates.sort(new LeastUsedFirst());
         long rowsWanted = maxRows - (long) maxRows * EVICTED_PERCENT / 100;
         long bytesWanted = maxBytes - maxBytes * EVICTED_PERCENT / 100;
+        List<R> leaving = new ArrayList<>();
         for (R row : candidates) {
             if (rows.size() <= rowsWanted && bytes <= bytesWanted) {
                 break;
             }
             if (row.tableKey != otherKey) {
                 remove(row);
-                other.absorb(row);
-                evicted++;
+                leaving.add(row);
             }
         }
+        other.absorb(leaving);
+        evicted += leaving.size();
         weigh(other);
         return true;
     }

@@ -2,6 +2,7 @@ package io.jdbcstat.aggregate.table;
 
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.stack.CallSiteChooser;
+import io.jdbcstat.stats.Distribution;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
@@ -10,253 +11,242 @@ import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.WindowEndpoint;
+import io.jdbcstat.stats.analysis.Sums;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The running statistics of one endpoint. */
-public final class EndpointRow extends Row<EndpointRow> {
+public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     private static final int MAX_STATEMENTS = 512;
-    private static final int FIXED_BYTES = 700;
+    private static final int FIXED_BYTES = 900;
     private static final int PART_BYTES = 100;
     private static final int STEP_BYTES = 52;
 
     /** One statement's part in the endpoint. */
     public static final class Part {
-        final StatementKey key;
-        final long tableKey;
-        double calls;
-        long maxCalls;
-        double rows;
-        double execNanos;
-        List<String> path = List.of();
+        private final StatementKey key;
+        private double calls;
+        private long maxCalls;
+        private double rows;
+        private double execNanos;
+        private List<String> path = List.of();
 
         Part(StatementKey key) {
             this.key = key;
-            this.tableKey = Keys.ofStatement(key);
         }
 
-        public void add(double moreCalls, long inOneRequest, double moreRows, double moreNanos) {
-            calls += moreCalls;
-            maxCalls = Math.max(maxCalls, inOneRequest);
-            rows += moreRows;
-            execNanos += moreNanos;
-        }
-
-        void add(Part other) {
-            add(other.calls, other.maxCalls, other.rows, other.execNanos);
-        }
-
-        /** Whether a request with this many calls would be its worst so far, whose line is the one to show. */
-        public boolean wantsPath(long inOneRequest) {
-            return path.isEmpty() || inOneRequest > maxCalls;
-        }
-
-        public void sentFrom(List<String> frames) {
-            path = frames.isEmpty() ? path : frames;
+        /** The line to show is that of the request with most calls. */
+        public void noteRequest(long itsCalls, List<String> sentFrom) {
+            if ((itsCalls > maxCalls || path.isEmpty()) && !sentFrom.isEmpty()) {
+                path = sentFrom;
+            }
+            maxCalls = Math.max(maxCalls, itsCalls);
         }
     }
 
     public final String kind;
     public final String name;
-    public final RunningTotals totals = new RunningTotals(Figure.ALL);
-
-    private final RunningDistribution requests = new RunningDistribution();
     private final Long2ObjectHashMap<Part> parts = new Long2ObjectHashMap<>();
-    private boolean exact = true;
+    private final int maxParts;
+    private final long sinceMs;
     private long maxStatements;
-    private @Nullable RequestExample slowest;
-    private @Nullable RequestExample chattiest;
-    private long sinceMs;
-    private Totals atMinuteStart = Totals.NONE;
+    private List<RequestExample> examples = List.of();
+    private long slowestNanos = -1;
+    private long chattiest;
+    private boolean grown;
 
     EndpointRow(String kind, String name, long nowMs) {
+        super(Figure.ALL);
         this.kind = kind;
         this.name = name;
         this.sinceMs = nowMs;
+        // That of <none> is bounded by the table of statements.
+        this.maxParts = name.equals(EndpointStats.NONE) ? Integer.MAX_VALUE : MAX_STATEMENTS;
     }
 
     /** {@code continued}: it adds its time to an earlier request. */
-    public void addRequest(long nanos, long statements, boolean continued) {
-        totals.add(Figure.REQUEST_TIME, nanos / Moments.NANOS_PER_MS);
+    public void addRequest(long nanos, double weight, long statements, boolean continued) {
         if (continued) {
-            requests.moments.lengthen((double) nanos);
+            moments.add(new Unsampled(0, nanos, 0));
         } else {
-            totals.add(Figure.REQUESTS, 1);
-            requests.add(nanos);
+            moments.add(nanos, 1, weight);
+            latencies.add(weight, nanos);
         }
-        usage++;
-        maxStatements = Math.max(maxStatements, statements);
+        addRequests(continued ? 0 : 1, nanos, statements);
     }
 
-    /** Requests that were counted and not timed. */
-    public void addCounted(long count, long mostStatements) {
-        totals.add(Figure.REQUESTS, (double) count);
-        totals.add(Figure.REQUEST_TIME, count * requests.moments.mean() / Moments.NANOS_PER_MS);
-        requests.addUntimed((double) count);
-        usage += (double) count;
-        maxStatements = Math.max(maxStatements, mostStatements);
-        exact = false;
+    /**
+     * Adds requests that sent no event for their end.
+     *
+     * @param skipped executions that its requests only counted
+     * @param unfollowed requests whose SQL went to {@code <other>}
+     */
+    public void addRequests(Unsampled requests, long mostStatements, long skipped, long unfollowed) {
+        moments.add(requests);
+        addRequests(requests.count(), requests.nanos(), mostStatements);
+        add(Figure.CALLS, (double) skipped);
+        if (unfollowed > 0) {
+            double missing = unfollowed * Math.max(1, own(Figure.CALLS) / Math.max(1, own(Figure.REQUESTS)));
+            add(Figure.CALLS_VARIANCE, missing * missing);
+            addRequests(unfollowed, Math.round(unfollowed * moments.mean()), 0);
+            moments.add(new Unsampled(unfollowed, Math.round(unfollowed * moments.mean()), 0));
+        }
+        markEstimated();
     }
 
-    public @Nullable Part part(long statement) {
-        return parts.get(statement);
+    private void addRequests(long count, long nanos, long mostStatements) {
+        add(Figure.REQUESTS, (double) count);
+        add(Figure.REQUEST_TIME, nanos / Moments.NANOS_PER_MS);
+        usage += (double) Math.max(1, count);
+        noteStatements(mostStatements);
+    }
+
+    public void noteStatements(long inOneRequest) {
+        maxStatements = Math.max(maxStatements, inOneRequest);
+    }
+
+    /** Moves a request's figures here. */
+    public void take(RunningTotals figures) {
+        figures.moveTo(minute);
+    }
+
+    public Part addStatement(StatementRow row, double calls, double rows, double nanos) {
+        return addStatement(row.tableKey, row.key, calls, rows, nanos);
+    }
+
+    /** It adds to the endpoint's rows and time, but not to its calls: those are counted even where these are estimated. */
+    public Part addStatement(long tableKey, StatementKey key, double calls, double rows, double nanos) {
+        add(Figure.ROWS, rows);
+        add(Figure.EXEC_TIME, nanos / Moments.NANOS_PER_MS);
+        return addToPart(tableKey, key, calls, rows, nanos);
     }
 
     /** Past the bound it is that of {@code <other>}. */
-    public Part part(StatementKey key) {
-        long statement = Keys.ofStatement(key);
-        Part part = parts.get(statement);
-        if (part == null && parts.size() >= MAX_STATEMENTS && statement != 0) {
-            return part(StatementKey.OTHER);
+    private Part addToPart(long tableKey, StatementKey key, double calls, double rows, double nanos) {
+        Part part = parts.get(tableKey);
+        if (part == null && parts.size() >= maxParts && tableKey != 0) {
+            return addToPart(0, StatementKey.OTHER, calls, rows, nanos);
         }
         if (part == null) {
             part = new Part(key);
-            parts.put(statement, part);
+            parts.put(tableKey, part);
+            grown = true;
         }
+        part.calls += calls;
+        part.rows += rows;
+        part.execNanos += nanos;
         return part;
     }
 
+    /** Whether it needs to be weighed again. */
+    public boolean hasGrown() {
+        boolean was = grown;
+        grown = false;
+        return was;
+    }
+
     /** A statement that has lost its row counts as {@code <other>}, and starts from nothing if it comes back. */
-    void forgetRowless(BoundedTable<StatementRow> statements) {
+    void forgetRowless(Tables tables) {
         List<Part> rowless = new ArrayList<>(0);
-        for (Iterator<Part> all = parts.values().iterator(); all.hasNext(); ) {
-            Part part = all.next();
-            if (part.tableKey != 0 && statements.get(part.tableKey) == null) {
+        for (var all = parts.entrySet().iterator(); all.hasNext(); ) {
+            all.next();
+            if (all.getLongKey() != 0 && tables.statements.get(all.getLongKey()) == null) {
+                rowless.add(all.getValue());
                 all.remove();
-                rowless.add(part);
             }
         }
         for (Part part : rowless) {
-            part(StatementKey.OTHER).add(part);
+            addToPart(0, StatementKey.OTHER, part.calls, part.rows, part.execNanos)
+                    .noteRequest(part.maxCalls, List.of());
         }
     }
 
     void resetExtremes() {
-        requests.moments.resetExtremes();
-    }
-
-    public void markEstimated() {
-        exact = false;
+        moments.resetExtremes();
+        inherited = inherited == null ? null : Extremes.reset(inherited);
     }
 
     public boolean wantsExample(long nanos, long statements) {
-        return statements > 0
-                && (slowest == null
-                        || chattiest == null
-                        || nanos / Moments.NANOS_PER_MS > slowest.requestTime()
-                        || statements > chattiest.statements());
+        return statements > 0 && (nanos > slowestNanos || statements > chattiest);
     }
 
     public void addExample(RequestExample example) {
-        slowest = slowest == null || example.requestTime() > slowest.requestTime() ? example : slowest;
-        chattiest = chattiest == null || example.statements() > chattiest.statements() ? example : chattiest;
+        examples = Sums.examples(examples, List.of(example));
+        slowestNanos = Math.max(slowestNanos, Math.round(example.requestTime() * Moments.NANOS_PER_MS));
+        chattiest = Math.max(chattiest, example.statements());
+        grown = true;
     }
 
-    /** Adds saved figures. They belong to no minute of this run. */
-    public void restoreSums(EndpointStats saved) {
-        totals.add(saved.totals());
-        atMinuteStart = atMinuteStart.plus(saved.totals());
-        requests.restore(saved.requestTime());
-        exact &= saved.exact();
-        maxStatements = Math.max(maxStatements, saved.maxStatements());
-        sinceMs = Math.min(sinceMs, saved.statsSince().toEpochMilli());
-        usage += saved.requests();
+    @Override
+    EndpointStats sum(EndpointStats first, EndpointStats second) {
+        return Sums.of(first, second);
     }
 
-    public void restore(EndpointStats saved, PathPool pool) {
-        restoreSums(saved);
-        for (EndpointStatement from : saved.byStatement()) {
-            Part part = part(from.key());
-            part.add(from.calls(), from.maxCalls(), from.rows(), from.totalExecTime() * Moments.NANOS_PER_MS);
-            part.sentFrom(from.callSite() == null ? List.of() : pool.intern(List.of(from.callSite())));
-        }
-        for (RequestExample example : saved.examples()) {
-            addExample(example);
+    /** Its statements join this run's, since they must follow the table's evictions. */
+    @Override
+    public void inherit(EndpointStats more) {
+        super.inherit(more.withDetails(List.of(), more.examples()));
+        usage += more.requests();
+        for (EndpointStatement from : more.byStatement()) {
+            double nanos = from.totalExecTime() * Moments.NANOS_PER_MS;
+            addToPart(Keys.ofStatement(from.key()), from.key(), from.calls(), from.rows(), nanos)
+                    .noteRequest(from.maxCalls(), from.callSite() == null ? List.of() : List.of(from.callSite()));
         }
     }
 
     @Override
-    void absorb(EndpointRow evicted) {
-        totals.add(evicted.totals.toTotals());
-        atMinuteStart = atMinuteStart.plus(evicted.atMinuteStart);
-        requests.add(evicted.requests);
-        exact &= evicted.exact;
-        maxStatements = Math.max(maxStatements, evicted.maxStatements);
-        for (Part part : evicted.parts.values()) {
-            part(part.key).add(part);
-        }
+    EndpointStats asOther() {
+        return Sums.asOther(toStats(path -> null));
     }
 
-    /**
-     * Statements that have left the table count as {@code <other>}.
-     *
-     * @param more parts that the statements' own rows keep
-     */
-    public EndpointStats toStats(Tables tables, CallSiteChooser chooser, List<Part> more) {
-        Map<StatementKey, Part> live = new HashMap<>();
-        List<Part> all = new ArrayList<>(parts.values());
-        all.addAll(more);
-        for (Part part : all) {
-            StatementKey key = tables.statements.get(part.tableKey) != null ? part.key : StatementKey.OTHER;
-            Part sum = live.computeIfAbsent(key, Part::new);
-            sum.add(part);
-            sum.sentFrom(key.equals(StatementKey.OTHER) ? List.of() : part.path);
-        }
-        List<EndpointStatement> byStatement = live.values().stream()
+    /** Statements that have left the table count as {@code <other>}. */
+    public EndpointStats toStats(Tables tables, CallSiteChooser chooser) {
+        forgetRowless(tables);
+        return toStats(chooser::siteOf);
+    }
+
+    private EndpointStats toStats(Function<List<String>, @Nullable String> siteOf) {
+        List<EndpointStatement> byStatement = parts.values().stream()
                 .map(part -> new EndpointStatement(
                         part.key,
                         part.calls,
                         part.maxCalls,
                         part.rows,
                         part.execNanos / Moments.NANOS_PER_MS,
-                        chooser.siteOf(part.path)))
+                        part.key.equals(StatementKey.OTHER) ? null : siteOf.apply(part.path)))
                 .sorted(Comparator.comparingDouble(part -> -part.totalExecTime()))
                 .toList();
-        List<RequestExample> examples = new ArrayList<>();
-        if (slowest != null && chattiest != null) {
-            examples.add(slowest);
-            if (chattiest.statements() > slowest.statements()) {
-                examples.add(chattiest);
-            }
-        }
-        return new EndpointStats(
+        EndpointStats sum = withInherited(new EndpointStats(
                 name,
                 kind,
                 exact,
-                totals.toTotals(),
+                ownTotals(),
                 maxStatements,
-                requests.toDistribution(),
-                byStatement,
-                List.copyOf(examples),
-                Instant.ofEpochMilli(sinceMs));
+                new Distribution(moments.toTiming(), latencies.all()),
+                List.of(),
+                examples,
+                Instant.ofEpochMilli(sinceMs)));
+        return sum.withDetails(byStatement, sum.examples());
     }
 
     @Override
     double minuteTime() {
-        return totals.get(Figure.REQUEST_TIME) - atMinuteStart.get(Figure.REQUEST_TIME);
+        return minute.get(Figure.REQUEST_TIME);
     }
 
     /** What the running minute has added; null if nothing. */
     @Nullable
     WindowEndpoint minute(boolean withHistogram) {
-        Totals gain = totals.toTotals().minus(atMinuteStart);
-        if (gain.count(Figure.REQUESTS) + gain.count(Figure.CALLS) + gain.count(Figure.TRANSACTIONS) == 0) {
+        Totals gain = minuteGain();
+        if (gain.get(Figure.REQUESTS) + gain.get(Figure.CALLS) + gain.get(Figure.TRANSACTIONS) == 0) {
             return null;
         }
-        return new WindowEndpoint(name, gain, withHistogram ? requests.latencies.minute() : null);
-    }
-
-    @Override
-    void closeMinute() {
-        atMinuteStart = totals.toTotals();
-        requests.latencies.closeMinute();
+        return new WindowEndpoint(name, gain, withHistogram ? minuteLatencies() : null);
     }
 
     @Override
@@ -267,16 +257,17 @@ public final class EndpointRow extends Row<EndpointRow> {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
     long bytes() {
-        int steps = (slowest == null ? 0 : slowest.steps().size())
-                + (chattiest == null || chattiest == slowest
-                        ? 0
-                        : chattiest.steps().size());
-        return FIXED_BYTES
-                + name.length()
-                + requests.bytes()
-                + (long) parts.size() * PART_BYTES
-                + (long) steps * STEP_BYTES;
+        long bytes =
+                FIXED_BYTES + name.length() + latencies.bytes() + (long) parts.size() * PART_BYTES + bytesOf(examples);
+        return bytes + (inherited == null ? 0 : FIXED_BYTES + bytesOf(inherited.examples()));
+    }
+
+    private static long bytesOf(List<RequestExample> examples) {
+        long bytes = 0;
+        for (RequestExample example : examples) {
+            bytes += (long) example.steps().size() * STEP_BYTES;
+        }
+        return bytes;
     }
 }

@@ -3,6 +3,7 @@ package io.jdbcstat.aggregate.table;
 import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.stats.Histogram;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A row's histogram: an open sketch for this minute, and the earlier minutes packed. A sample touches only the first. */
@@ -11,15 +12,6 @@ final class Latencies {
     private static final int SPARE_BINS = 128;
 
     private static final int PACKED_BIN_BYTES = Short.BYTES + Double.BYTES;
-
-    /** By nanosecond. Only such short executions come by the million, and the logarithm is a third of a sample's cost. */
-    private static final short[] SHORT_INDEXES = new short[4096];
-
-    static {
-        for (int nanos = 0; nanos < SHORT_INDEXES.length; nanos++) {
-            SHORT_INDEXES[nanos] = (short) Histogram.MAPPING.index(Math.max(1, nanos));
-        }
-    }
 
     private static final int WAITING_SAMPLES = 32;
 
@@ -33,9 +25,8 @@ final class Latencies {
     private @Nullable Store minute;
     private Histogram earlier = Histogram.EMPTY;
 
-    void add(double weight, double nanos) {
-        int bin =
-                nanos < SHORT_INDEXES.length ? SHORT_INDEXES[Math.max(0, (int) nanos)] : Histogram.MAPPING.index(nanos);
+    void add(double weight, long nanos) {
+        int bin = Histogram.MAPPING.index((double) Math.max(1, nanos));
         if (weight != 1) {
             open().add(bin, weight);
             return;
@@ -53,25 +44,13 @@ final class Latencies {
         waitingCount = 0;
     }
 
-    int prefetch() {
-        return waiting[waitingCount];
-    }
-
-    void add(Latencies other) {
-        other.addWaiting();
-        if (other.minute != null) {
-            open().mergeWith(other.minute);
-        }
-        addEarlier(other.earlier);
-    }
-
-    void addEarlier(Histogram histogram) {
-        earlier = earlier.plus(histogram);
-    }
-
     Histogram minute() {
+        if (minute == null) {
+            // A row that has run a few times, as in a flood, needs no sketch.
+            return Histogram.of(Arrays.copyOf(waiting, waitingCount));
+        }
         addWaiting();
-        return minute == null ? Histogram.EMPTY : Histogram.of(minute);
+        return Histogram.of(minute);
     }
 
     Histogram all() {
@@ -81,6 +60,7 @@ final class Latencies {
     void closeMinute() {
         earlier = all();
         minute = null;
+        waitingCount = 0;
     }
 
     long bytes() {

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last 15 minutes. A minute is the difference between a row's totals and those at its start, so it costs an
+ * The last 15 minutes.  A row counts into the running minute, so that costs an
  * execution nothing. Minutes follow the wall clock, so that those of different JVMs line up; their lengths come from the
  * monotonic one.
  */
@@ -163,7 +163,7 @@ public final class MinuteWindows {
                 List.copyOf(endpoints.values()));
     }
 
-    private static <R extends Row<R>> List<R> mostTimeFirst(List<R> rows) {
+    private static <R extends Row<R, ?>> List<R> mostTimeFirst(List<R> rows) {
         rows.sort(Comparator.comparingDouble(row -> -row.minuteTime()));
         return rows;
     }

@@ -3,8 +3,8 @@ package io.jdbcstat.aggregate.table;
 import io.jdbcstat.stats.Timing;
 
 /**
- * Weighted running moments of a duration in nanoseconds. The sums are of distances from an origin, which moves to the
- * mean whenever the count has doubled. So they stay accurate for any count, and a sample needs no division.
+ * The running moments of a duration in nanoseconds. The count and the total are of all; the spread is that of the
+ * samples. Their distances are from the first of them, so they stay accurate far from zero.
  */
 final class Moments {
     static final double NANOS_PER_MS = 1e6;
@@ -12,51 +12,37 @@ final class Moments {
     double count;
     double total;
     private double origin;
+    private double weights;
     private double distances;
     private double squaredDistances;
-    private double recentreAt;
     private long min = Long.MAX_VALUE;
     private long max = -1;
 
-    void add(double weight, double nanos) {
-        if (count >= recentreAt) {
-            recentre(nanos);
-        }
-        double distance = nanos - origin;
-        count += weight;
-        total += weight * nanos;
+    /** A sample that stands for {@code scale} in the sums, and for {@code weight} in the spread. */
+    void add(long nanos, double scale, double weight) {
+        origin = weights == 0 ? (double) nanos : origin;
+        double distance = (double) nanos - origin;
+        count += scale;
+        total += scale * nanos;
+        weights += weight;
         distances += weight * distance;
         squaredDistances += weight * distance * distance;
-    }
-
-    /** Reads its first and its last field. */
-    double prefetch() {
-        return count + (double) max;
-    }
-
-    /** Adds time to durations that are counted already. */
-    void lengthen(double nanos) {
-        total += nanos;
-    }
-
-    private void recentre(double next) {
-        squaredDistances = squaredDeviations();
-        origin = count == 0 ? next : mean();
-        distances = 0;
-        recentreAt = 2 * count;
-    }
-
-    private double squaredDeviations() {
-        return count == 0 ? 0 : Math.max(0, squaredDistances - distances * distances / count);
-    }
-
-    void observeExtreme(long nanos) {
         min = Math.min(min, nanos);
         max = Math.max(max, nanos);
     }
 
+    void add(Unsampled more) {
+        count += (double) more.count();
+        total += (double) more.nanos();
+        if (more.count() > 0 && more.maxNanos() > 0) {
+            // The least is unknown, but it is no more than the mean.
+            min = Math.min(min, more.nanos() / more.count());
+            max = Math.max(max, more.maxNanos());
+        }
+    }
+
     double mean() {
-        return count == 0 ? 0 : origin + distances / count;
+        return count == 0 ? 0 : total / count;
     }
 
     void resetExtremes() {
@@ -64,26 +50,13 @@ final class Moments {
         max = -1;
     }
 
-    void add(Timing timing) {
-        Timing sum = toTiming().plus(timing);
-        count = sum.count();
-        total = sum.total() * NANOS_PER_MS;
-        origin = sum.mean() * NANOS_PER_MS;
-        distances = 0;
-        recentreAt = 0;
-        squaredDistances = sum.squaredDeviations() * NANOS_PER_MS * NANOS_PER_MS;
-        if (timing.max() > 0) {
-            observeExtreme(Math.round(timing.min() * NANOS_PER_MS));
-            observeExtreme(Math.round(timing.max() * NANOS_PER_MS));
-        }
-    }
-
     Timing toTiming() {
+        double deviations = weights == 0 ? 0 : (squaredDistances - distances * distances / weights) * count / weights;
         return new Timing(
                 count,
                 total / NANOS_PER_MS,
                 max < 0 ? 0 : min / NANOS_PER_MS,
                 max < 0 ? 0 : max / NANOS_PER_MS,
-                squaredDeviations() / NANOS_PER_MS / NANOS_PER_MS);
+                Math.max(0, deviations) / NANOS_PER_MS / NANOS_PER_MS);
     }
 }

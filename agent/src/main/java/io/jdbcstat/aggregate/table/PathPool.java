@@ -1,6 +1,7 @@
 package io.jdbcstat.aggregate.table;
 
 import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.CallSite;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,6 +63,30 @@ public final class PathPool {
                 }
             }
         }
+    }
+
+    void keepAll(List<CallSite> sites) {
+        for (CallSite site : sites) {
+            for (CallPath path : site.stacks()) {
+                keep(path.frames());
+            }
+        }
+    }
+
+    /** The same sites, with their paths from this pool. */
+    public List<CallSite> internAll(List<CallSite> sites) {
+        return sites.stream()
+                .map(site -> new CallSite(
+                        intern(List.of(site.frame())).get(0),
+                        site.calls(),
+                        site.totalExecTime(),
+                        site.idleInTransactionTime(),
+                        site.stacks().stream()
+                                .map(path -> new CallPath(
+                                        intern(path.frames()), path.calls(), path.totalExecTime(), path.samples()))
+                                .toList(),
+                        site.samples()))
+                .toList();
     }
 
     boolean isFull() {

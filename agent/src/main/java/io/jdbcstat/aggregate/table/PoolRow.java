@@ -1,74 +1,79 @@
 package io.jdbcstat.aggregate.table;
 
-import io.jdbcstat.event.Borrowed;
-import io.jdbcstat.event.Returned;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.stack.CallSiteChooser;
+import io.jdbcstat.stats.BorrowSite;
+import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.PoolStats;
+import io.jdbcstat.stats.analysis.Sums;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** The running statistics of one pool. */
-public final class PoolRow {
+public final class PoolRow extends Inheritor<PoolStats> {
+    public final Callers callers = new Callers();
     private final String name;
     private final RunningDistribution waits = new RunningDistribution();
     private final RunningDistribution holds = new RunningDistribution();
-    final Callers callers = new Callers();
     private long failures;
     private long timeouts;
-    boolean exact = true;
 
     PoolRow(String name) {
         this.name = name;
     }
 
-    public void add(Borrowed borrow) {
-        waits.add(borrow.waitNanos);
-        boolean timedOut = borrow.outcome == Borrowed.Outcome.TIMED_OUT;
-        timeouts += timedOut ? 1 : 0;
-        failures += timedOut || borrow.outcome == Borrowed.Outcome.FAILED ? 1 : 0;
+    public void addWait(long header, long nanos) {
+        waits.add(nanos, Event.weight(header));
+        failures += Event.is(header, Event.FAILED) ? 1 : 0;
+        timeouts += Event.is(header, Event.TIMED_OUT) ? 1 : 0;
     }
 
-    /** {@code path}: of the borrow; empty if no stack was taken. */
-    public void add(Returned returned, List<String> path, int weight) {
-        holds.add(returned.holdNanos);
-        if (returned.costly) {
-            callers.addCostly(returned.holdNanos, 1);
-        }
-        if (!path.isEmpty()) {
-            callers.add(path, weight, returned.holdNanos, returned.costly, holds.moments);
-        }
-        if (!path.isEmpty() || returned.costly || ((long) holds.moments.count & 63) == 0) {
-            callers.steer(returned.pool, holds.moments.count, holds.moments.total, returned.holdNanos, false);
-        }
+    public void addHold(long nanos, double weight) {
+        holds.add(nanos, weight);
     }
 
-    public void addCounted(long moreWaits, long moreFailures, long moreTimeouts, long moreHolds) {
-        waits.addUntimed((double) moreWaits);
-        holds.addUntimed((double) moreHolds);
+    public void addWaits(Unsampled more, long moreFailures, long moreTimeouts) {
+        waits.moments.add(more);
         failures += moreFailures;
         timeouts += moreTimeouts;
-        exact = false;
+        markEstimated();
     }
 
-    public void restore(PoolStats saved, PathPool pool) {
-        waits.restore(saved.waits());
-        holds.restore(saved.holds());
-        failures += saved.failures();
-        timeouts += saved.timeouts();
-        exact &= saved.exact();
-        callers.restore(
-                CallSiteChooser.asCallSites(saved.borrowSites()), saved.holds().timing(), pool);
+    public void addHolds(Unsampled more) {
+        holds.moments.add(more);
+        markEstimated();
+    }
+
+    @Override
+    PoolStats sum(PoolStats first, PoolStats second) {
+        return Sums.of(first, second);
+    }
+
+    /** The connections that were out then are gone with their JVM. */
+    @Override
+    public void inherit(PoolStats saved) {
+        List<BorrowSite> sites = saved.borrowSites().stream()
+                .filter(site -> site.borrows() > 0)
+                .map(site -> new BorrowSite(
+                        site.frame(), site.borrows(), site.totalHoldTime(), site.samples(), 0, site.stacks()))
+                .toList();
+        super.inherit(new PoolStats(
+                name, saved.waits(), saved.failures(), saved.timeouts(), saved.holds(), sites, saved.exact(), 0));
     }
 
     void resetExtremes() {
         waits.moments.resetExtremes();
         holds.moments.resetExtremes();
+        inherited = inherited == null ? null : Extremes.reset(inherited);
     }
 
     PoolStats toStats() {
-        PoolStats sums = new PoolStats(
+        PoolStats own = new PoolStats(
                 name, waits.toDistribution(), failures, timeouts, holds.toDistribution(), List.of(), exact, 0);
-        return CallSiteChooser.withSites(sums, callers.toSites(holds.moments, 0), Map.of());
+        List<CallSite> sites = new ArrayList<>(callers.toSites(holds.moments, 0));
+        sites.addAll(CallSiteChooser.asCallSites(inherited == null ? List.of() : inherited.borrowSites()));
+        return CallSiteChooser.withSites(withInherited(own), sites, Map.of());
     }
 
     long bytes() {

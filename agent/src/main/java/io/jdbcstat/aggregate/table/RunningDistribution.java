@@ -9,31 +9,10 @@ final class RunningDistribution {
     final Moments moments = new Moments();
     final Latencies latencies = new Latencies();
 
-    void add(long nanos) {
-        moments.observeExtreme(nanos);
-        add(1, (double) nanos);
-    }
-
-    void add(double weight, double nanos) {
-        moments.add(weight, nanos);
+    /** {@code weight}: how many it stands for in the percentiles. */
+    void add(long nanos, double weight) {
+        moments.add(nanos, 1, weight);
         latencies.add(weight, nanos);
-    }
-
-    /** Some that were counted and not timed. They are taken to be of the mean length, and stay out of the histogram. */
-    void addUntimed(double count) {
-        if (count > 0) {
-            moments.add(count, moments.mean());
-        }
-    }
-
-    void add(RunningDistribution other) {
-        moments.add(other.moments.toTiming());
-        latencies.add(other.latencies);
-    }
-
-    void restore(Distribution saved) {
-        moments.add(saved.timing());
-        latencies.addEarlier(saved.histogram());
     }
 
     Distribution toDistribution() {

@@ -1,6 +1,9 @@
 package io.jdbcstat.aggregate.table;
 
+import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Keys;
+import io.jdbcstat.event.Pool;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.PoolStats;
@@ -76,6 +79,10 @@ public final class Tables {
         return statements.get(Keys.ofStatement(key)) != null;
     }
 
+    public EndpointRow endpoint(Endpoint endpoint) {
+        return endpoint(endpoint.key, endpoint.kind, endpoint.name);
+    }
+
     public EndpointRow endpoint(long key, String kind, String name) {
         if (key == NONE_KEY) {
             return none();
@@ -105,6 +112,10 @@ public final class Tables {
         return all;
     }
 
+    public TransactionRow transactions(Database database) {
+        return transactions(database.key, database.label, database.user);
+    }
+
     public TransactionRow transactions(long key, String db, @Nullable String user) {
         TransactionRow row = transactions.get(key);
         if (row == null && transactions.size() >= MAX_SIDE_ROWS && key != OTHER_KEY) {
@@ -115,6 +126,10 @@ public final class Tables {
             transactions.put(key, row);
         }
         return row;
+    }
+
+    public PoolRow pool(Pool pool) {
+        return pool(pool.key, pool.name);
     }
 
     public PoolRow pool(long key, String name) {
@@ -158,8 +173,11 @@ public final class Tables {
     /** After statements have been removed. */
     public void forgetRowless() {
         for (EndpointRow row : endpoints.rows()) {
-            row.forgetRowless(statements);
+            row.forgetRowless(this);
             endpoints.weigh(row);
+        }
+        if (none != null) {
+            none.forgetRowless(this);
         }
     }
 
@@ -202,16 +220,16 @@ public final class Tables {
     /** We cannot tell what ran while recording was off. */
     public void markAllEstimated() {
         for (StatementRow row : statements.rows()) {
-            row.markEstimated(0);
+            row.markEstimated();
         }
         for (EndpointRow row : allEndpoints()) {
             row.markEstimated();
         }
         for (TransactionRow row : transactions.values()) {
-            row.exact = false;
+            row.markEstimated();
         }
         for (PoolRow row : pools.values()) {
-            row.exact = false;
+            row.markEstimated();
         }
     }
 
@@ -220,12 +238,15 @@ public final class Tables {
         endpoints.clear();
         none = null;
         transactions.clear();
+        for (PoolRow row : pools.values()) {
+            row.callers.retire();
+        }
         pools.clear();
         paths.clear();
     }
 
     public long bytes() {
-        long bytes = statements.bytes() + endpoints.bytes() + paths.bytes();
+        long bytes = statements.bytes() + endpoints.bytes() + paths.bytes() + (none == null ? 0 : none.bytes());
         for (TransactionRow row : transactions.values()) {
             bytes += row.bytes();
         }

@@ -1,68 +1,65 @@
 package io.jdbcstat.aggregate.table;
 
-import io.jdbcstat.event.TransactionEnd;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.stats.TransactionStats;
+import io.jdbcstat.stats.analysis.Sums;
 import org.jspecify.annotations.Nullable;
 
 /** The running statistics of one database's transactions. */
-public final class TransactionRow {
+public final class TransactionRow extends Inheritor<TransactionStats> {
     private final String db;
     private final @Nullable String user;
     private final RunningDistribution commits = new RunningDistribution();
     private final RunningDistribution rollbacks = new RunningDistribution();
     private final RunningDistribution lengths = new RunningDistribution();
     private long failures;
-    private double statements;
-    boolean exact = true;
+    private long statements;
 
     TransactionRow(String db, @Nullable String user) {
         this.db = db;
         this.user = user;
     }
 
-    public void add(TransactionEnd end) {
-        (end.committed ? commits : rollbacks).add(end.nanos);
-        failures += end.failed ? 1 : 0;
-        if (end.statements > 0) {
-            lengths.add(end.lengthNanos);
-            statements += end.statements;
+    /** {@code inside}: its statements; 0 if no transaction was open. */
+    public void add(long header, long nanos, long lengthNanos, long inside) {
+        (Event.kind(header) == Event.COMMIT ? commits : rollbacks).add(nanos, Event.weight(header));
+        failures += Event.is(header, Event.FAILED) ? 1 : 0;
+        if (inside > 0) {
+            lengths.add(lengthNanos, Event.weight(header));
+            statements += inside;
         }
     }
 
-    public void addCounted(long moreCommits, long moreRollbacks, long moreFailures, long transactions, long inside) {
-        commits.addUntimed((double) moreCommits);
-        rollbacks.addUntimed((double) moreRollbacks);
-        lengths.addUntimed((double) transactions);
+    public void add(boolean committed, Unsampled ends, long moreFailures, Unsampled moreLengths, long inside) {
+        (committed ? commits : rollbacks).moments.add(ends);
+        lengths.moments.add(moreLengths);
         failures += moreFailures;
-        statements += (double) inside;
-        exact = false;
+        statements += inside;
+        markEstimated();
     }
 
-    public void restore(TransactionStats saved) {
-        commits.restore(saved.commits());
-        rollbacks.restore(saved.rollbacks());
-        lengths.restore(saved.length());
-        failures += saved.failures();
-        statements += saved.statements();
-        exact &= saved.exact();
+    @Override
+    TransactionStats sum(TransactionStats first, TransactionStats second) {
+        return Sums.of(first, second);
     }
 
     void resetExtremes() {
         commits.moments.resetExtremes();
         rollbacks.moments.resetExtremes();
         lengths.moments.resetExtremes();
+        inherited = inherited == null ? null : Extremes.reset(inherited);
     }
 
     TransactionStats toStats() {
-        return new TransactionStats(
+        return withInherited(new TransactionStats(
                 db,
                 user,
                 commits.toDistribution(),
                 rollbacks.toDistribution(),
                 failures,
                 lengths.toDistribution(),
-                statements,
-                exact);
+                (double) statements,
+                exact));
     }
 
     long bytes() {

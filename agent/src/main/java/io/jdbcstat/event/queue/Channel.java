@@ -12,7 +12,7 @@ public record Channel(Status status, Clock clock, ParcelQueues queues, Tallies t
                 clock,
                 queues,
                 new Tallies(queues.stripeCount()),
-                new StackBudget(queues, clock.coarseNanos),
+                new StackBudget(queues, clock.nanoTime()),
                 log);
     }
 }

@@ -1,7 +1,6 @@
 package io.jdbcstat.event.queue;
 
 import io.jdbcstat.event.Parcel;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -14,12 +13,6 @@ import org.jspecify.annotations.Nullable;
  * at its queue moves to the next. An offer never waits. The total capacity is fixed, whatever the number of cores.
  */
 public final class ParcelQueues {
-    /** The levels of {@link #pressure}: under half full, from a half, and from seven eighths. */
-    public static final int RELAXED = 0;
-
-    public static final int FILLING = 1;
-    public static final int FULL = 2;
-
     /** What an offer came to. */
     public enum Offer {
         TAKEN,
@@ -29,18 +22,13 @@ public final class ParcelQueues {
 
     private static final int CAPACITY = 1 << 13;
     private static final int MIN_CAPACITY_EACH = 1 << 7;
-    private static final int PARCEL_BYTES = 1100;
 
     /** Dropped weights are summed in fixed point. */
     private static final double DROPPED_SCALE = 1024;
 
     private final Stripe[] stripes;
     private final LongAdder dropped = new LongAdder();
-    private final AtomicInteger pressure = new AtomicInteger();
     private final AtomicReference<@Nullable Thread> sleeper = new AtomicReference<>();
-
-    /** The aggregator has had nothing to do for a while, and sleeps long. Aggregator only. */
-    private volatile boolean dormant;
 
     ParcelQueues(int cores) {
         int count = Math.min(CAPACITY / MIN_CAPACITY_EACH, Integer.highestOneBit(Math.max(1, 2 * cores - 1)));
@@ -51,51 +39,24 @@ public final class ParcelQueues {
     }
 
     public Offer offer(int stripe, Parcel parcel) {
-        Offer offer = stripe(stripe).offer(parcel);
-        if (offer == Offer.REFUSED) {
-            raisePressure(FULL);
-        }
-        if (offer == Offer.REFUSED || dormant) {
-            wakeAggregator();
-        }
-        return offer;
+        return stripe(stripe).offer(parcel);
     }
 
-    /** Looks at how full a queue is. That reads the consumer's cache line, so producers do it only now and then. */
-    public void gauge(int stripe) {
+    /**
+     * How many eighths of a queue are taken. From one, the aggregator is woken. That reads the consumer's cache line,
+     * so producers do it only now and then.
+     */
+    public int gauge(int stripe) {
         int eighths = 8 * stripe(stripe).size() / stripe(stripe).capacity;
         if (eighths >= 1) {
             wakeAggregator();
         }
-        if (eighths >= 4) {
-            raisePressure(eighths >= 7 ? FULL : FILLING);
-        }
-    }
-
-    public int pressure() {
-        return pressure.get();
-    }
-
-    private void raisePressure(int level) {
-        int seen = pressure.get();
-        if (seen < level) {
-            pressure.compareAndSet(seen, level);
-        }
-    }
-
-    /** Aggregator only. */
-    public void relax() {
-        if (pressure.get() != RELAXED) {
-            pressure.set(RELAXED);
-        }
+        return eighths;
     }
 
     /** Aggregator only: null when it has woken. */
-    public void noteSleeping(@Nullable Thread aggregator, boolean forLong) {
+    public void noteSleeping(@Nullable Thread aggregator) {
         sleeper.set(aggregator);
-        if (dormant != forLong) {
-            dormant = forLong;
-        }
     }
 
     public void wakeAggregator() {
@@ -126,7 +87,7 @@ public final class ParcelQueues {
     public long bytes() {
         long bytes = (long) CAPACITY * Integer.BYTES;
         for (Stripe stripe : stripes) {
-            bytes += (long) stripe.size() * PARCEL_BYTES;
+            bytes += (long) stripe.size() * Parcel.BYTES;
         }
         return bytes;
     }

@@ -3,6 +3,7 @@ package io.jdbcstat.event.queue;
 import com.google.re2j.Pattern;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.common.settings.Track;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.sql.StatementKind;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +18,14 @@ public final class Policy {
     public final boolean tracksNested;
     public final boolean tracksPlanning;
 
-    /** At a numeric rate, a draw below this is recorded. */
-    public final long threshold;
+    /** At a numeric rate, the chance of a draw. */
+    public final double chance;
 
     public final long slowNanos;
     public final Settings settings;
 
     /** Even, and never used twice. */
-    private final int id;
+    public final int id;
 
     private final boolean mutesAny;
 
@@ -32,21 +33,17 @@ public final class Policy {
         this.id = previous == null ? 2 : previous.id + 2;
         this.settings = settings;
         this.auto = settings.sampleRate().auto();
-        this.threshold = (long) Math.ceil(settings.sampleRate().chance() * StatementHandle.ALWAYS);
-        this.off = threshold == 0 || settings.track() == Track.NONE;
+        this.chance = settings.sampleRate().chance();
+        this.off = chance == 0 || settings.track() == Track.NONE;
         this.tracksNested = settings.track() == Track.ALL;
         this.tracksPlanning = settings.trackPlanning() && !off;
         this.slowNanos = (long) (settings.slowMs() * 1e6);
         this.mutesAny = !settings.trackUtility() || settings.ignore() != null;
     }
 
-    public long thresholdOf(StatementHandle handle) {
-        return auto ? handle.threshold : threshold;
-    }
-
     /** Whether {@code ignore} or {@code track_utility} keeps this statement out. */
-    public boolean mutes(StatementHandle handle) {
-        return mutesAny && verdictOn(handle) != id;
+    public boolean mutes(Context context) {
+        return mutesAny && verdictOn(context.statement()) != id;
     }
 
     private int verdictOn(StatementHandle handle) {

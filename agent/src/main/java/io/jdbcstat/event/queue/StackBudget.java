@@ -1,48 +1,44 @@
 package io.jdbcstat.event.queue;
 
-import io.jdbcstat.event.CalledSubject;
-import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.stack.CallStack;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A guard on the number of stacks. What a statement asks for falls as it runs, so an ordinary application never meets
- * this limit; a flood of one-off texts does. A refused stack is simply not taken: nothing is owed for it.
+ * A guard on the number of stacks: 20,000 at once, and then 100 a second. The less a stack tells, the more it leaves to
+ * the others. A refused stack is simply not taken: nothing is owed for it.
  */
 public final class StackBudget {
     private static final int MAX_SAVED = 20_000;
-
-    /** First stacks, which a flood asks for, leave this many to the statements that come back. */
-    private static final int RESERVE = MAX_SAVED / 2;
-
     private static final long NANOS_TO_EARN_ONE = 10_000_000;
 
     /** An unread stack holds a few kilobytes. */
     private static final int MAX_UNREAD = 1024;
 
     private static final int WAKE_EVERY = 32;
-    private static final int CONTEXT_SLOTS = 1 << 15;
 
     /** Why a stack is wanted. */
     public enum Reason {
-        /** The subject has none yet, or its context is new. */
-        NEW,
-        /** Likewise, in a test. */
-        NEW_IN_TEST,
-        DRAWN,
-        /** For a slow execution or a timeout, which are rare by nature. */
-        EVIDENCE
+        /** Its context has one already. */
+        DRAWN(MAX_SAVED / 2, MAX_UNREAD / 2),
+        /** Its statement has never run before, and may be one of a flood. */
+        NEW_STATEMENT(MAX_SAVED / 4, MAX_UNREAD * 3 / 4),
+        /** For a slow execution or a timeout. */
+        EVIDENCE(MAX_SAVED / 8, MAX_UNREAD),
+        NEW_CONTEXT(0, MAX_UNREAD),
+        /** A test's lines are compared from run to run. */
+        NEW_IN_TEST(Integer.MIN_VALUE, 2 * MAX_UNREAD);
+
+        private final int leaves;
+        private final int maxUnread;
+
+        Reason(int leaves, int maxUnread) {
+            this.leaves = leaves;
+            this.maxUnread = maxUnread;
+        }
     }
 
     private final AtomicInteger saved = new AtomicInteger(MAX_SAVED);
     private final AtomicInteger unread = new AtomicInteger();
     private final ParcelQueues queues;
-
-    /** The contexts that have had a stack. Lossy: one that is overwritten gets another. */
-    private final AtomicIntegerArray contexts = new AtomicIntegerArray(CONTEXT_SLOTS);
-
     private long earnedUntil;
 
     StackBudget(ParcelQueues queues, long now) {
@@ -50,24 +46,10 @@ public final class StackBudget {
         this.earnedUntil = now;
     }
 
-    public boolean knows(int context) {
-        return contexts.getPlain(context & (CONTEXT_SLOTS - 1)) == context;
-    }
-
-    /** Whether a stack would be granted now. */
-    public boolean allows(CalledSubject subject, int weight, Reason reason) {
-        // The rarer a stack is, the more it tells; so a busy aggregator refuses the frequent ones first.
-        boolean rare = reason != Reason.DRAWN || weight == 1;
-        boolean mayBeOneOff = reason == Reason.NEW && subject instanceof StatementHandle handle && handle.row == null;
-        int floor = mayBeOneOff ? RESERVE : rare ? 0 : RESERVE / 10;
-        return (saved.get() > floor || reason == Reason.NEW_IN_TEST)
-                && unread.get() < (rare ? MAX_UNREAD : MAX_UNREAD * 7 / 8);
-    }
-
-    /** Null if it is refused. */
-    public @Nullable CallStack take(CalledSubject subject, int context, int weight, Reason reason) {
-        if (!allows(subject, weight, reason)) {
-            return null;
+    /** Returns whether the caller may take one. */
+    public boolean grant(Reason reason) {
+        if (saved.get() <= reason.leaves || unread.get() >= reason.maxUnread) {
+            return false;
         }
         if (reason != Reason.NEW_IN_TEST) {
             saved.decrementAndGet();
@@ -75,9 +57,11 @@ public final class StackBudget {
         if (unread.incrementAndGet() % WAKE_EVERY == 0) {
             queues.wakeAggregator();
         }
-        contexts.lazySet(context & (CONTEXT_SLOTS - 1), context);
-        subject.noteStack(context);
-        return new CallStack(weight);
+        return true;
+    }
+
+    public int unread() {
+        return unread.get();
     }
 
     /** Aggregator only. */
@@ -98,16 +82,5 @@ public final class StackBudget {
         if (earned > 0 && room > 0) {
             saved.addAndGet((int) Math.min(earned, room));
         }
-    }
-
-    /** After a reset every context is new again. Aggregator only. */
-    public void forgetContexts() {
-        for (int slot = 0; slot < CONTEXT_SLOTS; slot++) {
-            contexts.lazySet(slot, 0);
-        }
-    }
-
-    public long bytes() {
-        return (long) CONTEXT_SLOTS * Integer.BYTES;
     }
 }

@@ -10,14 +10,14 @@ public final class Status {
     /** Written by whoever applies settings, one at a time. */
     public volatile Policy policy;
 
-    /** An execution passed while recording was off, so no row that exists is exact any more. */
+    /** Something passed unseen, as while recording was off, so no row that exists is exact any more. */
     public final AtomicBoolean missedWhileOff = new AtomicBoolean();
-
-    /** Some of a request went unseen, as when too many threads are inside one. */
-    public final AtomicBoolean missedRequest = new AtomicBoolean();
 
     /** Woken when the application first uses JDBC. */
     public volatile @Nullable Thread waitingForUse;
+
+    /** When the aggregator last tidied up, about once a second. */
+    public volatile long aggregatorSeenAt;
 
     private volatile boolean used;
 

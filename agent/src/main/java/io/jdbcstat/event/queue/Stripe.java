@@ -1,8 +1,6 @@
 package io.jdbcstat.event.queue;
 
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.Prepare;
-import io.jdbcstat.event.StatementHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
@@ -74,7 +72,7 @@ public final class Stripe {
             stuckAtIndex = -1;
             queue = new MpscAtomicArrayQueue<>(capacity);
             // Filled up, it refuses a producer that came for it just before the swap, whose parcel would vanish.
-            Parcel filler = new Parcel(0, Parcel.NO_REQUEST, null, new Prepare(StatementHandle.other(), 0, 0));
+            Parcel filler = new Parcel(0, null);
             for (boolean room = true; room; ) {
                 room = old.offer(filler);
             }

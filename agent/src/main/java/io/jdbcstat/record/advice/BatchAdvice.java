@@ -23,7 +23,7 @@ public final class BatchAdvice {
             try {
                 Hooks.PROBE.afterBatch(call, counts, failure);
             } finally {
-                call.open = false;
+                call.frame.open = false;
             }
         }
     }

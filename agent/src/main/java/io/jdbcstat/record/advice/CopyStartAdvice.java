@@ -5,7 +5,7 @@ import io.jdbcstat.hook.Hooks;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code copyIn} and {@code copyOut} of pgjdbc that start an operation. Its other overloads call these. */
+/** The {@code copyIn} and {@code copyOut} of pgjdbc that start an operation. Its other overloads running these. */
 public final class CopyStartAdvice {
     private CopyStartAdvice() {}
 
@@ -20,7 +20,11 @@ public final class CopyStartAdvice {
             @Advice.Return @Nullable Object operation,
             @Advice.Thrown @Nullable Throwable failure) {
         if (call != null) {
-            Hooks.PROBE.afterCopyStart(call, operation, failure);
+            try {
+                Hooks.PROBE.afterCopyStart(call, operation, failure);
+            } finally {
+                call.frame.open = false;
+            }
         }
     }
 }

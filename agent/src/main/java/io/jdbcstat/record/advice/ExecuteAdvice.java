@@ -22,7 +22,7 @@ public final class ExecuteAdvice {
             try {
                 Hooks.PROBE.afterExecute(call, Hooks.ofStatement(self), failure);
             } finally {
-                call.open = false;
+                call.frame.open = false;
             }
         }
     }

@@ -30,7 +30,7 @@ public final class QueryAdvice {
                         : Hooks.PROBE.standIn(rows, true);
                 Hooks.PROBE.afterQuery(call, fields, failure);
             } finally {
-                call.open = false;
+                call.frame.open = false;
             }
         }
     }

@@ -22,7 +22,7 @@ public final class UpdateAdvice {
             try {
                 Hooks.PROBE.afterUpdate(call, count, failure);
             } finally {
-                call.open = false;
+                call.frame.open = false;
             }
         }
     }

@@ -1,8 +1,12 @@
 package io.jdbcstat.record.probe;
 
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Detail;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.Policy;
 import io.jdbcstat.event.queue.Status;
+import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.Frame;
@@ -10,13 +14,27 @@ import io.jdbcstat.record.probe.state.PlainBatch;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.record.probe.statement.HandleCache;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what is added to a batch, and records one call for each distinct text when it runs. */
-record Batches(Status status, ThreadTable threads, HandleCache handles, Recorder recorder, Executions executions) {
-    /** No entry was seen: the batch is empty, or was filled before the agent came. */
-    private static final long NONE_SEEN = -1;
+record Batches(Status status, ThreadTable threads, HandleCache handles, Executions executions) {
+    /** A batch that is running. */
+    static final class Batch extends Call {
+        private final Execution execution;
+
+        /** 0 if the batch is empty, or was filled before the agent came. */
+        private final long entriesSeen;
+
+        /** Null for a prepared statement's. */
+        private final @Nullable PlainBatch plain;
+
+        Batch(Execution execution, long entriesSeen, @Nullable PlainBatch plain) {
+            super(execution.frame);
+            this.execution = execution;
+            this.entriesSeen = entriesSeen;
+            this.plain = plain;
+        }
+    }
 
     /** @param sql null for a prepared statement */
     void add(StatementFields fields, @Nullable String sql) {
@@ -25,84 +43,88 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Recorder
         } else if (sql != null) {
             ThreadState thread = threads.current();
             ConnectionState connection = fields.jdbcstat$owner() instanceof ConnectionState own ? own : thread.stray();
-            PlainBatch batch = fields.jdbcstat$handle() instanceof PlainBatch known ? known : new PlainBatch();
+            PlainBatch batch = fields.jdbcstat$context() instanceof PlainBatch known ? known : new PlainBatch();
             batch.add(handles.ofText(thread, sql, connection), thread.literals, handles.other());
             thread.literals = 0;
-            fields.jdbcstat$handle(batch);
+            fields.jdbcstat$context(batch);
         }
     }
 
     static void clear(StatementFields fields) {
         fields.jdbcstat$entries(0);
-        if (fields.jdbcstat$handle() instanceof PlainBatch) {
-            fields.jdbcstat$handle(null);
+        if (fields.jdbcstat$context() instanceof PlainBatch) {
+            fields.jdbcstat$context(null);
         }
     }
 
     @Nullable
-    Frame start(Object statement, StatementFields fields, Policy policy) {
-        PlainBatch batch = fields.jdbcstat$handle() instanceof PlainBatch plain ? plain : null;
-        long entries = batch != null ? batch.size() : fields.jdbcstat$entries();
+    Batch start(Object statement, StatementFields fields, Policy policy) {
+        PlainBatch plain = fields.jdbcstat$context() instanceof PlainBatch own ? own : null;
+        long entries = fields.jdbcstat$entries();
         clear(fields);
         Frame frame = executions.claim(statement, fields, policy);
         if (frame == null) {
             return null;
         }
-        StatementHandle first = batch != null ? batch.texts.get(0) : executions.handleOf(frame, fields, null);
-        executions.start(frame, fields, first, entries == 0 ? NONE_SEEN : entries, policy);
-        frame.batch = batch;
-        if (batch != null && batch.texts.size() > 1 && policy.auto) {
-            // The first text may be hot and the others not.
-            frame.threshold = StatementHandle.ALWAYS;
-            frame.drawn = true;
-        }
-        return frame;
+        Context first = plain != null
+                ? executions.contextOf(frame, plain.texts.get(0))
+                : executions.contextOf(frame, fields, null);
+        return new Batch(executions.start(frame, fields, first, policy), entries, plain);
     }
 
-    void finish(Frame frame, @Nullable Object returned, @Nullable Throwable failure) {
-        long elapsed = executions.stop(frame);
-        try {
-            UpdateCounts counts = UpdateCounts.of(returned, failure);
-            if (frame.batch != null && !frame.delegated) {
-                finishPlain(frame, frame.batch, elapsed, counts, failure);
-            } else if (!frame.delegated) {
-                long entries = frame.batchEntries == NONE_SEEN ? counts.length() : frame.batchEntries;
-                if (entries > 0 || failure != null) {
-                    record(frame, Objects.requireNonNull(frame.handle), elapsed, entries, counts.sum(), failure);
-                }
-            }
-        } finally {
-            frame.batch = null;
+    void finish(Batch batch, @Nullable Object returned, @Nullable Throwable failure) {
+        Execution execution = batch.execution;
+        long nanos = executions.stop(execution);
+        if (execution.frame().delegated) {
+            return;
         }
-        recorder.outbox().sendIfShortLived(frame.thread);
+        UpdateCounts counts = UpdateCounts.of(returned, failure);
+        int flags = counts.hasUnknown() ? Event.INEXACT : 0;
+        long entries = batch.entriesSeen == 0 ? counts.length() : batch.entriesSeen;
+        if (batch.plain != null) {
+            finishPlain(execution, batch.plain, nanos, counts, flags, failure);
+        } else if (entries > 0 || failure != null) {
+            record(execution, nanos, entries, counts.sum(), flags, failure);
+        }
+        executions.recorder().outbox().sendIfShortLived(execution.thread);
     }
 
     private void finishPlain(
-            Frame frame, PlainBatch batch, long elapsed, UpdateCounts counts, @Nullable Throwable failure) {
+            Execution first,
+            PlainBatch batch,
+            long nanos,
+            UpdateCounts counts,
+            int flags,
+            @Nullable Throwable failure) {
+        Frame frame = first.frame();
+        Policy policy = status.policy;
         long[] rows = batch.share(counts.toArray());
         Throwable uncounted = failure;
+        long drawn = first.header;
         for (int i = 0; i < rows.length; i++) {
             StatementHandle text = batch.texts.get(i);
             if (text.boundary != null && text.boundary.endsTransaction() && frame.ownsConnection) {
                 frame.connection.inTransaction = false;
             }
-            long nanos = Math.round((double) elapsed * batch.entries[i] / batch.size());
-            frame.literals = batch.literals[i];
-            if (record(frame, executions.atLevel(frame, text), nanos, batch.entries[i], rows[i], uncounted)) {
-                uncounted = null;
+            Execution part = i == 0 ? first : executions.draw(frame, executions.contextOf(frame, text), policy);
+            if (rows.length > 1) {
+                // The texts ran together, and so share one draw.
+                part.mode = first.mode;
+                part.header = drawn;
+                part.startNanos = first.startNanos;
+                part.detail().cpuNanos = Detail.NO_CPU_TIME;
             }
+            part.detail().literals = batch.literals[i];
+            long share = nanos < 0 ? nanos : Math.round((double) nanos * batch.entries[i] / batch.size());
+            record(part, share, batch.entries[i], rows[i], rows.length > 1 ? Event.INEXACT : flags, uncounted);
+            uncounted = policy.mutes(part.context) ? uncounted : null;
         }
     }
 
-    /** Returns false for a statement that the settings keep out. */
-    private boolean record(
-            Frame frame, StatementHandle handle, long nanos, long entries, long rows, @Nullable Throwable failure) {
-        Policy policy = status.policy;
-        if (policy.mutes(handle)) {
-            return false;
-        }
-        frame.batchEntries = entries;
-        recorder.record(frame, handle, nanos, rows, failure, policy);
-        return true;
+    private void record(
+            Execution execution, long nanos, long entries, long rows, int flags, @Nullable Throwable failure) {
+        execution.detail().batchEntries = entries;
+        execution.header |= flags;
+        executions.recorder().record(execution, nanos, rows, failure);
     }
 }

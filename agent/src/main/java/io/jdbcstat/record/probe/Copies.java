@@ -1,7 +1,6 @@
 package io.jdbcstat.record.probe;
 
 import io.jdbcstat.event.Detail;
-import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Policy;
 import io.jdbcstat.event.queue.Status;
@@ -35,15 +34,15 @@ record Copies(
     /** What the server logs for a cancelled one; the driver throws nothing. */
     private static final String QUERY_CANCELED = "57014";
 
-    /** One that has started. It is open until it is recorded. */
+    /** One that has started. */
     static final class Copy extends Call {
-        private final ConnectionState connection;
-        private final StatementHandle handle;
+        private final Execution execution;
         private final long startNanos;
+        private boolean recorded;
 
-        Copy(ConnectionState connection, StatementHandle handle, long startNanos) {
-            this.connection = connection;
-            this.handle = handle;
+        Copy(Execution execution, long startNanos) {
+            super(execution.frame);
+            this.execution = execution;
             this.startNanos = startNanos;
         }
     }
@@ -63,9 +62,9 @@ record Copies(
         if (frame == null) {
             return null;
         }
-        StatementHandle handle = executions.handles().ofText(thread, sql, connection);
-        executions.start(frame, new StandIn(), handle, 0, policy);
-        return new Copy(connection, handle, clock.nanoTime());
+        StandIn fields = new StandIn();
+        Execution execution = executions.start(frame, fields, executions.contextOf(frame, fields, sql), policy);
+        return new Copy(execution, clock.nanoTime());
     }
 
     private ConnectionState connectionOf(Object manager, ThreadState thread) {
@@ -82,6 +81,7 @@ record Copies(
     }
 
     void started(Copy copy, @Nullable Object operation, @Nullable Throwable failure) {
+        copy.frame.open = false;
         if (operation == null) {
             finish(copy, 0, failure);
         } else {
@@ -92,7 +92,7 @@ record Copies(
     /** With neither the server's answer nor a failure, it was cancelled. */
     void ended(Object operation, @Nullable String answer, @Nullable Throwable failure) {
         Copy copy = byOperation.get(operation);
-        if (copy == null || !copy.open) {
+        if (copy == null || copy.recorded) {
             return;
         }
         if (answer == null || failure != null) {
@@ -103,22 +103,20 @@ record Copies(
     }
 
     private void finish(Copy copy, long rows, @Nullable Throwable failure) {
-        copy.open = false;
-        copy.connection.state = ConnectionState.IDLE;
+        copy.recorded = true;
+        Execution started = copy.execution;
+        started.connection.state = ConnectionState.IDLE;
         Policy policy = status.policy;
-        Frame frame = policy.off ? null : Nesting.forExecution(threads.current(), copy, copy.connection, false);
+        Frame frame = policy.off ? null : Nesting.forExecution(threads.current(), copy, started.connection, false);
         if (frame == null) {
             return;
         }
-        // A second start makes the draw in this frame. The transaction has counted the statement already.
-        frame.ownsConnection = false;
-        executions.start(frame, new StandIn(), copy.handle, 0, policy);
-        frame.ownsConnection = true;
-        frame.timed = true;
-        frame.timedEvenIfSkipped = true;
-        frame.startNanos = copy.startNanos;
-        frame.startCpuNanos = Detail.NO_CPU_TIME;
-        executions.finish(frame, copy.handle, rows, failure);
+        // It is drawn again, since this may be another thread.
+        Execution execution = executions.draw(frame, started.context, policy);
+        execution.startNanos = copy.startNanos;
+        execution.stackWeight = Math.max(execution.stackWeight, started.stackWeight);
+        execution.detail().cpuNanos = Detail.NO_CPU_TIME;
+        executions.finish(execution, rows, failure);
         executions.recorder().outbox().sendIfShortLived(frame.thread);
     }
 }

@@ -1,8 +1,7 @@
 package io.jdbcstat.record.probe;
 
-import io.jdbcstat.event.Detail;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Policy;
@@ -10,21 +9,28 @@ import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.record.probe.connection.Transactions;
 import io.jdbcstat.record.probe.state.ConnectionState;
-import io.jdbcstat.record.probe.state.Draws;
 import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Nesting;
+import io.jdbcstat.record.probe.state.Sampler;
+import io.jdbcstat.record.probe.state.Stacks;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
+import io.jdbcstat.record.probe.statement.Contexts;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import org.jspecify.annotations.Nullable;
 
-/** The start and the end of an execute call: one draw, at most two clock reads, and an event or a count. */
+/**
+ * The start and the end of an execute call. An ordinary one reads its context, reads the clock twice and adds four
+ * numbers to its thread's parcel.
+ */
 @SuppressWarnings("ReferenceEquality")
 record Executions(
         Status status,
         Clock clock,
         ThreadTable threads,
         HandleCache handles,
+        Contexts contexts,
+        Stacks stacks,
         Recorder recorder,
         Transactions transactions) {
 
@@ -34,7 +40,7 @@ record Executions(
             status.missedWhileOff.set(true);
         }
         if (fields != null) {
-            takePending(fields);
+            dropPending(fields);
             if (fields.jdbcstat$owner() instanceof ConnectionState connection && connection.inTransaction) {
                 // This may be its COMMIT.
                 connection.inTransaction = false;
@@ -58,152 +64,136 @@ record Executions(
     }
 
     /** @param sql null for a prepared statement */
-    StatementHandle handleOf(Frame frame, StatementFields fields, @Nullable String sql) {
+    Context contextOf(Frame frame, StatementFields fields, @Nullable String sql) {
         if (sql != null) {
-            return handles.ofText(frame.thread, sql, frame.connection);
+            return contextOf(frame, handles.ofText(frame.thread, sql, frame.connection));
         }
-        if (fields.jdbcstat$handle() instanceof StatementHandle known
-                && !known.retired
-                && frame.connection.stillRuns(known)) {
-            return known;
-        }
+        int where = frame.thread.where(frame.connection.databaseHash());
         String prepared = fields.jdbcstat$sql();
+        Context last = fields.jdbcstat$context() instanceof Context known ? known : null;
+        if (last != null && last.where == where && !last.retired && frame.toplevel) {
+            return last;
+        }
+        Context found =
+                last == null && prepared != null && frame.toplevel ? contexts.ofConstant(prepared, where) : null;
+        if (found == null) {
+            return search(frame, fields, last);
+        }
+        fields.jdbcstat$context(found);
+        return found;
+    }
+
+    private Context search(Frame frame, StatementFields fields, @Nullable Context last) {
+        String prepared = fields.jdbcstat$sql();
+        ConnectionState connection = frame.connection;
         if (prepared == null) {
-            return handles.unknown(frame.connection.database());
+            return contextOf(frame, handles.unknown(connection.database()));
         }
-        StatementHandle handle = handles.ofPrepared(frame.thread, prepared, frame.connection);
-        fields.jdbcstat$handle(handle == handles.other() ? null : handle);
-        return handle;
+        StatementHandle handle = last != null && !last.statement().retired && connection.stillRuns(last.statement())
+                ? last.statement()
+                : handles.ofPrepared(frame.thread, prepared, connection);
+        Context context = contextOf(frame, handle);
+        if (frame.toplevel && handle != handles.other()) {
+            fields.jdbcstat$context(context);
+            if (last == null) {
+                contexts.noteConstant(prepared, context);
+            }
+        }
+        return context;
     }
 
-    /** The handle that a text is recorded under in this frame. */
-    StatementHandle atLevel(Frame frame, StatementHandle text) {
-        return frame.toplevel ? text : handles.nested(text);
+    /** The context of a text in this frame. */
+    Context contextOf(Frame frame, StatementHandle text) {
+        StatementHandle handle = frame.toplevel ? text : handles.nested(text);
+        return contexts.of(frame.thread, handle, frame.thread.where(frame.connection.databaseHash()));
     }
 
-    /** @param batchEntries 0 unless it is a batch */
-    void start(Frame frame, StatementFields fields, StatementHandle text, long batchEntries, Policy policy) {
+    Execution start(Frame frame, StatementFields fields, Context context, Policy policy) {
         ThreadState thread = frame.thread;
-        StatementHandle handle = atLevel(frame, text);
-        if (frame.handle != handle) {
-            frame.handle = handle;
+        Execution execution = draw(frame, context, policy);
+        dropPending(fields);
+        if ((thread.literals | fields.jdbcstat$fetchSize()) != 0) {
+            noteText(execution, fields.jdbcstat$fetchSize());
         }
-        frame.batchEntries = batchEntries;
-        frame.fetchSize = fields.jdbcstat$fetchSize();
-        frame.literals = thread.literals;
-        thread.literals = 0;
-        draw(frame, handle, takePending(fields), policy);
-
-        frame.startTick = clock.tick;
-        frame.startNanos = frame.timed ? clock.nanoTime() : clock.coarseNanos;
+        long now = execution.isTimed() ? clock.nanoTime() : ConnectionState.NOT_TIMED;
+        execution.startNanos = now;
         if (frame.ownsConnection) {
             ConnectionState connection = frame.connection;
-            if (connection.manualCommit || connection.inTransaction || handle.boundary != null) {
-                transactions.statementStarts(frame, handle);
+            if (connection.manualCommit || connection.inTransaction || context.atBoundary) {
+                transactions.statementStarts(thread, connection, context, now);
             }
-            connection.startedAt = frame.startNanos;
-            connection.context = thread.contextOf(handle);
-            if (connection.statement != handle) {
-                connection.statement = handle;
+            connection.startedAt = now;
+            if (connection.context != context) {
+                connection.context = context;
             }
             connection.usedBy(thread);
             connection.state = ConnectionState.EXECUTING;
         }
+        return execution;
     }
 
-    private void draw(Frame frame, StatementHandle handle, @Nullable Object pending, Policy policy) {
-        long random = frame.thread.nextRandom();
-        long threshold = policy.thresholdOf(handle);
-        boolean drawn = Draws.isUnder(random, threshold);
-        if (!policy.auto && (pending != null || !frame.toplevel)) {
-            drawn = sharedDraw(frame, pending, threshold, drawn);
+    /** An execution that has not started, with all that is left to chance. */
+    Execution draw(Frame frame, Context context, Policy policy) {
+        ThreadState thread = frame.thread;
+        Execution execution = new Execution(frame, context);
+        if (frame.toplevel) {
+            recorder.outbox().keepUp(thread, policy);
         }
-        frame.auto = policy.auto;
-        frame.threshold = threshold;
-        frame.random = (int) random;
-        frame.drawn = drawn;
-        frame.traced = threshold == StatementHandle.ALWAYS || frame.thread.mayTrace(clock.coarseNanos);
-        frame.timedEvenIfSkipped = frame.traced || handle.alwaysTimed || frame.batchEntries != 0;
-        frame.timed = drawn || frame.timedEvenIfSkipped;
-        frame.stackWeight = drawn ? Draws.stackWeight(handle, (int) random) : 0;
-        if (frame.stackWeight != 0) {
-            // A system call, which a flood that is refused its stacks would otherwise pay at each execution.
-            frame.startCpuNanos = recorder.expectsStack(frame.thread, handle, frame.stackWeight)
-                    ? clock.cpuNanos()
-                    : Detail.NO_CPU_TIME;
-        }
-    }
-
-    /** At a numeric rate, a statement follows the one that it runs inside, or the draw of its prepare. */
-    private static boolean sharedDraw(Frame frame, @Nullable Object pending, long threshold, boolean ownDraw) {
-        Frame outer = frame.outer;
-        while (outer != null && outer.role != Frame.EXECUTE) {
-            outer = outer.outer;
-        }
-        if (!frame.toplevel && outer != null && !outer.auto && outer.threshold == threshold) {
-            return outer.drawn;
-        }
-        return (pending instanceof Prepares.Draw earlier && earlier.threshold() == threshold)
-                ? earlier.drawn()
-                : ownDraw;
-    }
-
-    /**
-     * Ends an execution and records it.
-     *
-     * @return its event; null if it sent none
-     */
-    @Nullable
-    Execution finish(Frame frame, StatementHandle handle, long rows, @Nullable Throwable failure) {
-        if (frame.timed) {
-            prefetch(frame, handle);
-        }
-        long elapsed = stop(frame);
-        if (frame.delegated) {
-            return null;
-        }
-        Policy policy = status.policy;
-        Execution event = policy.mutes(handle) ? null : recorder.record(frame, handle, elapsed, rows, failure, policy);
-        if (handle.boundary != null && frame.ownsConnection) {
-            transactions.boundaryPassed(frame, handle.boundary, failure);
-        }
-        return event;
-    }
-
-    /**
-     * Starts to load what is needed next. A call to a server pushes that out of the cache, and the clock's code too.
-     * The processor waits for both at once, which it cannot do across a reading of the clock.
-     */
-    private void prefetch(Frame frame, StatementHandle handle) {
-        StatementHandle follower = handle.follower();
-        Parcel parcel = frame.thread.unqueued();
-        frame.prefetched = (follower == null ? 0 : follower.prefetch())
-                + (parcel == null ? 0 : parcel.size())
-                + frame.connection.context
-                + handle.costlyMicros
-                + (int) status.policy.slowNanos;
-    }
-
-    /** Returns the elapsed time, or {@link Execution#UNTIMED}. */
-    long stop(Frame frame) {
-        long end = frame.timed ? clock.nanoTime() : 0;
-        if (frame.ownsConnection) {
-            ConnectionState connection = frame.connection;
-            connection.state = ConnectionState.IDLE;
-            connection.touch(clock);
-            connection.idleSinceIsExact = frame.timed;
-            if (frame.timed) {
-                connection.idleSince = end;
+        execution.mode = thread.mode;
+        execution.header = thread.weight;
+        if (execution.isTimed()) {
+            int chance = thread.nextChance();
+            execution.fetchWeight = (chance & (context.fetchOneIn - 1)) == 0 ? context.fetchOneIn : 0;
+            if (chance < context.stackChance) {
+                grantStack(execution);
             }
         }
-        return frame.timed ? end - frame.startNanos : Execution.UNTIMED;
+        return execution;
     }
 
-    static @Nullable Object takePending(StatementFields fields) {
-        Object pending = fields.jdbcstat$pending();
-        if (pending != null) {
+    private void grantStack(Execution execution) {
+        execution.stackWeight = stacks.grant(execution.thread, execution.context);
+        if (execution.stackWeight != 0) {
+            execution.detail().cpuNanos = clock.cpuNanos();
+        }
+    }
+
+    private static void noteText(Execution execution, int fetchSize) {
+        if (execution.mode == Sampler.SENDS) {
+            execution.detail().literals = execution.thread.literals;
+            execution.detail().fetchSize = fetchSize;
+        }
+        execution.fetchSize = fetchSize > 0 ? fetchSize : Long.MAX_VALUE;
+        execution.thread.literals = 0;
+    }
+
+    /** Ends an execution and records it. Returns false if it was a wrapper's. */
+    boolean finish(Execution execution, long rows, @Nullable Throwable failure) {
+        long nanos = stop(execution);
+        Frame frame = execution.frame();
+        if (frame.delegated) {
+            return false;
+        }
+        recorder.record(execution, nanos, rows, failure);
+        if (execution.context.atBoundary && frame.ownsConnection) {
+            transactions.boundaryPassed(frame, execution.context.statement(), execution.startNanos, failure);
+        }
+        return true;
+    }
+
+    /** Returns the elapsed time, or {@link Event#UNTIMED}. */
+    long stop(Execution execution) {
+        long end = execution.isTimed() ? clock.nanoTime() : ConnectionState.NOT_TIMED;
+        if (execution.frame().ownsConnection) {
+            execution.connection.state = ConnectionState.IDLE;
+            execution.connection.idleSince = end;
+        }
+        return execution.isTimed() ? end - execution.startNanos : Event.UNTIMED;
+    }
+
+    private static void dropPending(StatementFields fields) {
+        if (fields.jdbcstat$pending() != null) {
             fields.jdbcstat$pending(null);
         }
-        return pending;
     }
 }

@@ -1,9 +1,10 @@
 package io.jdbcstat.record.probe;
 
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Fetch;
-import io.jdbcstat.event.Results;
-import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Detail;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.hook.ResultFields;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * next}.
  *
  * <p>Most drivers have all the rows in memory by then, and timing each would cost more than delivering it. So a call is
- * timed only if it may go to the server, or its execution was drawn for that; see {@link Results}.
+ * timed only if it may go to the server, or its execution was drawn for that.
  */
 record Fetches(Status status, Clock clock, ThreadTable threads, Outbox outbox) {
     private static final long NOT_FOLLOWED = 0;
@@ -31,181 +32,174 @@ record Fetches(Status status, Clock clock, ThreadTable threads, Outbox outbox) {
     /** Set in a time that is passed on, so that it is neither of the values above. */
     private static final long TIME_MARK = 1;
 
-    static void follow(
-            ResultFields result, ConnectionState connection, @Nullable Execution event, StatementHandle handle) {
-        result.jdbcstat$source(connection);
-        result.jdbcstat$execution(event != null ? event : handle);
-        result.jdbcstat$insideNext(false);
-    }
-
     long beforeNext(ResultFields result) {
-        ConnectionState connection = (ConnectionState) result.jdbcstat$source();
-        if (connection == null || result.jdbcstat$insideNext()) {
+        Execution execution = (Execution) result.jdbcstat$execution();
+        if (execution == null || execution.insideNext) {
             return NOT_FOLLOWED;
         }
-        result.jdbcstat$insideNext(true);
-        connection.state = ConnectionState.INSIDE_NEXT;
-        return result.jdbcstat$execution() instanceof Results event && event.timesNext()
-                ? clock.nanoTime() | TIME_MARK
-                : UNTIMED;
+        execution.insideNext = true;
+        execution.connection.state = ConnectionState.INSIDE_NEXT;
+        boolean timed = (execution.fetchWeight != 0 || execution.rowsRead >= execution.fetchSize) && execution.recorded;
+        return timed ? clock.nanoTime() | TIME_MARK : UNTIMED;
     }
 
     void afterNext(ResultFields result, long entry, boolean hasRow, @Nullable Throwable failure) {
-        result.jdbcstat$insideNext(false);
-        ConnectionState connection = (ConnectionState) result.jdbcstat$source();
-        if (connection == null) {
+        Execution execution = (Execution) result.jdbcstat$execution();
+        if (execution == null) {
             return;
         }
+        execution.insideNext = false;
+        ConnectionState connection = execution.connection;
         connection.state = hasRow ? ConnectionState.BETWEEN_ROWS : ConnectionState.IDLE;
-        connection.touch(clock);
-        if ((hasRow || entry != UNTIMED) && result.jdbcstat$execution() instanceof Results event) {
-            long nanos = entry == UNTIMED ? 0 : Math.max(0, clock.nanoTime() - (entry & ~TIME_MARK));
-            ThreadState thread = threads.at(connection);
-            Results open = Outbox.isOpen(thread, event) ? event : goOn(thread, event, hasRow ? 1 : 0, nanos);
-            if (open == event) {
-                open.addFetchTime(nanos);
-                open.addRows(hasRow ? 1 : 0);
-            } else if (open != null) {
-                result.jdbcstat$execution(open);
-            }
+        if (entry != UNTIMED) {
+            connection.idleSince = clock.nanoTime();
+            long nanos = Math.max(0, connection.idleSince - (entry & ~TIME_MARK));
+            add(
+                    execution,
+                    execution.rowsRead >= execution.fetchSize ? nanos : nanos * execution.fetchWeight,
+                    hasRow ? 1 : 0);
+        } else if (hasRow) {
+            connection.idleSince = execution.rowsRead == 0 ? connection.idleSince : ConnectionState.NOT_TIMED;
+            add(execution, 0, 1);
         }
-        if (!hasRow) {
-            end(result, connection, failure);
+        if (hasRow) {
+            execution.rowsRead++;
+        } else {
+            end(result, execution, failure);
         }
     }
 
-    /** Sends further results of an event that can no longer change; null if there is no room. */
-    private @Nullable Fetch goOn(ThreadState thread, Results earlier, long rows, long nanos) {
-        if (!outbox.hasRoom(thread)) {
-            earlier.handle.noteMissed(1);
-            return null;
+    private void add(Execution execution, long nanos, long rows) {
+        Parcel parcel = execution.parcel;
+        boolean grown = parcel != null
+                && (nanos == 0 || execution.fetchEvent)
+                && parcel.grow(execution.parcelSize, nanos, rows);
+        if (!grown && execution.recorded) {
+            addElsewhere(execution, nanos, rows);
         }
-        Fetch more = new Fetch(earlier);
-        more.addFetchTime(nanos);
-        more.addRows(rows);
-        outbox.add(thread, more);
-        return more;
+    }
+
+    /** For an execution whose event can no longer change, or that has none. */
+    private void addElsewhere(Execution execution, long nanos, long rows) {
+        Tally tally = execution.tally;
+        if (tally == null || tally.retired) {
+            ThreadState thread = threads.at(execution.connection);
+            long header = Event.FETCH | (tally == null ? execution.header & ~Event.FAILED : Event.ALONE);
+            Parcel parcel = outbox.add(thread, header, execution.context, 0, nanos, rows);
+            if (parcel != null) {
+                execution.parcel = parcel;
+                execution.parcelSize = parcel.size();
+                execution.fetchEvent = true;
+                return;
+            }
+            tally = Event.is(header, Event.SCALED)
+                    ? null
+                    : outbox.tallyOf(thread, Event.EXECUTION, execution.context.subject);
+            execution.tally = tally;
+        }
+        if (tally == null) {
+            execution.context.noteMissed(1);
+        } else {
+            tally.add(execution.thread.stripe, Tally.AMOUNT, rows);
+            tally.add(execution.thread.stripe, Tally.SECOND, nanos);
+        }
     }
 
     void closed(ResultFields result) {
-        ConnectionState connection = (ConnectionState) result.jdbcstat$source();
-        if (connection == null) {
+        Execution execution = (Execution) result.jdbcstat$execution();
+        if (execution == null) {
             return;
         }
         // A driver closes the last result set from inside the next call.
-        boolean stillFetching =
-                connection.state == ConnectionState.BETWEEN_ROWS || connection.state == ConnectionState.INSIDE_NEXT;
-        if (stillFetching) {
+        ConnectionState connection = execution.connection;
+        if (connection.state == ConnectionState.BETWEEN_ROWS || connection.state == ConnectionState.INSIDE_NEXT) {
             connection.state = ConnectionState.IDLE;
         }
-        if (connection.state == ConnectionState.IDLE && !result.jdbcstat$insideNext()) {
-            end(result, connection, null);
-        } else if (!result.jdbcstat$insideNext()) {
-            result.jdbcstat$source(null);
+        if (connection.state == ConnectionState.IDLE && !execution.insideNext) {
+            end(result, execution, null);
+        } else if (!execution.insideNext) {
             result.jdbcstat$execution(null);
         }
     }
 
-    private void end(ResultFields result, ConnectionState connection, @Nullable Throwable failure) {
-        Results event = result.jdbcstat$execution() instanceof Results sent ? sent : null;
-        if (failure != null) {
-            countFailure(event != null ? event.handle : (StatementHandle) result.jdbcstat$execution(), failure);
-        }
-        if (event != null) {
-            if (connection.inTransaction && event.hasManyRows()) {
-                // Or the end of a long read would be charged as a gap.
-                connection.idleSince = clock.nanoTime();
-            }
-            outbox.sendIfShortLived(threads.at(connection));
-        }
-        result.jdbcstat$source(null);
+    private void end(ResultFields result, Execution execution, @Nullable Throwable failure) {
         result.jdbcstat$execution(null);
+        ConnectionState connection = execution.connection;
+        if (connection.inTransaction && execution.rowsRead > 1 && execution.isTimed()) {
+            // The gap begins at the end of a long read.
+            connection.idleSince = clock.nanoTime();
+        }
+        if (failure != null) {
+            countFailure(execution.context, failure);
+        }
+        outbox.sendIfShortLived(threads.at(connection));
     }
 
-    private void countFailure(@Nullable StatementHandle handle, Throwable failure) {
-        ThreadState thread = threads.current();
-        if (handle == null || status.policy.mutes(handle)) {
+    private void countFailure(Context context, Throwable failure) {
+        if (status.policy.mutes(context)) {
             return;
         }
-        if (outbox.hasReserve(thread)) {
-            outbox.add(thread, new Fetch(handle, Failures.sqlstate(failure)));
-        } else if (!outbox.count(thread, handle, StatementHandle.ERRORS, 1)) {
-            handle.noteMissed(1);
+        ThreadState thread = threads.current();
+        Detail detail = new Detail(context);
+        detail.sqlstate = Failures.sqlstate(failure);
+        if (outbox.add(thread, Event.FETCH | Event.FAILED | Event.ALONE, detail, 0, 0, 0) == null) {
+            Tally tally = outbox.tallyOf(thread, Event.EXECUTION, context.subject);
+            if (tally == null) {
+                context.noteMissed(1);
+            } else {
+                tally.add(thread.stripe, Tally.FAILURES, 1);
+            }
         }
     }
 
     void resultSetReceived(StatementFields statement, ResultFields result) {
-        if (statement.jdbcstat$resultTaken() || statement.jdbcstat$pending() instanceof Prepares.Draw) {
-            return;
+        if (statement.jdbcstat$pending() instanceof Execution execution && !execution.resultTaken) {
+            execution.resultTaken = true;
+            execution.insideNext = false;
+            execution.rowsRead = 0;
+            result.jdbcstat$execution(execution);
         }
-        statement.jdbcstat$resultTaken(true);
-        result.jdbcstat$source(connectionOf(statement));
-        result.jdbcstat$execution(statement.jdbcstat$pending());
-        result.jdbcstat$insideNext(false);
     }
 
     void updateCountReceived(StatementFields statement, long count) {
-        if (count <= 0
-                || statement.jdbcstat$resultTaken()
-                || !(statement.jdbcstat$pending() instanceof Results event)) {
-            return;
-        }
-        statement.jdbcstat$resultTaken(true);
-        ThreadState thread = threads.at(connectionOf(statement));
-        if (Outbox.isOpen(thread, event)) {
-            event.addRows(count);
-        } else {
-            goOn(thread, event, count, 0);
+        if (count > 0 && statement.jdbcstat$pending() instanceof Execution execution && !execution.resultTaken) {
+            execution.resultTaken = true;
+            add(execution, 0, count);
         }
     }
 
     @Nullable
     Frame beforeMoreResults(StatementFields statement) {
-        ConnectionState connection = connectionOf(statement);
-        Frame frame = statement.jdbcstat$pending() instanceof Prepares.Draw
-                ? null
-                : Nesting.forHousekeeping(threads.at(connection), connection, false);
+        if (!(statement.jdbcstat$pending() instanceof Execution execution)) {
+            return null;
+        }
+        Frame frame = Nesting.forHousekeeping(threads.at(execution.connection), execution.connection, false);
         if (frame != null) {
-            frame.timed = statement.jdbcstat$pending() instanceof Results;
-            frame.startNanos = frame.timed ? clock.nanoTime() : 0;
+            frame.startNanos = clock.nanoTime();
             // Not a state of fetching, which the driver would end by closing the last result set.
-            connection.state = ConnectionState.EXECUTING;
+            execution.connection.state = ConnectionState.EXECUTING;
         }
         return frame;
     }
 
-    void afterMoreResults(Frame frame, StatementFields statement, @Nullable Throwable failure) {
+    /** {@code frame}: null if the call was a part of another. */
+    void afterMoreResults(@Nullable Frame frame, StatementFields statement, @Nullable Throwable failure) {
+        if (!(statement.jdbcstat$pending() instanceof Execution execution)) {
+            return;
+        }
+        execution.resultTaken = false;
+        if (frame == null) {
+            return;
+        }
         ConnectionState connection = frame.connection;
         connection.state = ConnectionState.IDLE;
-        connection.touch(clock);
-        Object pending = statement.jdbcstat$pending();
-        if (frame.timed && pending instanceof Results event) {
-            connection.idleSince = clock.nanoTime();
-            addWait(frame.thread, event, connection.idleSince - frame.startNanos);
-        }
+        connection.idleSince = clock.nanoTime();
+        add(execution, connection.idleSince - frame.startNanos, 0);
         if (failure != null) {
             // SQL Server can fail again in each further result, but a call is one error at most.
             statement.jdbcstat$pending(null);
-            countFailure(pending instanceof Results event ? event.handle : (StatementHandle) pending, failure);
+            countFailure(execution.context, failure);
         }
         outbox.sendIfShortLived(frame.thread);
-    }
-
-    private void addWait(ThreadState thread, Results event, long nanos) {
-        if (Outbox.isOpen(thread, event)) {
-            event.addWait(nanos);
-        } else if (outbox.hasRoom(thread)) {
-            Fetch more = new Fetch(event);
-            more.addWait(nanos);
-            outbox.add(thread, more);
-        } else {
-            event.handle.noteMissed(1);
-        }
-    }
-
-    private ConnectionState connectionOf(StatementFields statement) {
-        return statement.jdbcstat$owner() instanceof ConnectionState own
-                ? own
-                : threads.current().stray();
     }
 }

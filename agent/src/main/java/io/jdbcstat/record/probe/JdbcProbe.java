@@ -2,9 +2,12 @@ package io.jdbcstat.record.probe;
 
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
-import io.jdbcstat.event.Boundary;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
-import io.jdbcstat.event.Execution;
+import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Channel;
@@ -21,7 +24,6 @@ import io.jdbcstat.record.probe.connection.Borrows;
 import io.jdbcstat.record.probe.connection.ConnectionCalls;
 import io.jdbcstat.record.probe.connection.ConnectionClasses;
 import io.jdbcstat.record.probe.connection.Connections;
-import io.jdbcstat.record.probe.connection.CurrentDatabase;
 import io.jdbcstat.record.probe.connection.DataSources;
 import io.jdbcstat.record.probe.connection.Routes;
 import io.jdbcstat.record.probe.connection.Transactions;
@@ -37,11 +39,11 @@ import io.jdbcstat.record.probe.state.StandIns;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.record.probe.state.WeakIdentityMap;
+import io.jdbcstat.record.probe.statement.Contexts;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.sql.Dialect;
 import io.jdbcstat.sql.Normaliser;
 import io.jdbcstat.url.JdbcUrl;
-import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,7 @@ public record JdbcProbe(
         Status status,
         ThreadTable threads,
         HandleCache handles,
+        Contexts contexts,
         Outbox outbox,
         Executions executions,
         Fetches fetches,
@@ -77,23 +80,34 @@ public record JdbcProbe(
         ThreadTable threads = new ThreadTable(channel, seed);
         HandleCache handles = HandleCache.create(settings.max(), channel.queues());
         StandIns standIns = new StandIns();
-        Outbox outbox = new Outbox(channel.queues(), channel.tallies());
+        Contexts contexts = Contexts.create();
+        Outbox outbox = new Outbox(status, clock, channel.queues(), channel.tallies());
         Stacks stacks = new Stacks(channel.stacks());
-        Recorder recorder = new Recorder(clock, outbox, stacks, handles.other());
+        Recorder recorder = new Recorder(status, clock, outbox, stacks);
         Transactions transactions = new Transactions(clock, outbox);
-        Executions executions = new Executions(status, clock, threads, handles, recorder, transactions);
-        Connections connections = new Connections(
-                clock, new ConnectionTable(), threads, new ConnectionClasses(settings.wrappers()), standIns);
+        Executions executions =
+                new Executions(status, clock, threads, handles, contexts, stacks, recorder, transactions);
+        Connections connections =
+                new Connections(new ConnectionTable(), threads, new ConnectionClasses(settings.wrappers()), standIns);
         Borrows borrows = new Borrows(
-                status, clock, threads, connections, new DataSources(), new Routes(connections), outbox, stacks);
+                status,
+                clock,
+                threads,
+                connections,
+                new DataSources(),
+                new Routes(connections),
+                outbox,
+                contexts,
+                stacks);
         return new JdbcProbe(
                 status,
                 threads,
                 handles,
+                contexts,
                 outbox,
                 executions,
                 new Fetches(status, clock, threads, outbox),
-                new Batches(status, threads, handles, recorder, executions),
+                new Batches(status, threads, handles, executions),
                 new Prepares(status, clock, threads, connections, executions, outbox),
                 connections,
                 new ConnectionCalls(status, clock, threads, connections, transactions, borrows),
@@ -119,10 +133,9 @@ public record JdbcProbe(
         Normaliser normaliser = new Normaliser();
         normaliser.fingerprint("select 1", dialect);
         StatementHandle handle = new StatementHandle(normaliser.normalise("select 1", dialect), Database.UNKNOWN, true);
-        handle.noteStack(0);
-        Tally tally = new Tally(handle, 1);
-        handle.swapTally(null, tally);
-        tally.add(0, 0, 1);
+        new Tally(Event.EXECUTION, handle, null, 1).count(0, 1);
+        new Request(Endpoint.OTHER, false, 0).release(0);
+        new Parcel(0, null).add(Event.ALONE, new Context(handle, 0), 0, 0, 0);
         outbox.queues().gauge(0);
         outbox.queues().countDropped(0);
     }
@@ -137,14 +150,15 @@ public record JdbcProbe(
             }
             StatementFields known = fields != null ? fields : standIns.of(statement, true);
             Frame frame = known == null ? null : executions.claim(statement, known, policy);
-            if (known != null && frame != null) {
-                StatementHandle handle = executions.handleOf(frame, known, sql);
-                if (handle.boundary == Boundary.USE) {
-                    CurrentDatabase.beforeUse(frame.connection, sql != null ? sql : known.jdbcstat$sql());
-                }
-                executions.start(frame, known, handle, 0, policy);
+            if (known == null || frame == null) {
+                return null;
             }
-            return opened(frame);
+            Context context = executions.contextOf(frame, known, sql);
+            if (context.atBoundary) {
+                Transactions.boundaryStarts(
+                        frame.connection, context.statement(), sql != null ? sql : known.jdbcstat$sql());
+            }
+            return opened(executions.start(frame, known, context, policy));
         } catch (Throwable fault) {
             log.error("execute", fault);
             return null;
@@ -154,13 +168,11 @@ public record JdbcProbe(
     @Override
     public void afterQuery(Call call, @Nullable ResultFields result, @Nullable Throwable failure) {
         try {
-            Frame frame = (Frame) call;
-            StatementHandle handle = Objects.requireNonNull(frame.handle);
-            Execution event = executions.finish(frame, handle, 0, failure);
-            if (result != null && !frame.delegated) {
-                Fetches.follow(result, frame.connection, event, handle);
+            Execution execution = (Execution) call;
+            if (executions.finish(execution, 0, failure) && result != null) {
+                result.jdbcstat$execution(execution);
             } else {
-                outbox.sendIfShortLived(frame.thread);
+                outbox.sendIfShortLived(execution.thread);
             }
         } catch (Throwable fault) {
             log.error("execute", fault);
@@ -170,9 +182,9 @@ public record JdbcProbe(
     @Override
     public void afterUpdate(Call call, long count, @Nullable Throwable failure) {
         try {
-            Frame frame = (Frame) call;
-            executions.finish(frame, Objects.requireNonNull(frame.handle), Math.max(0, count), failure);
-            outbox.sendIfShortLived(frame.thread);
+            Execution execution = (Execution) call;
+            executions.finish(execution, Math.max(0, count), failure);
+            outbox.sendIfShortLived(execution.thread);
         } catch (Throwable fault) {
             log.error("execute", fault);
         }
@@ -181,14 +193,11 @@ public record JdbcProbe(
     @Override
     public void afterExecute(Call call, @Nullable StatementFields fields, @Nullable Throwable failure) {
         try {
-            Frame frame = (Frame) call;
-            StatementHandle handle = Objects.requireNonNull(frame.handle);
-            Execution event = executions.finish(frame, handle, 0, failure);
-            if (fields != null && failure == null && !frame.delegated) {
-                fields.jdbcstat$pending(event != null ? event : handle);
-                fields.jdbcstat$resultTaken(false);
+            Execution execution = (Execution) call;
+            if (executions.finish(execution, 0, failure) && fields != null && failure == null) {
+                fields.jdbcstat$pending(execution);
             }
-            outbox.sendIfShortLived(frame.thread);
+            outbox.sendIfShortLived(execution.thread);
         } catch (Throwable fault) {
             log.error("execute", fault);
         }
@@ -217,7 +226,7 @@ public record JdbcProbe(
     @Override
     public void afterBatch(Call call, @Nullable Object counts, @Nullable Throwable failure) {
         try {
-            batches.finish((Frame) call, counts, failure);
+            batches.finish((Batches.Batch) call, counts, failure);
         } catch (Throwable fault) {
             log.error("batch", fault);
         }
@@ -283,10 +292,7 @@ public record JdbcProbe(
     @Override
     public void afterGetMoreResults(@Nullable Call call, StatementFields fields, @Nullable Throwable failure) {
         try {
-            fields.jdbcstat$resultTaken(false);
-            if (call != null) {
-                fetches.afterMoreResults((Frame) call, fields, failure);
-            }
+            fetches.afterMoreResults((Frame) call, fields, failure);
         } catch (Throwable fault) {
             log.error("fetch", fault);
         }
@@ -489,7 +495,7 @@ public record JdbcProbe(
 
     private static @Nullable Call opened(@Nullable Call call) {
         if (call != null) {
-            call.open = true;
+            call.frame.open = true;
         }
         return call;
     }

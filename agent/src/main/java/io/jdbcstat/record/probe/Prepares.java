@@ -1,7 +1,8 @@
 package io.jdbcstat.record.probe;
 
-import io.jdbcstat.event.Prepare;
-import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Policy;
 import io.jdbcstat.event.queue.Status;
@@ -9,10 +10,10 @@ import io.jdbcstat.hook.ConnectionFields;
 import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.record.probe.connection.Connections;
 import io.jdbcstat.record.probe.state.ConnectionState;
-import io.jdbcstat.record.probe.state.Draws;
 import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Nesting;
 import io.jdbcstat.record.probe.state.Outbox;
+import io.jdbcstat.record.probe.state.Sampler;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +27,6 @@ record Prepares(
         Connections connections,
         Executions executions,
         Outbox outbox) {
-    /** Under {@code track_planning} at a numeric rate, what a prepare drew for itself and its first execution. */
-    record Draw(long threshold, boolean drawn) {}
-
     @Nullable
     Frame before(Object connection, ConnectionFields fields) {
         ConnectionState state = connections.stateOf(connection, fields);
@@ -80,7 +78,7 @@ record Prepares(
         // All are set, because a driver's cache may hand out a used object.
         statement.jdbcstat$owner(state);
         statement.jdbcstat$sql(sql);
-        statement.jdbcstat$handle(null);
+        statement.jdbcstat$context(null);
         statement.jdbcstat$pending(null);
         statement.jdbcstat$entries(0);
         statement.jdbcstat$fetchSize(0);
@@ -104,21 +102,23 @@ record Prepares(
             return;
         }
         ThreadState thread = frame.thread;
-        StatementHandle handle = executions.atLevel(frame, executions.handleOf(frame, statement, null));
-        long threshold = policy.thresholdOf(handle);
-        boolean drawn = (outer != null && !frame.toplevel && !policy.auto)
-                ? outer.drawn
-                : Draws.isUnder(thread.nextRandom(), threshold);
-        if (!policy.auto) {
-            statement.jdbcstat$pending(new Draw(threshold, drawn));
+        Context context = executions.contextOf(frame, statement, null);
+        if (frame.toplevel) {
+            outbox.keepUp(thread, policy);
         }
-        if (policy.mutes(handle)) {
+        if (policy.mutes(context)) {
             return;
         }
-        if (drawn && outbox.hasRoom(thread)) {
-            outbox.add(thread, new Prepare(handle, elapsed, (float) StatementHandle.ALWAYS / threshold));
+        // Prepares have no percentiles, so under auto none needs to stand for others.
+        long header = Event.PREPARE | (Event.is(thread.weight, Event.SCALED) ? thread.weight : Event.ALONE);
+        if (thread.mode == Sampler.SENDS && outbox.add(thread, header, context, 0, elapsed, 0) != null) {
+            return;
+        }
+        Tally tally = Event.is(header, Event.SCALED) ? null : outbox.tallyOf(thread, Event.PREPARE, context.subject);
+        if (tally == null) {
+            context.noteMissed(1);
         } else {
-            handle.noteMissed(1);
+            Outbox.count(thread, tally, elapsed);
         }
     }
 }

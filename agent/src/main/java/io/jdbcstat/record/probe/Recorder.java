@@ -1,215 +1,154 @@
 package io.jdbcstat.record.probe;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Detail;
-import io.jdbcstat.event.Execution;
-import io.jdbcstat.event.Results;
-import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.Tally;
+import io.jdbcstat.event.Topic;
 import io.jdbcstat.event.queue.Clock;
-import io.jdbcstat.event.queue.ParcelQueues;
 import io.jdbcstat.event.queue.Policy;
-import io.jdbcstat.event.queue.StackBudget;
-import io.jdbcstat.record.probe.state.Draws;
+import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.state.Failures;
-import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Outbox;
-import io.jdbcstat.record.probe.state.Request;
+import io.jdbcstat.record.probe.state.Sampler;
 import io.jdbcstat.record.probe.state.Stacks;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.stack.CallStack;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accounts for an execution that has ended.
- *
- * <p>At a numeric rate a recorded execution stands for 1/rate, and a full queue drops it. Under {@code auto} every
- * execution is either recorded or counted in its statement's {@link Tally}, so neither thinning nor a full queue loses
- * a count.
+ * Accounts for an execution that has ended. It becomes an event. Or, if the sampler thins it or the queue is full, it is
+ * added to a {@link Tally}, so the sums stay exact. Only at a numeric rate is one left out.
  */
-record Recorder(Clock clock, Outbox outbox, Stacks stacks, StatementHandle other) {
-    /** A call this long is never thinned: half of the 20 ms that is promised. */
-    private static final long SLOW_NANOS = 10_000_000;
-
-    /** Taking and reading a stack costs under a hundredth of this. */
-    private static final long AFFORDS_STACK_NANOS = 20_000_000;
-
-    /** Returns its event; null if it sent none. */
-    @Nullable
-    Execution record(
-            Frame frame, StatementHandle handle, long measured, long rows, @Nullable Throwable failure, Policy policy) {
-        // Drawn and skipped executions must pass the same test, or the slow ones would be over- or underweighted.
-        boolean slow = frame.auto
-                && (frame.timedEvenIfSkipped ? measured >= SLOW_NANOS : clock.outlastedPeriod(frame.startTick));
-        boolean outlier = slow || failure != null;
-        if (outlier || frame.drawn || frame.traced) {
-            return send(frame, handle, measured, rows, failure, outlier, policy);
+record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
+    void record(Execution execution, long nanos, long rows, @Nullable Throwable failure) {
+        Policy policy = status.policy;
+        Context context = execution.context;
+        if (policy.mutes(context)) {
+            return;
         }
-        frame.thread.enterContext(handle);
-        countSkipped(frame, handle);
-        noteUnsent(frame.thread, handle);
-        return null;
-    }
-
-    /** Returns null if the queue has no room for it. */
-    private @Nullable Execution send(
-            Frame frame,
-            StatementHandle handle,
-            long measured,
-            long rows,
-            @Nullable Throwable failure,
-            boolean outlier,
-            Policy policy) {
-        ThreadState thread = frame.thread;
-        boolean repeats = thread.previous == (int) handle.key;
-        int context = thread.enterContext(handle);
-        if (!(outlier ? outbox.hasReserve(thread) : hasRoom(frame, handle, repeats))) {
-            refuse(frame, handle, outlier, failure != null);
-            return null;
+        ThreadState thread = execution.thread;
+        thread.previous = context.subjectHash;
+        if (execution.frame().toplevel) {
+            thread.countEvent();
+            thread.visit().countExecution();
         }
-        long elapsed = frame.timed ? measured : estimateElapsed(frame);
-        float weight = outlier ? 1 : frame.drawn ? weightOf(frame) : 0;
-        int flags = flagsOf(frame, handle, elapsed, outlier);
-        if (weight == 0 && countSkipped(frame, handle)) {
-            flags |= Execution.COUNTED;
+        if (failure != null || execution.detail != null || nanos >= Math.min(context.stackNanos, policy.slowNanos)) {
+            recordRare(execution, nanos, rows, failure, policy);
+        } else if (execution.header == Event.ALONE) {
+            send(execution, context, nanos, rows);
+        } else {
+            recordByChance(execution, context, nanos, rows);
         }
-        boolean isNew = stacks.isNew(thread, handle, context);
-        boolean plain = !isNew
-                && failure == null
-                && elapsed < policy.slowNanos
-                && (frame.stackWeight | frame.batchEntries | frame.literals | (flags & Execution.COSTLY)) == 0;
-        Execution event = new Execution(
-                handle,
-                weight,
-                frame.fetchSize > 0 ? frame.fetchSize : Results.NO_FETCH_SIZE,
-                weight == 0 ? 0 : Draws.fetchWeight(handle, frame.random),
-                rows,
-                frame.startNanos,
-                elapsed,
-                context,
-                flags,
-                plain ? null : detail(frame, handle, context, elapsed, weight != 0, isNew, failure, policy));
-        outbox.add(thread, event);
-        thread.afterSkipped = false;
-        return event;
     }
 
-    /** Whether an execution that is drawn for a stack is likely to get it. If not, its CPU time would go unused. */
-    boolean expectsStack(ThreadState thread, StatementHandle handle, int weight) {
-        return outbox.pressure(thread) == ParcelQueues.RELAXED
-                && stacks.budget().allows(handle, weight, StackBudget.Reason.DRAWN);
-    }
-
-    private static float weightOf(Frame frame) {
-        return frame.threshold == StatementHandle.ALWAYS ? 1 : (float) StatementHandle.ALWAYS / frame.threshold;
-    }
-
-    private static int flagsOf(Frame frame, StatementHandle handle, long elapsed, boolean outlier) {
-        return (frame.auto && frame.drawn && !outlier ? Execution.MODEL : 0)
-                | (frame.connection.inTransaction ? Execution.IN_TRANSACTION : 0)
-                | (handle.isCostly(elapsed) ? Execution.COSTLY : 0)
-                | (frame.thread.afterSkipped ? Execution.AFTER_SKIPPED : 0);
-    }
-
-    private boolean hasRoom(Frame frame, StatementHandle handle, boolean repeats) {
-        ThreadState thread = frame.thread;
-        int pressure = outbox.pressure(thread);
-        if (pressure == ParcelQueues.RELAXED) {
-            return outbox.hasReserve(thread);
+    private void recordByChance(Execution execution, Topic topic, long nanos, long rows) {
+        ThreadState thread = execution.thread;
+        Context context = execution.context;
+        if (execution.mode == Sampler.SKIPS) {
+            context.noteMissed(Event.weight(execution.header));
+            thread.skipped += noteUnsent(execution) ? 1 : 0;
+            return;
         }
-        if (!frame.drawn) {
+        if (Event.is(execution.header, Event.SCALED)) {
+            execution.header |= thread.countDrawn(context);
+        } else if (!context.subject.isBusy()) {
+            alone(execution);
+        } else if (thread.hasSlowedDown(execution.startNanos)) {
+            thread.endStretch();
+            alone(execution);
+        } else if (execution.mode == Sampler.TALLIES && tally(execution, nanos, rows)) {
+            return;
+        }
+        send(execution, topic, nanos, rows);
+    }
+
+    private static void alone(Execution execution) {
+        execution.header = Event.ALONE | (execution.header & (Event.INEXACT | Event.FAILED));
+    }
+
+    /** A failure is always sent, and so under {@code auto} is a slow execution. Each stands for itself alone. */
+    private void recordRare(Execution execution, long nanos, long rows, @Nullable Throwable failure, Policy policy) {
+        Detail detail = execution.detail();
+        boolean slow = nanos >= Math.min(execution.context.stackNanos, policy.slowNanos);
+        if (detail.cpuNanos >= 0) {
+            detail.cpuNanos = Math.max(0, clock.cpuNanos() - detail.cpuNanos);
+        }
+        detail.stack = execution.stackWeight != 0
+                ? new CallStack(slow ? 0 : execution.stackWeight)
+                : slow ? stacks.evidence() : null;
+        detail.slowThread = nanos >= policy.slowNanos ? execution.thread.name() : null;
+        if (failure != null) {
+            detail.sqlstate = Failures.sqlstate(failure);
+            execution.header |= Event.FAILED;
+        }
+        boolean outlier = slow || (detail.stack != null && execution.mode == Sampler.TALLIES);
+        if (failure != null || (outlier && !Event.is(execution.header, Event.SCALED))) {
+            alone(execution);
+            send(execution, detail, nanos, rows);
+        } else {
+            recordByChance(execution, detail, nanos, rows);
+        }
+    }
+
+    private void send(Execution execution, Topic topic, long nanos, long rows) {
+        ThreadState thread = execution.thread;
+        long header =
+                execution.header | thread.afterUnsent | (execution.connection.inTransaction ? Event.IN_TRANSACTION : 0);
+        Parcel parcel = outbox.add(thread, header, topic, execution.startNanos, nanos, rows);
+        if (parcel == null) {
+            refuse(execution, nanos, rows);
+            return;
+        }
+        thread.afterUnsent = 0;
+        execution.recorded = true;
+        execution.parcel = parcel;
+        execution.parcelSize = parcel.size();
+    }
+
+    /** For one that found no room in the queue. A tally cannot take one that stands for others. */
+    private void refuse(Execution execution, long nanos, long rows) {
+        if (execution.stackWeight == 1) {
+            // Its stack is lost with it, and may have been the context's only one.
+            execution.context.hasStack = !execution.context.path.isEmpty();
+        }
+        if (Event.is(execution.header, Event.SCALED) || !tally(execution, nanos, rows)) {
+            double calls = Event.scale(execution.header);
+            execution.context.noteMissed((float) calls);
+            outbox.queues().countDropped(calls);
+            execution.thread.skipped += noteUnsent(execution) ? 1 : 0;
+        }
+    }
+
+    /** Returns false if there is no room for its tally. */
+    private boolean tally(Execution execution, long nanos, long rows) {
+        ThreadState thread = execution.thread;
+        Tally tally = outbox.tallyOf(thread, Event.EXECUTION, execution.context.subject);
+        if (tally == null) {
             return false;
         }
-        if (!frame.auto || frame.threshold != StatementHandle.ALWAYS) {
-            return outbox.hasRoom(thread);
+        Outbox.count(thread, tally, Math.max(0, nanos));
+        tally.add(thread.stripe, Tally.AMOUNT, rows);
+        Detail detail = execution.detail;
+        if (detail != null) {
+            tally.add(thread.stripe, Tally.FAILURES, detail.sqlstate == null ? 0 : 1);
+            tally.add(thread.stripe, Tally.THIRD, detail.batchEntries);
         }
-        // The queues are filling with statements that the aggregator has not thinned yet. The busy ones give way first:
-        // on threads that hurry, those that repeat themselves, and at last any that has been recorded once more.
-        if (thread.isUnhurried(frame.startNanos)) {
-            return outbox.hasReserve(thread);
-        }
-        boolean room = !repeats && handle.tally() == null && outbox.hasReserve(thread);
-        if (room && pressure == ParcelQueues.FULL) {
-            return outbox.tallies().of(handle) != null;
-        }
-        return room;
+        execution.recorded = true;
+        execution.tally = tally;
+        noteUnsent(execution);
+        return true;
     }
 
-    /** Returns whether the tally has it. */
-    private boolean countSkipped(Frame frame, StatementHandle handle) {
-        if (frame.auto) {
-            return count(frame.thread, handle);
+    /** Returns whether it was one of a request's own statements. */
+    private static boolean noteUnsent(Execution execution) {
+        execution.thread.afterUnsent = Event.AFTER_UNSENT;
+        Request request = execution.thread.visit().owner();
+        if (request != null) {
+            request.partial = true;
         }
-        handle.noteMissed(weightOf(frame));
-        return false;
-    }
-
-    /** For one that found no room. */
-    private void refuse(Frame frame, StatementHandle handle, boolean outlier, boolean failed) {
-        if (frame.auto) {
-            if (count(frame.thread, handle) && failed) {
-                outbox.count(frame.thread, handle, StatementHandle.ERRORS, 1);
-            }
-        } else {
-            handle.noteMissed(weightOf(frame));
-            if (outlier || frame.drawn) {
-                outbox.queues().countDropped(outlier ? 1 : weightOf(frame));
-            }
-        }
-        noteUnsent(frame.thread, handle);
-    }
-
-    private boolean count(ThreadState thread, StatementHandle handle) {
-        boolean inRequest = thread.activeRequest() != null;
-        int cell = inRequest ? StatementHandle.CALLS_IN_REQUESTS : StatementHandle.CALLS_OUTSIDE_REQUESTS;
-        if (outbox.count(thread, handle, cell, 1)) {
-            return true;
-        }
-        handle.noteMissed(1);
-        outbox.queues().countDropped(1);
-        return false;
-    }
-
-    private void noteUnsent(ThreadState thread, StatementHandle handle) {
-        thread.afterSkipped = true;
-        Request request = thread.activeRequest();
-        if (request != null && handle.toplevel) {
-            request.noteUnsent().add(handle, other);
-        }
-    }
-
-    private long estimateElapsed(Frame frame) {
-        return clock.outlastedPeriod(frame.startTick)
-                ? clock.estimateElapsed(frame.startTick, frame.startNanos)
-                : Execution.UNTIMED;
-    }
-
-    private Detail detail(
-            Frame frame,
-            StatementHandle handle,
-            int context,
-            long elapsed,
-            boolean recorded,
-            boolean isNew,
-            @Nullable Throwable failure,
-            Policy policy) {
-        boolean cpuRead = frame.stackWeight != 0 && frame.startCpuNanos >= 0 && frame.batch == null;
-        long cpuNanos = cpuRead ? Math.max(0, clock.cpuNanos() - frame.startCpuNanos) : Detail.NO_CPU_TIME;
-        int stackWeight = frame.stackWeight;
-        if (recorded && handle.isCostly(elapsed)) {
-            stackWeight = elapsed >= AFFORDS_STACK_NANOS ? 1 : Draws.weightIfDrawn(handle.costlyOneIn, frame.random);
-        }
-        CallStack stack = stacks.take(frame.thread, handle, context, isNew, stackWeight);
-        boolean example = recorded && elapsed >= policy.slowNanos;
-        if (example && stack == null) {
-            stack = stacks.evidence(handle, context);
-        }
-        return new Detail(
-                failure == null ? null : Failures.sqlstate(failure),
-                frame.batchEntries,
-                frame.literals,
-                stack,
-                cpuNanos,
-                frame.stackWeight,
-                example ? frame.thread.name() : null);
+        return request != null && execution.frame().toplevel;
     }
 }

@@ -1,6 +1,7 @@
 package io.jdbcstat.record.probe;
 
 import java.sql.BatchUpdateException;
+import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The counts that the application received from a batch, as its result or in its exception. */
@@ -16,6 +17,16 @@ record UpdateCounts(int @Nullable [] small, long @Nullable [] large) {
 
     int length() {
         return small != null ? small.length : large != null ? large.length : 0;
+    }
+
+    /** Whether the driver kept some count to itself, as when it rewrites a batch. */
+    boolean hasUnknown() {
+        for (int entry = 0; entry < length(); entry++) {
+            if (count(entry) == Statement.SUCCESS_NO_INFO) {
+                return true;
+            }
+        }
+        return false;
     }
 
     long sum() {
@@ -36,6 +47,10 @@ record UpdateCounts(int @Nullable [] small, long @Nullable [] large) {
 
     /** 0 for {@code SUCCESS_NO_INFO} and {@code EXECUTE_FAILED}. */
     private long rows(int entry) {
-        return Math.max(0, small != null ? small[entry] : large != null ? large[entry] : 0);
+        return Math.max(0, count(entry));
+    }
+
+    private long count(int entry) {
+        return small != null ? small[entry] : large != null ? large[entry] : 0;
     }
 }

@@ -22,12 +22,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds two parts of snapshots. The sum is named as the first is, and its lists keep only their heaviest entries. */
 public final class Sums {
     private static final int MAX_SITES = 16;
     private static final int MAX_PATHS = 8;
-    private static final int MAX_EXAMPLES = 5;
+    private static final int MAX_EXAMPLES = 3;
     private static final int MAX_ENDPOINT_STATEMENTS = 500;
 
     /** More milliseconds than a fleet holds connections for. */
@@ -38,8 +39,7 @@ public final class Sums {
     public static StatementStats of(StatementStats a, StatementStats b) {
         Map<String, Long> errors = new TreeMap<>(a.errorsBySqlstate());
         b.errorsBySqlstate().forEach((sqlstate, count) -> errors.merge(sqlstate, count, Long::sum));
-        Double cpuA = a.totalCpuTime();
-        Double cpuB = b.totalCpuTime();
+
         return new StatementStats(
                 a.key(),
                 a.query(),
@@ -48,25 +48,53 @@ public final class Sums {
                 errors,
                 a.exec().plus(b.exec()),
                 a.execHistogram().plus(b.execHistogram()),
-                cpuA == null || cpuB == null ? null : cpuA + cpuB,
+                cpuTime(a, b),
                 a.plan().plus(b.plan()),
                 a.waitProfile().plus(b.waitProfile()),
                 earlier(a.statsSince(), b.statsSince()),
                 earlier(a.minmaxStatsSince(), b.minmaxStatsSince()),
                 later(a.lastSeen(), b.lastSeen()),
-                Heaviest.withRest(
-                        both(a.callSites(), b.callSites()),
-                        CallSite::frame,
-                        Sums::of,
-                        Sums::asOther,
-                        CallSite::totalExecTime,
-                        MAX_SITES),
-                Heaviest.of(both(a.slowExamples(), b.slowExamples()).toList(), SlowExample::execTime, MAX_EXAMPLES),
+                a.callSites().isEmpty() && b.callSites().isEmpty()
+                        ? List.of()
+                        : Heaviest.withRest(
+                                both(a.callSites(), b.callSites()),
+                                CallSite::frame,
+                                Sums::of,
+                                Sums::asOther,
+                                CallSite::totalExecTime,
+                                MAX_SITES),
+                slowest(a.slowExamples(), b.slowExamples()),
                 Binding.union(a.bindings(), b.bindings()));
     }
 
+    /** It is an estimate in any case, so a part that has none is taken to be like the other. */
+    private static @Nullable Double cpuTime(StatementStats a, StatementStats b) {
+        Double cpuA = a.totalCpuTime();
+        Double cpuB = b.totalCpuTime();
+        if (cpuA == null) {
+            return cpuB == null ? null : cpuTime(b, a);
+        }
+        double share = a.exec().total() == 0 ? 0 : cpuA / a.exec().total();
+        return cpuA + (cpuB != null ? cpuB : share * b.exec().total());
+    }
+
+    /** The slowest few, slowest first. */
+    public static List<SlowExample> slowest(List<SlowExample> a, List<SlowExample> b) {
+        return a.isEmpty() && b.isEmpty() ? a : Heaviest.of(both(a, b).toList(), SlowExample::execTime, MAX_EXAMPLES);
+    }
+
+    /** The slowest request, then the one with most statements if that is another. */
+    public static List<RequestExample> examples(List<RequestExample> a, List<RequestExample> b) {
+        List<RequestExample> all = both(a, b).toList();
+        List<RequestExample> slowest = Heaviest.of(all, RequestExample::requestTime, 1);
+        List<RequestExample> chattiest = Heaviest.of(all, RequestExample::statements, 1);
+        return all.isEmpty() || chattiest.get(0).statements() == slowest.get(0).statements()
+                ? slowest
+                : List.of(slowest.get(0), chattiest.get(0));
+    }
+
     /** The row as a part of {@code <other>}, which names no statement and no code. */
-    static StatementStats asOther(StatementStats row) {
+    public static StatementStats asOther(StatementStats row) {
         return row.as(StatementKey.OTHER, StatementKey.OTHER_QUERY, row.exact()).withCallers(List.of(), List.of());
     }
 
@@ -78,8 +106,7 @@ public final class Sums {
         return new WindowRow(key, Totals.NONE, null);
     }
 
-    static EndpointStats of(EndpointStats a, EndpointStats b) {
-        List<RequestExample> examples = both(a.examples(), b.examples()).toList();
+    public static EndpointStats of(EndpointStats a, EndpointStats b) {
         return new EndpointStats(
                 a.name(),
                 a.kind(),
@@ -88,11 +115,7 @@ public final class Sums {
                 Math.max(a.maxStatements(), b.maxStatements()),
                 a.requestTime().plus(b.requestTime()),
                 byStatement(both(a.byStatement(), b.byStatement())),
-                both(
-                                Heaviest.of(examples, RequestExample::requestTime, 1),
-                                Heaviest.of(examples, RequestExample::statements, 1))
-                        .distinct()
-                        .toList(),
+                examples(a.examples(), b.examples()),
                 earlier(a.statsSince(), b.statsSince()));
     }
 
@@ -107,7 +130,7 @@ public final class Sums {
     }
 
     /** An example would be of an endpoint that is no longer named. */
-    static EndpointStats asOther(EndpointStats endpoint) {
+    public static EndpointStats asOther(EndpointStats endpoint) {
         return endpoint.as(EndpointStats.OTHER, EndpointStats.OTHER_KIND, endpoint.exact())
                 .withDetails(endpoint.byStatement(), List.of());
     }
@@ -133,7 +156,7 @@ public final class Sums {
                 main.stack());
     }
 
-    static TransactionStats of(TransactionStats a, TransactionStats b) {
+    public static TransactionStats of(TransactionStats a, TransactionStats b) {
         return new TransactionStats(
                 a.db(),
                 a.user(),
@@ -145,7 +168,7 @@ public final class Sums {
                 a.exact() && b.exact());
     }
 
-    static PoolStats of(PoolStats a, PoolStats b) {
+    public static PoolStats of(PoolStats a, PoolStats b) {
         return new PoolStats(
                 a.name(),
                 a.waits().plus(b.waits()),

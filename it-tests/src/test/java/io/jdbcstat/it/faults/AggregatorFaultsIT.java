@@ -1,7 +1,6 @@
 package io.jdbcstat.it.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.fixture.AgentBean;
 import io.jdbcstat.fixture.stub.StubDriver;
@@ -17,25 +16,18 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.management.JMRuntimeException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The application never waits for the aggregator, whatever becomes of it. */
 class AggregatorFaultsIT {
-    @Test
-    void stallAtRateOneCountsWhatItDrops() {
-        Outcome outcome = sabotaged(Stall.class, "sample_rate=1", 0).quietly();
-        Dump dump = outcome.snapshot();
-        assertThat(dump.info().count("dropped")).isPositive();
-        assertThat(dump.totalCalls() + dump.info().count("dropped")).isEqualTo(outcome.printedLong("hot") + 100);
-        assertThat(dump.row("from hot").is("exact")).isFalse();
-    }
-
-    @Test
-    @Tag("wide")
-    void fiveSecondStallUnderAutoCostsPrecisionNotCounts() {
-        Outcome outcome = sabotaged(Stall.class, "sample_rate=auto", 5000).quietly();
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "1"})
+    void stallCostsSamplesAndNoSums(String rate) {
+        Outcome outcome = sabotaged(Stall.class, "sample_rate=" + rate, 0).quietly();
         Dump dump = outcome.snapshot();
         assertThat(dump.row("from hot").calls()).isEqualTo(outcome.printedLong("hot"));
-        assertThat(dump.row("from hot").count("rows")).isCloseTo(outcome.printedLong("hot"), withinPercentage(2));
+        assertThat(dump.row("from hot").count("rows")).isEqualTo(outcome.printedLong("hot"));
         assertThat(dump.row("from hot").is("exact")).isFalse();
         assertThat(dump.row("from rare").calls()).isEqualTo(100);
         assertThat(dump.info().count("dropped")).isZero();

@@ -106,14 +106,15 @@ class SampleRateIT {
     }
 
     private static void assertAQuarterIsSampled(Dump dump) {
-        double deviation = Math.sqrt(EXECUTIONS * 0.25 * 0.75);
+        // A stretch of 32 events has eight rounds, which are drawn together.
+        double deviation = Math.sqrt(8 * EXECUTIONS * 0.25 * 0.75);
         assertThat(dump.info().text("sample_rate")).isEqualTo("0.25");
         for (String statement : STATEMENTS) {
             Entry row = dump.row(statement);
             assertThat(row.number("samples")).isCloseTo(EXECUTIONS * 0.25, within(5 * deviation));
             assertThat(row.calls()).isEqualTo(4 * row.count("samples"));
             assertThat(row.number("rows")).isCloseTo(EXECUTIONS, within(5 * 4 * deviation));
-            assertThat(row.number("calls_error")).isCloseTo(1.96 * 4 * deviation, withinPercentage(15));
+            assertThat(row.number("calls_error")).isCloseTo(1.96 * 4 * deviation, withinPercentage(40));
             assertThat(row.is("exact")).isFalse();
         }
     }

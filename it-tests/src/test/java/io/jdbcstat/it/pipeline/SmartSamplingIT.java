@@ -10,7 +10,6 @@ import static io.jdbcstat.it.pipeline.Work.read;
 import static io.jdbcstat.it.pipeline.Work.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.fixture.AgentBean;
 import io.jdbcstat.fixture.Wait;
@@ -35,9 +34,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code sample_rate=auto}, the default, against programs that count and time for themselves. */
 class SmartSamplingIT {
-    private static final int SAMPLES_PER_SECOND = 10_000;
+    private static final int SAMPLES_PER_SECOND = 50_000;
     private static final int STALL_MS = 400;
-    private static final int RARE_CALLS = 300;
+    private static final int RARE_CALLS = 250;
 
     private static Outcome mixed;
 
@@ -58,8 +57,8 @@ class SmartSamplingIT {
         assertThat(row.calls()).isEqualTo(mixed.printedLong(table + " calls"));
         assertThat(row.number("calls_error")).isZero();
         assertThat(row.is("exact")).isFalse();
-        assertThat(row.number("rows")).isCloseTo(row.number("calls") - row.number("errors"), withinPercentage(2));
-        // The first 200 ms, and each return from a pause, may be recorded whole.
+        assertThat(row.count("rows")).isEqualTo(row.calls() - row.count("errors"));
+        // The start, and each return from a pause, may be recorded whole.
         assertThat(row.number("samples"))
                 .isBetween(SAMPLES_PER_SECOND / 10.0, 3 * SAMPLES_PER_SECOND * seconds + 0.25 * row.calls());
     }
@@ -98,16 +97,13 @@ class SmartSamplingIT {
     }
 
     @Test
-    void timesOfAThinnedStatementAreUnbiased() {
+    void totalOfAThinnedStatementIsExactAndItsPercentilesUnbiased() {
         Outcome outcome = Fork.of(Periodic.class).agent().run().quietly();
         Entry row = outcome.snapshot().row("periodic");
-        double standardError = outcome.printedDouble("outside stddev") * row.calls() / Math.sqrt(SAMPLES_PER_SECOND);
 
         assertThat(row.calls()).isEqualTo(outcome.printedLong("calls")).isGreaterThan(row.count("samples"));
         assertThat(row.number("total_exec_time"))
-                .isBetween(
-                        outcome.printedDouble("inside total") - 5 * standardError,
-                        outcome.printedDouble("outside total") + 5 * standardError);
+                .isBetween(outcome.printedDouble("inside total"), outcome.printedDouble("outside total"));
         for (String figure : List.of("p50", "p95")) {
             assertThat(row.number(figure + "_exec_time"))
                     .isBetween(

@@ -79,7 +79,7 @@ class TrackingIT {
         Dump dump = changed.snapshot("sampled");
         Entry outer = dump.row(OUTER);
 
-        assertThat(outer.count("samples")).isBetween(100L, 300L);
+        assertThat(outer.count("samples")).isBetween(1000L, 3000L);
         assertThat(dump.row(NESTED).count("samples")).isEqualTo(outer.count("samples"));
         assertThat(outer.count("plans")).isEqualTo(outer.calls());
     }
@@ -163,7 +163,7 @@ class TrackingIT {
                 agent.set("Track", "all");
                 agent.set("TrackPlanning", true);
                 agent.set("SampleRate", "0.5");
-                phase(connection, "sampled", 400);
+                phase(connection, "sampled", 4000);
                 agent.set("SampleRate", "1");
                 phase(connection, "planning", 3);
 

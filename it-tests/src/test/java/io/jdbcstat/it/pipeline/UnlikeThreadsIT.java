@@ -3,7 +3,6 @@ package io.jdbcstat.it.pipeline;
 import static io.jdbcstat.it.pipeline.Work.inThreads;
 import static io.jdbcstat.it.pipeline.Work.print;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.jdbcstat.fixture.stub.StubDriver;
 import io.jdbcstat.it.harness.Entry;
@@ -33,9 +32,9 @@ class UnlikeThreadsIT {
         Outcome outcome = fork.agent().run().quietly();
         Entry row = outcome.snapshot().row("update hot");
 
-        assertThat(row.calls()).isEqualTo(outcome.printedLong("calls")).isGreaterThan(2 * row.count("samples"));
+        assertThat(row.calls()).isEqualTo(outcome.printedLong("calls")).isGreaterThan(row.count("samples"));
         assertThat(row.number("calls_error")).isZero();
-        assertThat(row.number("rows")).isCloseTo(outcome.printedDouble("rows"), withinPercentage(20));
+        assertThat(row.count("rows")).isEqualTo(outcome.printedLong("rows"));
     }
 
     static final class Unlike {

@@ -1,23 +1,28 @@
 package io.jdbcstat.record.probe.connection;
 
-import io.jdbcstat.event.Borrowed;
+import io.jdbcstat.event.BorrowDetail;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Pool;
-import io.jdbcstat.event.Returned;
 import io.jdbcstat.event.Sighting;
+import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Tally;
+import io.jdbcstat.event.Topic;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.hook.ConnectionFields;
 import io.jdbcstat.record.probe.state.Borrow;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.DataSourceState;
-import io.jdbcstat.record.probe.state.Draws;
 import io.jdbcstat.record.probe.state.Failures;
 import io.jdbcstat.record.probe.state.Loan;
 import io.jdbcstat.record.probe.state.Outbox;
-import io.jdbcstat.record.probe.state.Request;
 import io.jdbcstat.record.probe.state.Stacks;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
+import io.jdbcstat.record.probe.state.Visit;
+import io.jdbcstat.record.probe.statement.Contexts;
 import io.jdbcstat.stack.CallStack;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -36,8 +41,12 @@ public record Borrows(
         DataSources sources,
         Routes routes,
         Outbox outbox,
+        Contexts contexts,
         Stacks stacks) {
     private static final long TIMEOUT_LOOK_GAP_NANOS = 1_000_000_000;
+
+    /** After this many, only the aggregator's slower look can raise the alarm of a leak. */
+    private static final int MAX_FALSE_ALARMS = 8;
 
     public Borrow before(Object dataSource) {
         ThreadState thread = threads.current();
@@ -69,9 +78,9 @@ public record Borrows(
     }
 
     private static void noteInsidePool(Borrow borrow, boolean inside) {
-        Request request = borrow.thread.request;
-        if (request != null && borrow.counts) {
-            request.insidePool = inside;
+        Visit visit = borrow.thread.visit();
+        if (visit.request != null && borrow.counts) {
+            visit.insidePool = inside;
         }
     }
 
@@ -111,33 +120,60 @@ public record Borrows(
             }
             followed = examine(borrow.source, connection, state);
         }
-        if (thread.loans == 0) {
-            thread.previous = 0;
-        }
-        int context = thread.enterContext(pool);
-        int weight = Draws.stackWeight(pool, (int) thread.nextRandom());
-        CallStack stack =
-                followed ? stacks.take(thread, pool, context, stacks.isNew(thread, pool, context), weight) : null;
+        Loan held = thread.heldLoan();
+        Context context = enterContext(thread, pool, held);
+        StatementHandle heldAfter = held == null ? null : examineHeld(thread, held, pool);
+        outbox.keepUp(thread, status.policy);
+        int stackWeight = followed && thread.nextChance() < context.stackChance ? stacks.grant(thread, context) : 0;
+        CallStack stack = stackWeight != 0 ? new CallStack(stackWeight) : null;
         if (physical != null && state != ConnectionState.IGNORED) {
             connections.table().list(physical, state);
             state.usedBy(thread);
             if (!state.inTransaction) {
                 state.idleSince = now;
-                state.statement = null;
+                state.context = null;
             }
         }
         if (followed) {
-            hold(thread, state, pool, now, stack == null && pool.watchedForLeaks ? new CallStack(0) : stack);
+            CallStack kept = stack == null && pool.watchesThisBorrow() ? new CallStack(0) : stack;
+            state.loan = new Loan(state, context, now, thread, held, kept);
+            thread.loan = state.loan;
             if (connection != physical && connection instanceof ConnectionFields wrapper && borrow.source.knownPool) {
                 remember(wrapper, state);
             }
         }
-        Borrowed.Outcome outcome = followed ? Borrowed.Outcome.LENT : Borrowed.Outcome.LENT_UNFOLLOWED;
-        if (outbox.hasRoom(thread)) {
-            outbox.add(thread, new Borrowed(pool, outcome, now - borrow.since, context, stack, List.of()));
-        } else {
-            outbox.countInstead(thread, pool, Pool.WAITS);
+        Topic topic =
+                stack == null && heldAfter == null ? context : new BorrowDetail(context, stack, heldAfter, List.of());
+        outbox.record(thread, Event.BORROW, pool, topic, 0, now - borrow.since, 0);
+    }
+
+    /** A thread's first loan begins a unit of work. */
+    private Context enterContext(ThreadState thread, Pool pool, @Nullable Loan held) {
+        thread.previous = held == null ? 0 : thread.previous;
+        Context context = contexts.of(thread, pool, thread.where(0));
+        thread.previous = context.subjectHash;
+        return context;
+    }
+
+    /**
+     * A thread that borrows while it holds a connection of the same pool is nesting, or has leaked that one.
+     *
+     * @return the last statement on the one that its request holds; null if it holds none
+     */
+    private static @Nullable StatementHandle examineHeld(ThreadState thread, Loan latest, Pool pool) {
+        for (Loan held = latest; held != null; held = Loan.firstOut(held.earlier)) {
+            if (held.context.pool() != pool) {
+                continue;
+            }
+            if (pool.falseAlarms.get() < MAX_FALSE_ALARMS) {
+                held.suspect();
+            }
+            if (held.request != null && held.request == thread.visit().request) {
+                Context last = held.connection.context;
+                return last != null ? last.statement() : StatementHandle.unknown(Database.UNKNOWN);
+            }
         }
+        return null;
     }
 
     /** Returns whether the connection's return will be seen. If not, it would show as held for ever. */
@@ -159,13 +195,6 @@ public record Borrows(
                 || (physical != connection && !borrow.opened);
     }
 
-    private static void hold(
-            ThreadState thread, ConnectionState state, Pool pool, long now, @Nullable CallStack stack) {
-        thread.loans++;
-        state.loan =
-                new Loan(state, pool, now, thread, ++thread.borrows, thread.requestNumber(), thread.endpoint(), stack);
-    }
-
     /** So that its return needs no walk through the wrappers. A connection that has a state of its own keeps it. */
     private static void remember(ConnectionFields wrapper, ConnectionState state) {
         if (!(wrapper instanceof Proxy) && !(wrapper.jdbcstat$state() instanceof ConnectionState)) {
@@ -182,61 +211,55 @@ public record Borrows(
         ThreadState thread = borrow.thread;
         long now = clock.nanoTime();
         boolean timeout = Failures.isBorrowTimeout(failure);
-        if (!outbox.hasReserve(thread)) {
-            outbox.countInstead(thread, pool, Pool.WAITS);
-            outbox.count(thread, pool, Pool.FAILURES, 1);
-            outbox.count(thread, pool, Pool.TIMEOUTS, timeout ? 1 : 0);
-            return;
-        }
         borrow.pool = pool;
         // Here and now, while this thread still waits and before the holders give up too.
         List<Sighting> sightings =
                 timeout && isTimeToLook(source, now) ? connections.table().look(threads, now, false) : List.of();
-        int context = thread.enterContext(pool);
-        CallStack stack =
-                !sightings.isEmpty() || stacks.isNew(thread, pool, context) ? stacks.evidence(pool, context) : null;
-        Borrowed.Outcome outcome = timeout ? Borrowed.Outcome.TIMED_OUT : Borrowed.Outcome.FAILED;
-        outbox.add(thread, new Borrowed(pool, outcome, now - borrow.since, context, stack, sightings));
-        outbox.sendNow(thread);
+        Loan held = thread.heldLoan();
+        Context context = enterContext(thread, pool, held);
+        CallStack stack = !sightings.isEmpty() || context.path.isEmpty() ? stacks.evidence() : null;
+        BorrowDetail detail =
+                new BorrowDetail(context, stack, held == null ? null : examineHeld(thread, held, pool), sightings);
+        int header = Event.BORROW | Event.FAILED | (timeout ? Event.TIMED_OUT : 0);
+        Tally tally = outbox.record(thread, header, pool, detail, 0, now - borrow.since, 0);
+        if (tally != null && timeout) {
+            tally.add(thread.stripe, Tally.THIRD, 1);
+        }
+        outbox.send(thread);
+        outbox.queues().wakeAggregator();
     }
 
     /** Once a second, and not while a stalled aggregator would let such lists pile up. */
     private boolean isTimeToLook(DataSourceState source, long now) {
         long last = source.lastTimeout.get();
         return (last == 0 || now - last >= TIMEOUT_LOOK_GAP_NANOS)
-                && now - clock.coarseNanos < 5 * TIMEOUT_LOOK_GAP_NANOS
+                && now - status.aggregatorSeenAt < 5 * TIMEOUT_LOOK_GAP_NANOS
                 && source.lastTimeout.compareAndSet(last, now);
     }
 
     /** {@code fields}: of the wrapper, if it has any. */
     public void release(Object wrapper, @Nullable ConnectionFields fields) {
         Loan loan = fields != null && fields.jdbcstat$state() instanceof Loan own ? own : loanBehind(wrapper);
-        if (loan == null || loan.connection().loan != loan) {
+        if (loan == null || !loan.isOut()) {
             return;
         }
-        ConnectionState state = loan.connection();
-        state.loan = null;
+        loan.end();
+        ConnectionState state = loan.connection;
         if (state.state == ConnectionState.BETWEEN_ROWS) {
             state.state = ConnectionState.IDLE;
         }
-        ThreadState thread = threads.at(state);
-        thread.loans = Math.max(0, thread.loans - 1);
         if (status.policy.off) {
             return;
         }
-        Pool pool = loan.pool();
-        if (outbox.hasRoom(thread)) {
-            long nanos = clock.nanoTime() - loan.since();
-            boolean costly = pool.isCostly(nanos);
-            CallStack stack = loan.stack();
-            // A stack that was kept in case of a leak is worth reading only for a costly hold.
-            outbox.add(
-                    thread,
-                    new Returned(pool, nanos, costly, stack != null && (costly || stack.weight > 0) ? stack : null));
-            outbox.sendIfShortLived(thread);
-        } else {
-            outbox.countInstead(thread, pool, Pool.HOLDS);
-        }
+        ThreadState thread = threads.at(state);
+        Context context = loan.context;
+        long nanos = clock.nanoTime() - loan.since;
+        // A stack that was kept in case of a leak is worth reading only for a long hold.
+        CallStack stack = loan.stack;
+        boolean tells = stack != null && (stack.weight > 0 || nanos >= context.stackNanos);
+        Topic topic = tells ? new BorrowDetail(context, stack, null, List.of()) : context;
+        outbox.record(thread, Event.RETURN, context.subject, topic, 0, nanos, 0);
+        outbox.sendIfShortLived(thread);
     }
 
     private @Nullable Loan loanBehind(Object wrapper) {

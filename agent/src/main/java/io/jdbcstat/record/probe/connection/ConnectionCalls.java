@@ -42,7 +42,7 @@ public record ConnectionCalls(
         if (frame.timed) {
             frame.startNanos = clock.nanoTime();
             if (state.inTransaction) {
-                transactions.chargeGap(thread, state, frame.startNanos, true);
+                transactions.chargeGap(thread, state, frame.startNanos);
             }
         }
         if (frame.ownsConnection) {
@@ -64,6 +64,8 @@ public record ConnectionCalls(
             connections.markWrapper(connection, state);
         } else if (method == ConnectionMethods.COMMIT) {
             end(frame, true, failure != null);
+            // An application that commits has auto-commit off, as by a driver's default.
+            Connections.readAutoCommit(connection, state);
         } else if (method == ConnectionMethods.ROLLBACK && argument == null) {
             // A JTA pool rolls back at each return, after the transaction manager has ended the work.
             if (state.inTransaction || !state.managed) {
@@ -74,6 +76,7 @@ public record ConnectionCalls(
                 end(frame, true, false);
             }
             state.manualCommit = !on;
+            state.autoCommitKnown = true;
         } else if (method == ConnectionMethods.CLOSE && failure == null) {
             if (state.inTransaction && !state.inBranch) {
                 // Oracle's driver commits at close, though not at abort, which has an argument.
@@ -87,7 +90,7 @@ public record ConnectionCalls(
             CurrentDatabase.set(state, connection, name, method == ConnectionMethods.SET_SCHEMA);
         }
         if (frame.timed && state.inTransaction) {
-            state.touch(clock);
+
             state.idleSince = clock.nanoTime();
         }
     }

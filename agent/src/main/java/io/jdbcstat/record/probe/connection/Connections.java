@@ -1,7 +1,6 @@
 package io.jdbcstat.record.probe.connection;
 
 import io.jdbcstat.event.Database;
-import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.hook.ConnectionFields;
 import io.jdbcstat.record.probe.state.Borrow;
 import io.jdbcstat.record.probe.state.ConnectionState;
@@ -16,13 +15,13 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each physical connection its {@link ConnectionState}, and learns where it leads without sending any SQL. */
 @SuppressWarnings("ReferenceEquality")
-public record Connections(
-        Clock clock, ConnectionTable table, ThreadTable threads, ConnectionClasses classes, StandIns standIns) {
+public record Connections(ConnectionTable table, ThreadTable threads, ConnectionClasses classes, StandIns standIns) {
     private static final int MAX_WRAPPER_LAYERS = 12;
     private static final int MAX_LAYERS_ABOVE_ROUTER = 6;
 
@@ -64,6 +63,7 @@ public record Connections(
             state.leadTo(last.database());
         }
         state.connectSeen = last.connectSeen;
+        state.manualCommit = last.manualCommit;
         state.schemaIsDatabase = last.schemaIsDatabase;
         state.preparesOnServer = last.preparesOnServer;
         fields.jdbcstat$state(state);
@@ -93,6 +93,9 @@ public record Connections(
         state.leadTo(new Database(parsed.label(), parsed.user(), parsed.dialect()));
         state.connectSeen = true;
         CurrentDatabase.readSettings(state, url, info);
+        if (mentionsAutoCommit(url, info)) {
+            readAutoCommit(connection, state);
+        }
         state.usedBy(frame.thread);
         fields.jdbcstat$state(state);
         table.list(connection, state);
@@ -109,6 +112,7 @@ public record Connections(
     /** Asks a connection that we did not see being opened, once. */
     private static void discover(Object connection, ConnectionState state) {
         state.leadTo(Database.UNKNOWN);
+        readAutoCommit(connection, state);
         try {
             DatabaseMetaData metadata = ((Connection) connection).getMetaData();
             String url = metadata == null ? null : metadata.getURL();
@@ -118,6 +122,27 @@ public record Connections(
             CurrentDatabase.readHost(state, connection, url);
         } catch (SQLException | RuntimeException | AbstractMethodError refused) {
             // The driver's choice, not a fault of ours: its rows are labelled "unknown".
+        }
+    }
+
+    private static boolean mentionsAutoCommit(@Nullable String url, @Nullable Properties info) {
+        String settings = url + (info == null ? "" : info.stringPropertyNames().toString());
+        return settings.toLowerCase(Locale.ROOT).replace("_", "").contains("autocommit");
+    }
+
+    /**
+     * For a connection whose auto-commit may have been turned off out of our sight. Some drivers lock it to answer, so
+     * it is asked once, by the thread that has just opened or used it.
+     */
+    static void readAutoCommit(Object connection, ConnectionState state) {
+        if (state.autoCommitKnown) {
+            return;
+        }
+        state.autoCommitKnown = true;
+        try {
+            state.manualCommit |= connection instanceof Connection own && !own.getAutoCommit();
+        } catch (SQLException | RuntimeException | AbstractMethodError refused) {
+            // It stays on, as JDBC says of a new connection.
         }
     }
 
@@ -240,6 +265,6 @@ public record Connections(
     }
 
     private ConnectionState newState(ConnectionClasses.Traits traits) {
-        return new ConnectionState(traits.embedded, clock.coarseNanos);
+        return new ConnectionState(traits.embedded);
     }
 }

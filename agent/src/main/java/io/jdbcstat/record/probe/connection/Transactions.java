@@ -1,15 +1,19 @@
 package io.jdbcstat.record.probe.connection;
 
 import io.jdbcstat.event.Boundary;
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
-import io.jdbcstat.event.IdleGap;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.event.TransactionEnd;
+import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Outbox;
+import io.jdbcstat.record.probe.state.Sampler;
 import io.jdbcstat.record.probe.state.ThreadState;
+import io.jdbcstat.sql.DatabaseSwitch;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Follows transactions from the calls that open and end them, and measures the gaps inside them. */
@@ -17,14 +21,17 @@ public record Transactions(Clock clock, Outbox outbox) {
     private static final long SENT_GAP_NANOS = 1_000_000;
 
     /** With auto-commit off, the first statement opens a transaction; with it on, only a {@code BEGIN} does. */
-    public void statementStarts(Frame frame, StatementHandle handle) {
-        ConnectionState connection = frame.connection;
+    public void statementStarts(ThreadState thread, ConnectionState connection, Context context, long now) {
         if (connection.inTransaction) {
             connection.transactionStatements++;
-            chargeGap(frame.thread, connection, frame.startNanos, frame.timed);
-        } else if (connection.manualCommit || handle.boundary == Boundary.BEGIN) {
-            begin(connection, frame.timed ? frame.startNanos : clock.nanoTime());
+            chargeGap(thread, connection, now);
+        } else if (connection.manualCommit || context.statement().boundary == Boundary.BEGIN) {
+            begin(connection, timeOr(now));
         }
+    }
+
+    private long timeOr(long known) {
+        return known == ConnectionState.NOT_TIMED ? clock.nanoTime() : known;
     }
 
     private static void begin(ConnectionState connection, long now) {
@@ -33,15 +40,31 @@ public record Transactions(Clock clock, Outbox outbox) {
         connection.inTransaction = true;
     }
 
+    /** A statement such as {@code USE} is about to run. Its normalised text will not do: that has lost its values. */
+    public static void boundaryStarts(ConnectionState connection, StatementHandle statement, @Nullable String sql) {
+        if (statement.boundary == Boundary.USE) {
+            CurrentDatabase.beforeUse(connection, sql);
+        } else if (statement.boundary == Boundary.SETS_AUTO_COMMIT && sql != null) {
+            connection.nextAutoCommit = DatabaseSwitch.autoCommitAfter(sql, connection.database().dialect);
+        }
+    }
+
     /** A statement such as {@code COMMIT} has run. */
-    public void boundaryPassed(Frame frame, Boundary boundary, @Nullable Throwable failure) {
+    public void boundaryPassed(Frame frame, StatementHandle statement, long start, @Nullable Throwable failure) {
         ConnectionState connection = frame.connection;
+        Boundary boundary = Objects.requireNonNull(statement.boundary);
         if (boundary == Boundary.USE) {
             CurrentDatabase.afterUse(connection, failure != null);
+        } else if (boundary == Boundary.SETS_AUTO_COMMIT) {
+            Boolean on = connection.nextAutoCommit;
+            if (on != null && failure == null) {
+                connection.inTransaction &= !on && connection.transactionStatements > 1;
+                connection.manualCommit = !on;
+                connection.autoCommitKnown = true;
+            }
         } else if (boundary.endsTransaction() && boundary != Boundary.ENDS_WITHIN) {
-            long start = frame.timed ? frame.startNanos : clock.nanoTime();
             boolean commits = boundary == Boundary.COMMIT || boundary == Boundary.COMMIT_AND_CHAIN;
-            ended(frame.thread, connection, commits, start, failure != null);
+            ended(frame.thread, connection, commits, timeOr(start), failure != null);
             if (failure == null && (boundary == Boundary.COMMIT_AND_CHAIN || boundary == Boundary.ROLLBACK_AND_CHAIN)) {
                 begin(connection, connection.idleSince);
             }
@@ -52,41 +75,49 @@ public record Transactions(Clock clock, Outbox outbox) {
     }
 
     /** Charges the time since the connection was last in use to its last statement. */
-    void chargeGap(ThreadState thread, ConnectionState connection, long now, boolean nowIsExact) {
-        long gap = now - connection.idleSince;
-        if (!nowIsExact || !connection.idleSinceIsExact) {
-            // A tick falls into a gap as often as the gap is long. The cap keeps a stalled clock from inventing one.
-            long cap = 2 * Clock.SLOW_PERIOD_NANOS * (clock.tick - connection.idleSinceTick);
-            gap = Math.min(clock.coarseNanos - connection.idleSinceCoarse, cap);
+    void chargeGap(ThreadState thread, ConnectionState connection, long now) {
+        long since = connection.idleSince;
+        if (since != ConnectionState.NOT_TIMED && thread.mode != Sampler.SKIPS) {
+            long owed = connection.idleNanosOwed + Math.max(0, now - since);
+            connection.idleNanosOwed = owed < SENT_GAP_NANOS ? (int) owed : 0;
+            if (owed >= SENT_GAP_NANOS) {
+                sendGap(thread, connection.context, owed);
+            }
         }
-        long owed = connection.idleNanosOwed + Math.max(0, gap);
-        connection.idleNanosOwed = owed < SENT_GAP_NANOS ? (int) owed : 0;
-        StatementHandle before = connection.statement;
-        if (owed >= SENT_GAP_NANOS && before != null && outbox.hasRoom(thread)) {
-            outbox.add(thread, new IdleGap(before, connection.context, owed));
+    }
+
+    private void sendGap(ThreadState thread, @Nullable Context after, long nanos) {
+        long weight = Event.is(thread.weight, Event.SCALED) ? thread.weight : Event.ALONE;
+        if (after != null && outbox.add(thread, Event.GAP | weight, after, 0, nanos, 0) == null) {
+            Tally tally = outbox.tallyOf(thread, Event.GAP, after.subject);
+            if (tally != null) {
+                Outbox.count(thread, tally, Math.round(nanos * Event.scale(weight)));
+            }
         }
     }
 
     /** A commit or rollback that began at {@code start} has just returned. */
     void ended(ThreadState thread, ConnectionState connection, boolean committed, long start, boolean failed) {
         long now = clock.nanoTime();
-        Database database = connection.database();
         int statements = connection.inTransaction ? connection.transactionStatements : 0;
         long length = connection.inTransaction ? now - connection.transactionStartedAt : 0;
         connection.idleSince = now;
         connection.inTransaction = false;
-        send(thread, new TransactionEnd(database, committed, failed, now - start, length, statements));
+        send(thread, connection.database(), headerOf(committed, failed), now - start, length, statements);
     }
 
-    void send(ThreadState thread, TransactionEnd end) {
-        if (outbox.hasRoom(thread)) {
-            outbox.add(thread, end);
-            outbox.sendIfShortLived(thread);
-        } else {
-            outbox.countInstead(thread, end.database, end.committed ? Database.COMMITS : Database.ROLLBACKS);
-            outbox.count(thread, end.database, Database.FAILURES, end.failed ? 1 : 0);
-            outbox.count(thread, end.database, Database.TRANSACTIONS, end.statements > 0 ? 1 : 0);
-            outbox.count(thread, end.database, Database.STATEMENTS, end.statements);
+    static int headerOf(boolean committed, boolean failed) {
+        return (committed ? Event.COMMIT : Event.ROLLBACK) | (failed ? Event.FAILED : 0);
+    }
+
+    /** {@code statements}: 0 if no transaction was open. */
+    void send(ThreadState thread, Database database, int header, long nanos, long length, int statements) {
+        Tally tally = outbox.record(thread, header, database, database, length, nanos, statements);
+        if (tally != null && statements > 0) {
+            tally.add(thread.stripe, Tally.AMOUNT, statements);
+            tally.add(thread.stripe, Tally.SECOND, length);
+            tally.add(thread.stripe, Tally.THIRD, 1);
         }
+        outbox.sendIfShortLived(thread);
     }
 }

@@ -1,7 +1,6 @@
 package io.jdbcstat.record.probe.connection;
 
 import io.jdbcstat.event.Database;
-import io.jdbcstat.event.TransactionEnd;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.state.ConnectionState;
@@ -62,7 +61,7 @@ public record XaBranches(
                 connection.inBranch && (rollsBack || method.equals("commit") || method.equals("prepare"));
         if (frame.ownsConnection) {
             if (connection.inTransaction && !status.policy.off) {
-                transactions.chargeGap(thread, connection, frame.startNanos, true);
+                transactions.chargeGap(thread, connection, frame.startNanos);
             }
             connection.usedBy(thread);
             connection.startedAt = frame.startNanos;
@@ -198,7 +197,11 @@ public record XaBranches(
             long length = branch.statements == 0 ? 0 : now - branch.startedAt;
             transactions.send(
                     frame.thread,
-                    new TransactionEnd(branch.database, committed, failed, nanos, length, branch.statements));
+                    branch.database,
+                    Transactions.headerOf(committed, failed),
+                    nanos,
+                    length,
+                    branch.statements);
         }
     }
 }

@@ -1,21 +1,21 @@
 package io.jdbcstat.record.probe.request;
 
 import io.jdbcstat.event.Endpoint;
-import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.RequestEnd;
-import io.jdbcstat.event.StatementCounts;
-import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Request;
+import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Channel;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.record.probe.state.Outbox;
-import io.jdbcstat.record.probe.state.Request;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
+import io.jdbcstat.record.probe.state.Visit;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Marks the events between an entry point's entry and exit as one request. The aggregator adds them up. */
+/** Begins and ends requests, and lets other threads join them. The aggregator adds up their events. */
 @SuppressWarnings("ReferenceEquality")
 public record RequestRecorder(Status status, Clock clock, ThreadTable threads, Outbox outbox, Endpoints endpoints) {
     public static RequestRecorder create(Channel channel, ThreadTable threads, Outbox outbox) {
@@ -29,7 +29,8 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
     }
 
     /**
-     * Null if this thread is in a request already, or recording is off.
+     * Null if this thread is inside an entry point already, or recording is off. It replaces a request that the thread
+     * has only joined.
      *
      * @param continued an ASYNC or ERROR dispatch, or more of the same test, which adds to its endpoint and is no new
      *     request
@@ -39,37 +40,38 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
             return null;
         }
         ThreadState thread = threads.current();
-        Request request = thread.request;
-        if (request == null) {
-            request = new Request(thread, endpoint);
-            thread.request = request;
-        } else if (request.open) {
+        if (own(thread) != null) {
             return null;
         }
-        name(request, endpoint, 0);
-        request.continued = continued;
-        request.unsent = null;
-        request.sentEvents = false;
-        request.insidePool = false;
-        request.startNanos = clock.nanoTime();
-        thread.lastRequestNumber = thread.lastRequestNumber == Integer.MAX_VALUE ? 1 : thread.lastRequestNumber + 1;
-        thread.previous = 0;
-        request.open = true;
+
+        Request request = new Request(endpoint, continued, clock.nanoTime());
+        Visit visit = enter(thread, request, false);
         if (!ThreadTable.isListed(thread)) {
-            status.missedRequest.set(true);
-            request.open = false;
+            // The thread will not find this state again, so its SQL counts under <other>.
+            visit.open = false;
+            Tally tally = outbox.tallies().of(Event.REQUEST, endpoint, endpoint);
+            if (tally != null) {
+                tally.add(thread.stripe, Tally.FAILURES, 1);
+            }
             return null;
         }
-        return request;
+        return visit;
     }
 
-    private static void name(Request request, Endpoint endpoint, int rank) {
-        if (request.endpoint != endpoint) {
-            request.endpoint = endpoint;
+    private Visit enter(ThreadState thread, @Nullable Request request, boolean joined) {
+        outbox.countSkipped(thread);
+        Visit visit = new Visit(thread, request, joined);
+        thread.enter(visit);
+        return visit;
+    }
+
+    /** The visit of the entry point that the thread is inside, even while that is suspended; else null. */
+    private static @Nullable Visit own(@Nullable ThreadState thread) {
+        Visit visit = thread == null ? null : thread.visit();
+        while (visit != null && visit.request == null) {
+            visit = visit.outer == visit ? null : visit.outer.nearestOpen();
         }
-        request.thread.inTest = endpoint.isTest;
-        request.rank = rank;
-        request.thread.endpointHash = (int) endpoint.key | 1;
+        return visit == null || visit.joined ? null : visit;
     }
 
     /**
@@ -77,75 +79,73 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
      * given to {@link #begin} has rank 0.
      */
     public void rename(Endpoint endpoint, int rank) {
-        Request request = open();
-        if (request != null && request.rank < rank && request.endpoint.kind.equals(endpoint.kind)) {
-            name(request, endpoint, rank);
-            Parcel parcel = request.thread.unqueued();
-            if (parcel != null && parcel.request == request.thread.lastRequestNumber) {
-                parcel.endpoint = endpoint;
+        Visit visit = own(threads.existing());
+        Request request = visit == null ? null : visit.request;
+        if (visit != null && request != null && request.rank < rank && request.endpoint.kind.equals(endpoint.kind)) {
+            request.endpoint = endpoint;
+            request.rank = rank;
+            visit.noteName();
+            if (visit.executions == 0) {
+                // It may be one of the new endpoint's first requests.
+                visit.thread().endStretch();
             }
         }
     }
 
-    /** The endpoint of this thread's request; null outside one. */
+    /** The endpoint of the entry point that this thread is inside; null outside one. */
     public @Nullable Endpoint current() {
-        Request request = open();
-        return request == null ? null : request.endpoint;
+        Visit visit = own(threads.existing());
+        return visit == null || visit.request == null ? null : visit.request.endpoint;
     }
 
-    private @Nullable Request open() {
+    /**
+     * This thread's request, now held for one more task, which must {@link #join} it or be {@link #abandon}ed. Null
+     * outside a request, and inside a pool's or a driver's call.
+     */
+    public @Nullable Request handOver() {
         ThreadState thread = threads.existing();
-        Request request = thread == null ? null : thread.request;
-        return request != null && request.open ? request : null;
+        Request request = thread == null ? null : thread.visit().request;
+        if (thread == null || request == null || thread.frame.open || (thread.borrow != null && thread.borrow.open)) {
+            return null;
+        }
+        request.hold();
+        return request;
+    }
+
+    /** This thread works for a request that was handed over, until {@link #end}. */
+    public Call join(Request request) {
+        return enter(threads.current(), request, true);
+    }
+
+    /** The task that a request was held for will never run. */
+    public void abandon(Request request) {
+        request.release(0);
     }
 
     public void end(Call call) {
-        Request request = (Request) call;
-        ThreadState thread = request.thread;
-        long nanos = clock.nanoTime() - request.startNanos;
-        // The end of a request that has sent events must follow them, even in a parcel that is full.
-        Parcel parcel = thread.unqueued();
-        boolean inOwnParcel = parcel != null && parcel.request == thread.requestNumber();
-        if (inOwnParcel || (request.sentEvents ? outbox.hasReserve(thread) : outbox.hasRoom(thread))) {
-            outbox.add(
-                    thread,
-                    new RequestEnd(request.endpoint, request.startNanos, nanos, request.continued, request.unsent));
-            leave(request);
+        Visit visit = (Visit) call;
+        ThreadState thread = visit.thread();
+        Request request = Objects.requireNonNull(visit.request);
+        visit.insidePool = false;
+        outbox.countSkipped(thread);
+        if (!visit.joined) {
+            request.nanos = clock.nanoTime() - request.startNanos;
+            recordEnd(thread, request, visit.executions);
+        }
+        request.release(visit.events);
+        visit.open = false;
+        thread.previous = 0;
+        thread.endStretch();
+        if (visit.events != 0) {
             outbox.send(thread);
-        } else {
-            count(request);
-            leave(request);
         }
     }
 
-    private static void leave(Request request) {
-        request.open = false;
-        request.unsent = null;
-        request.thread.endpointHash = 0;
-        request.thread.inTest = false;
-        request.thread.previous = 0;
-    }
-
-    /** With the queues full, a request keeps its counts and loses its times. */
-    private void count(Request request) {
-        ThreadState thread = request.thread;
-        Endpoint endpoint = request.endpoint;
-        boolean counted =
-                outbox.count(thread, endpoint, Endpoint.REQUESTS, request.continued ? 0 : 1) && !request.sentEvents;
-        StatementCounts unsent = request.unsent;
-        long statements = 0;
-        for (int slot = 0; unsent != null && slot < unsent.slots(); slot++) {
-            StatementHandle handle = unsent.handle(slot);
-            if (handle != null) {
-                Endpoint.Sent sent = endpoints.sent(endpoint, handle);
-                counted &= outbox.count(thread, sent, Endpoint.Sent.CALLS, unsent.count(slot));
-                outbox.raise(thread, sent, Endpoint.Sent.MAX_CALLS, unsent.count(slot));
-                statements += unsent.count(slot);
-            }
-        }
-        outbox.raise(thread, endpoint, Endpoint.MAX_STATEMENTS, statements);
-        if (!counted) {
-            status.missedRequest.set(true);
+    private void recordEnd(ThreadState thread, Request request, long executions) {
+        int header = Event.REQUEST | (request.continued ? Event.CONTINUED : 0);
+        Tally tally = outbox.record(thread, header, request.endpoint, request.endpoint, 0, request.nanos, executions);
+        if (tally != null) {
+            tally.raise(thread.stripe, Tally.THIRD, executions);
         }
     }
 
@@ -154,13 +154,7 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
      * Null outside a request.
      */
     public @Nullable Call suspend() {
-        Request request = open();
-        if (request == null || request.thread.activeRequest() == null) {
-            return null;
-        }
-        Request.Suspension suspension = new Request.Suspension();
-        request.suspension = suspension;
-        suspension.open = true;
-        return suspension;
+        ThreadState thread = threads.existing();
+        return thread == null || thread.visit().request == null ? null : enter(thread, null, false);
     }
 }

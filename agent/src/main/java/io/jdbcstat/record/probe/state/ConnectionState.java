@@ -1,9 +1,11 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.stats.Activity;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,13 @@ public final class ConnectionState {
     public static final byte ROLLING_BACK = 5;
 
     /** Owns what is never counted: wrappers, their statements, and statements that a driver makes for itself. */
-    public static final ConnectionState IGNORED = new ConnectionState(false, 0);
+    public static final ConnectionState IGNORED = new ConnectionState(false);
+
+    /** In place of a time that was not read. The next look puts its own there, so an age is never too high. */
+    public static final long NOT_TIMED = 0;
+
+    private static final VarHandle STARTED_AT = handleOf("startedAt");
+    private static final VarHandle IDLE_SINCE = handleOf("idleSince");
 
     /** After this long between rows, the application is doing something else. */
     private static final long FETCH_PAUSE_NANOS = 250_000_000;
@@ -29,25 +37,20 @@ public final class ConnectionState {
     public long startedAt;
     public @Nullable ThreadState thread;
 
-    /** The running statement, or else the last one, and the context of its execution. */
-    public @Nullable StatementHandle statement;
+    /** Of the running statement, or else the last one. */
+    public @Nullable Context context;
 
-    public int context;
-
-    /** When the connection was last in use, and the same by the coarse clock. */
+    /** When the connection was last in use. */
     public long idleSince;
-
-    public long idleSinceCoarse;
-    public int idleSinceTick;
-
-    /** The last statement ended by the real clock. */
-    public boolean idleSinceIsExact;
 
     /** Idle time too short to send yet. */
     public int idleNanosOwed;
 
     /** Auto-commit is known to be off. */
     public boolean manualCommit;
+
+    /** The application has set it, or the driver was asked. */
+    public boolean autoCommitKnown;
 
     public boolean inTransaction;
     public long transactionStartedAt;
@@ -61,6 +64,9 @@ public final class ConnectionState {
 
     /** The database that a running {@code USE} names. */
     public @Nullable String nextDatabase;
+
+    /** What a running {@code SET} makes of auto-commit; null if that is unknown. */
+    public @Nullable Boolean nextAutoCommit;
 
     /** The driver's settings make {@code setSchema} change the database, and {@code setCatalog} do nothing. */
     public boolean schemaIsDatabase;
@@ -86,11 +92,18 @@ public final class ConnectionState {
     public boolean closed;
 
     private Database database = Database.UNKNOWN;
-    private long databaseKey = Database.UNKNOWN.key;
+    private int databaseHash = (int) Database.UNKNOWN.key;
     private boolean databaseKnown;
 
-    public ConnectionState(boolean embedded, long now) {
-        this.idleSince = now;
+    private static VarHandle handleOf(String field) {
+        try {
+            return MethodHandles.lookup().findVarHandle(ConnectionState.class, field, long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public ConnectionState(boolean embedded) {
         this.embedded = embedded;
     }
 
@@ -99,8 +112,8 @@ public final class ConnectionState {
     }
 
     /** A copy, which spares each execution a look at the database. */
-    public long databaseKey() {
-        return databaseKey;
+    public int databaseHash() {
+        return databaseHash;
     }
 
     /** False until the connection has made a statement, unless {@link #connectSeen}. */
@@ -110,12 +123,12 @@ public final class ConnectionState {
 
     /** Whether a prepared statement that last ran under this handle does so again. */
     public boolean stillRuns(StatementHandle handle) {
-        return statementsStay || handle.databaseKey == databaseKey;
+        return statementsStay || handle.database.key == database.key;
     }
 
     public void leadTo(Database target) {
         database = target;
-        databaseKey = target.key;
+        databaseHash = (int) target.key;
         databaseKnown = true;
     }
 
@@ -126,11 +139,18 @@ public final class ConnectionState {
         }
     }
 
-    /** Notes, by the coarse clock, that the connection is in use. */
-    public void touch(Clock clock) {
-        idleSinceCoarse = clock.coarseNanos;
-        idleSinceTick = clock.tick;
-        idleSince = Math.max(idleSince, idleSinceCoarse);
+    /** For a thread that looks at it. */
+    void noteSeen(long now) {
+        if (startedAt == NOT_TIMED) {
+            STARTED_AT.compareAndSet(this, NOT_TIMED, now);
+        }
+        if (idleSince == NOT_TIMED) {
+            IDLE_SINCE.compareAndSet(this, NOT_TIMED, now);
+        }
+    }
+
+    static long timeOr(long time, long now) {
+        return time == NOT_TIMED ? now : time;
     }
 
     /** One of the states of {@link Activity}. */
@@ -138,7 +158,7 @@ public final class ConnectionState {
         if (seen == EXECUTING || seen == COMMITTING || seen == ROLLING_BACK) {
             return Activity.EXECUTING;
         }
-        if (seen == INSIDE_NEXT || (seen == BETWEEN_ROWS && now - idleSince < FETCH_PAUSE_NANOS)) {
+        if (seen == INSIDE_NEXT || (seen == BETWEEN_ROWS && now - timeOr(idleSince, now) < FETCH_PAUSE_NANOS)) {
             return Activity.FETCHING;
         }
         return inTransaction ? Activity.IDLE_IN_TRANSACTION : Activity.IDLE;

@@ -34,6 +34,11 @@ public final class ConnectionTable {
     private static final int MAX_LISTED = 10_000;
     private static final int LISTING_BYTES = 400;
 
+    /** A connection that is idle for this long seems to have leaked: after its thread moved on, and in any case. */
+    private static final long LEFT_BEHIND_NANOS = 100_000_000;
+
+    private static final long HELD_IDLE_NANOS = 2_000_000_000;
+
     private final ConcurrentLinkedQueue<Listing> listings = new ConcurrentLinkedQueue<>();
     private final AtomicInteger listed = new AtomicInteger();
     private volatile boolean routed;
@@ -95,15 +100,22 @@ public final class ConnectionTable {
         return sightings;
     }
 
-    /** Only the connections that are in use or borrowed. */
+    /** Only the connections that are in use or borrowed. It also tells the pools of loans that seem to have leaked. */
     public List<Sighting> lookAtBusy(long now) {
         List<Sighting> sightings = new ArrayList<>();
         Map<ConnectionState, @Nullable Loan> moved = movedLoans();
         for (Listing listing : listings) {
             ConnectionState state = listing.state;
             Loan loan = moved.isEmpty() ? state.loan : moved.getOrDefault(state, state.loan);
+            state.noteSeen(now);
             if ((state.state != ConnectionState.IDLE || state.inTransaction || loan != null) && !listing.isGone()) {
-                sightings.add(sighting(state, loan, now, null));
+                Sighting seen = sighting(state, loan, now, null);
+                sightings.add(seen);
+                if (loan != null
+                        && !seen.state().equals(Activity.EXECUTING)
+                        && now - seen.since() >= (loan.borrowerMovedOn() ? LEFT_BEHIND_NANOS : HELD_IDLE_NANOS)) {
+                    loan.suspect();
+                }
             }
         }
         return sightings;
@@ -122,21 +134,18 @@ public final class ConnectionTable {
         boolean inLaterRequest = loan != null && !running && loan.isInLaterRequest();
         return new Sighting(
                 state,
-                running ? connection.startedAt : connection.idleSince,
+                ConnectionState.timeOr(running ? connection.startedAt : connection.idleSince, now),
                 connection.isDatabaseKnown() ? connection.database() : null,
-                connection.statement,
+                connection.context,
                 seen == ConnectionState.COMMITTING
                         ? "commit"
                         : seen == ConnectionState.ROLLING_BACK ? "rollback" : null,
-                connection.context,
                 user == null ? null : user.thread(),
                 thread == null ? null : thread.name(),
-                loan != null && inLaterRequest ? loan.endpoint() : current,
+                loan == null || !inLaterRequest ? current : loan.request == null ? null : loan.request.endpoint,
                 connection.inTransaction ? connection.transactionStartedAt : null,
-                loan == null ? null : loan.pool(),
-                loan == null ? null : loan.since(),
-                loan == null ? null : loan.stack(),
-                movedOn,
+                loan == null ? null : loan.context.pool(),
+                loan == null ? null : new Sighting.Lent(loan.since, loan.stack, movedOn),
                 serverPid);
     }
 
@@ -148,15 +157,12 @@ public final class ConnectionTable {
                 null,
                 null,
                 null,
-                0,
                 thread.thread(),
                 thread.name(),
                 thread.endpoint(),
                 null,
                 borrow.pool,
                 null,
-                null,
-                false,
                 null);
     }
 

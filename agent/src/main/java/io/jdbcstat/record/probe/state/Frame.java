@@ -1,6 +1,5 @@
 package io.jdbcstat.record.probe.state;
 
-import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.hook.Call;
 import org.jspecify.annotations.Nullable;
 
@@ -29,41 +28,9 @@ public final class Frame extends Call {
     /** It shows as the connection's activity. */
     public boolean ownsConnection;
 
+    // Of a call that is no execution.
     public boolean timed;
     public long startNanos;
-
-    // The rest is of an execution.
-    public @Nullable StatementHandle handle;
-    public boolean auto;
-    public boolean drawn;
-
-    /** It sends an event even if it is not drawn. */
-    public boolean traced;
-
-    /** It would have read the real clock even if it had not been drawn. */
-    public boolean timedEvenIfSkipped;
-
-    /** Of the draw. */
-    public long threshold;
-
-    /** The bits of the random number that the draw did not use. */
-    public int random;
-
-    public int startTick;
-    public int fetchSize;
-    public long literals;
-
-    /** Read only when the execution is drawn for a stack. */
-    public long startCpuNanos;
-
-    /** One over the chance of that; 0 if it was not drawn. */
-    public int stackWeight;
-
-    /** Keeps the JIT from dropping reads that only fill the cache. */
-    public int prefetched;
-
-    public long batchEntries;
-    public @Nullable PlainBatch batch;
 
     /** Tells an overload on the same statement from SQL that an embedded engine runs inside it, under track=all. */
     int statementHash;

@@ -1,81 +1,139 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.BorrowDetail;
+import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.Results;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.Subject;
 import io.jdbcstat.event.Tally;
+import io.jdbcstat.event.Topic;
+import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.ParcelQueues;
+import io.jdbcstat.event.queue.Policy;
+import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.event.queue.Tallies;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a thread's events into its {@link Parcel}, and that into a queue: when it is full, when a request ends, and for a
- * thread that may not live long, after each piece of work. A parcel that the queue refuses stays with its thread.
+ * Where a thread's events go: into its {@link Parcel}, or else into a {@link Tally}. A parcel is queued when it is full,
+ * when a request ends, and for a thread that may not live long, after each piece of work. One that the queue refuses
+ * stays with its thread.
  */
-public record Outbox(ParcelQueues queues, Tallies tallies) {
+@SuppressWarnings("ReferenceEquality")
+public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies tallies) {
     /** A thread that has sent this many parcels is likely to fill the next one. */
     private static final int ESTABLISHED = 32;
 
     private static final int GAUGE_ONE_IN = 8;
+    private static final int CROWDED_EIGHTHS = 4;
 
-    /** Whether an ordinary event may be {@link #add}ed. The last eighth of a queue is kept for the others. */
-    public boolean hasRoom(ThreadState thread) {
-        return hasReserve(thread) && pressure(thread) != ParcelQueues.FULL;
-    }
-
-    /** Whether a failure, a slow execution or the like may be added. */
-    public boolean hasReserve(ThreadState thread) {
-        Parcel parcel = thread.parcel;
-        return parcel == null
-                || (parcel.size() < Parcel.FULL && parcel.request == thread.requestNumber())
-                || send(thread);
-    }
-
-    /** Reads the shared level only while it was raised at the last look. */
-    public int pressure(ThreadState thread) {
-        if (thread.pressure != ParcelQueues.RELAXED) {
-            thread.pressure = queues.pressure();
+    /** Draws the next stretch, if the last one is over. */
+    public void keepUp(ThreadState thread, Policy policy) {
+        if (thread.needsDraw(policy)) {
+            draw(thread, policy);
         }
-        return thread.pressure;
     }
 
-    public void add(ThreadState thread, Event event) {
-        Parcel parcel = thread.parcel;
-        if (parcel != null) {
-            parcel.add(event);
-        } else {
-            Request request = thread.activeRequest();
-            if (request != null) {
-                request.sentEvents = true;
+    private void draw(ThreadState thread, Policy policy) {
+        countSkipped(thread);
+        boolean crowded = false;
+        if (policy.auto && thread.isPaced()) {
+            thread.measurePace(clock.nanoTime());
+            crowded = queues.gauge(thread.queueStripe) >= CROWDED_EIGHTHS;
+        }
+        // A suspended request may go on at any moment, in this same stretch.
+        Visit visit = thread.visit();
+        Request request = visit.request != null ? visit.request : visit.outer.nearestOpen().request;
+        thread.draw(
+                policy,
+                request == null ? null : request.endpoint,
+                visit.request != null && visit.executions == 0,
+                crowded);
+    }
+
+    /** Tells the endpoint of the executions that its request has skipped. */
+    public void countSkipped(ThreadState thread) {
+        if (thread.skipped != 0) {
+            Endpoint endpoint = thread.endpoint();
+            Tally tally = endpoint == null ? null : tallyOf(thread, Event.REQUEST, endpoint);
+            if (tally != null) {
+                tally.add(thread.stripe, Tally.SECOND, thread.skipped);
             }
-            Parcel opened =
-                    new Parcel(thread.number, thread.requestNumber(), request == null ? null : request.endpoint, event);
+            thread.skipped = 0;
+        }
+    }
+
+    /** Returns the parcel that has the event as its last; null if there is no room. */
+    public @Nullable Parcel add(ThreadState thread, long header, Topic topic, long start, long nanos, long amount) {
+        Visit visit = thread.visit();
+        Request request = visit.owner();
+        Parcel parcel = thread.parcel;
+        if (parcel == null || parcel.request != request || parcel.size() == Parcel.CAPACITY) {
+            if (parcel != null && !send(thread)) {
+                return null;
+            }
+            parcel = new Parcel(thread.number, request);
             VarHandle.releaseFence();
-            thread.parcel = opened;
+            thread.parcel = parcel;
+        }
+        parcel.add(header, topic, start, nanos, amount);
+        if (request != null) {
+            visit.events++;
         }
         if (!ThreadTable.isListed(thread)) {
-            sendOrDrop(thread);
+            sendOrDrop(thread, parcel);
+        }
+        return parcel;
+    }
+
+    /**
+     * Records a commit, a borrow or the like, which is counted at any rate: as an event if its stretch is drawn or its
+     * subject is rare, and else in a tally.
+     *
+     * @return that tally, which has the count and the time, for the caller to add the rest; else null
+     */
+    public @Nullable Tally record(
+            ThreadState thread, int header, Subject subject, Topic topic, long start, long nanos, long amount) {
+        keepUp(thread, status.policy);
+        thread.countEvent();
+        boolean always = (thread.weight == Event.ALONE) || topic instanceof BorrowDetail || !subject.isBusy();
+        long weight = always ? Event.ALONE : thread.weight & ~Event.SCALED;
+        if ((always || thread.mode == Sampler.SENDS)
+                && add(thread, header | weight, topic, start, nanos, amount) != null) {
+            return null;
+        }
+        Tally tally = tallyOf(thread, Event.kind(header), subject);
+        if (tally == null) {
+            status.missedWhileOff.set(true);
+        } else if (Event.is(header, Event.CONTINUED)) {
+            tally.add(thread.stripe, Tally.NANOS, nanos);
+        } else {
+            count(thread, tally, nanos);
+            tally.add(thread.stripe, Tally.FAILURES, Event.is(header, Event.FAILED) ? 1 : 0);
+        }
+        return tally;
+    }
+
+    /** The one for this thread's endpoint; null if there is no room for it. */
+    public @Nullable Tally tallyOf(ThreadState thread, int kind, Subject subject) {
+        Request request = thread.visit().owner();
+        return tallies.of(kind, subject, request == null ? null : request.endpoint);
+    }
+
+    public static void count(ThreadState thread, Tally tally, long nanos) {
+        if (!tally.count(thread.stripe, nanos)) {
+            thread.stripe++;
         }
     }
 
-    /** Whether this thread may still add rows to the event. */
-    public static boolean isOpen(ThreadState thread, Results event) {
-        Parcel parcel = thread.parcel;
-        return parcel != null && parcel.endsWith(event);
-    }
-
-    /** A piece of work has ended, and perhaps the thread's last. */
+    /** A piece of work has ended, and perhaps the thread's last. One of very many threads keeps no parcel either. */
     public void sendIfShortLived(ThreadState thread) {
-        if (thread.parcelsSent < ESTABLISHED && thread.loans == 0 && thread.activeRequest() == null) {
+        boolean keeps = thread.inFirstTable && (thread.parcelsSent >= ESTABLISHED || thread.visit().request != null);
+        if (!keeps && thread.heldLoan() == null) {
             send(thread);
         }
-    }
-
-    /** For what the aggregator should hear of at once. */
-    public void sendNow(ThreadState thread) {
-        send(thread);
-        queues.wakeAggregator();
     }
 
     /** Returns whether the thread is rid of its parcel. */
@@ -85,56 +143,30 @@ public record Outbox(ParcelQueues queues, Tallies tallies) {
             return true;
         }
         ParcelQueues.Offer offer = queues.offer(thread.queueStripe, parcel);
-        if (offer == ParcelQueues.Offer.TAKEN_AFTER_CONTENTION) {
-            thread.stripe++;
+        if (offer == ParcelQueues.Offer.REFUSED && !parcel.isRead()) {
+            queues.wakeAggregator();
+            return false;
         }
-        if (offer != ParcelQueues.Offer.REFUSED || parcel.isRead()) {
-            thread.parcel = null;
-            if (((thread.parcelsSent + thread.number) & (GAUGE_ONE_IN - 1)) == 0) {
-                queues.gauge(thread.queueStripe);
-            }
-            thread.parcelsSent = thread.parcelsSent == Integer.MAX_VALUE ? ESTABLISHED : thread.parcelsSent + 1;
+        parcel.seal();
+        thread.parcel = null;
+        if (((thread.parcelsSent + thread.number) & (GAUGE_ONE_IN - 1)) == 0) {
+            queues.gauge(thread.queueStripe);
         }
-        Request request = thread.request;
-        if (request == null || !request.open) {
+        thread.parcelsSent = thread.parcelsSent == Integer.MAX_VALUE ? ESTABLISHED : thread.parcelsSent + 1;
+        thread.stripe += offer == ParcelQueues.Offer.TAKEN_AFTER_CONTENTION ? 1 : 0;
+        if (thread.visit().request == null) {
             thread.queueStripe = thread.stripe;
         }
-        thread.pressure = queues.pressure();
-        return thread.parcel == null;
+        return true;
     }
 
     /** Nobody would find the parcel of a thread that is not listed. */
-    private void sendOrDrop(ThreadState thread) {
-        Parcel parcel = thread.parcel;
-        if (parcel != null && !send(thread)) {
+    private void sendOrDrop(ThreadState thread, Parcel parcel) {
+        if (!send(thread)) {
+            parcel.seal();
             thread.parcel = null;
             queues.countDropped(parcel.unreadExecutions());
-        }
-    }
-
-    /** Counts a commit, a borrow or a return that found no room. Its request loses the time of it. */
-    public void countInstead(ThreadState thread, Subject subject, int cell) {
-        count(thread, subject, cell, 1);
-        Request request = thread.activeRequest();
-        if (request != null) {
-            request.noteUnsent();
-        }
-    }
-
-    /** Counts what sends no event. False if the subject has no tally and cannot get one. */
-    public boolean count(ThreadState thread, Subject subject, int cell, long amount) {
-        Tally tally = tallies.of(subject);
-        if (tally != null && !tally.add(thread.stripe, cell, amount)) {
-            thread.stripe++;
-        }
-        return tally != null;
-    }
-
-    /** Raises a cell that holds a maximum. */
-    public void raise(ThreadState thread, Subject subject, int cell, long value) {
-        Tally tally = tallies.of(subject);
-        if (tally != null) {
-            tally.raise(thread.stripe, cell, value);
+            status.missedWhileOff.set(true);
         }
     }
 }

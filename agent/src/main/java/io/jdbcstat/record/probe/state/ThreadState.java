@@ -1,48 +1,40 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.Subject;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.sql.Normaliser;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's own state. It is small, and what few threads need is made on demand. */
-public final class ThreadState {
+public final class ThreadState extends Sampler {
     private static final AtomicReferenceFieldUpdater<ThreadState, @Nullable Thread> THREAD =
             AtomicReferenceFieldUpdater.newUpdater(ThreadState.class, Thread.class, "thread");
-
-    /** The executions of thinned statements that a thread sends in order, each second. */
-    private static final int TRACED_PER_SECOND = 2048;
-
-    private static final long UNHURRIED_NANOS = 500_000;
-    private static final long SECOND_NANOS = 1_000_000_000;
 
     /** Null once the {@link ThreadTable} has let this state go, so that a dead thread and its class loader can go too. */
     private volatile @Nullable Thread thread;
 
-    private long random;
     public final Frame frame = new Frame(this, null);
 
     /** The events that are not queued yet. */
     @Nullable
     Parcel parcel;
 
+    /** Its latest, which may have ended. */
+    private Visit visit = Visit.NONE;
+
     /** From the key of the last statement or pool in this unit of work; 0 at its start. */
     public int previous;
 
-    /** From the key of the request's endpoint; 0 outside one. */
-    public int endpointHash;
+    /** The executions of its request that were skipped, and are in no tally yet. */
+    public int skipped;
 
-    /** {@link Parcel#NO_REQUEST} outside one; see {@link #requestNumber}. */
-    public int lastRequestNumber;
-
-    /** Its request is a test. */
-    public boolean inTest;
-
-    /** An execution has sent no event since the last one that did. */
-    public boolean afterSkipped;
+    /** {@link Event#AFTER_UNSENT} if an execution has sent no event since the last one that did; else 0. */
+    public int afterUnsent;
 
     /** Its parcel can be found in the thread table. */
     boolean listed;
@@ -50,49 +42,37 @@ public final class ThreadState {
     /** It has a place in the small table that long-lived threads share. */
     boolean inFirstTable;
 
-    /** The queues' pressure when it last looked. */
-    int pressure;
-
     /** Where it counts; that moves on when it meets another thread. */
-    int stripe;
+    public int stripe;
 
     /** Where it queues. That follows {@link #stripe} only between requests, so that a request stays in order. */
     int queueStripe;
 
     int parcelsSent;
 
-    /** Borrows that it has made, and how many of them it has not ended itself. */
-    public int borrows;
-
-    public int loans;
-
     /** The class of the literals in the text that it has just read, as one bit; 0 if there were none. */
     public long literals;
 
-    public @Nullable Request request;
+    /** Its latest, which may have ended. */
+    public @Nullable Loan loan;
+
     public @Nullable Borrow borrow;
     public final int number;
 
-    private int tracesLeft = 2 * TRACED_PER_SECOND;
-    private long tracesGivenAt;
-    private long lastStartUnderPressure;
     private @Nullable Normaliser normaliser;
     private @Nullable ConnectionState stray;
     private final String firstName;
     private final long id;
 
-    ThreadState(Thread thread, int number, long seed, int pressure, long now) {
+    ThreadState(Thread thread, int number, long seed, long now) {
+        // Mixed well, since a short thread uses only its first draw.
+        super(Keys.mix(seed + Keys.mix(number)), now);
         this.thread = thread;
         this.number = number;
         this.stripe = number;
         this.queueStripe = number;
-        this.pressure = pressure;
-        this.tracesGivenAt = now;
-        this.lastStartUnderPressure = now - UNHURRIED_NANOS;
         this.firstName = thread.getName();
         this.id = thread.getId();
-        // Mixed well, since a short thread uses only its first draw; and never 0, which xorshift would not leave.
-        this.random = Keys.mix(seed + Keys.mix(number)) | 1;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -108,66 +88,33 @@ public final class ThreadState {
         return THREAD.compareAndSet(this, expected, next);
     }
 
-    /** Marsaglia's xorshift64. */
-    public long nextRandom() {
-        long drawn = random;
-        long next = drawn ^ drawn << 13;
-        next ^= next >>> 7;
-        random = next ^ next << 17;
-        return drawn;
+    /** The one that it is in now. */
+    public Visit visit() {
+        return visit.nearestOpen();
     }
 
-    /** A hash of this subject, the one before it and the endpoint. The same code mostly runs in the same context. */
-    public int contextOf(Subject subject) {
-        return (int) subject.key + (previous + endpointHash * 0x2C9277B5) * 0x9E3779B9;
+    public void enter(Visit next) {
+
+        visit = next;
+        previous = 0;
+        endStretch();
+        next.open = true;
     }
 
-    /** Returns its context, and makes it the one before the next. */
-    public int enterContext(Subject subject) {
-        int context = contextOf(subject);
-        previous = (int) subject.key;
-        return context;
+    /** The {@link Context#where} of what it does next. */
+    public int where(int databaseHash) {
+        return databaseHash + (previous + visit().endpointHash * 0x2C9277B5) * 0x9E3779B9;
     }
 
-    /** Whether it may send one more event for a statement that is thinned. Findings need stretches in order. */
-    public boolean mayTrace(long coarseNanos) {
-        if (tracesLeft == 0) {
-            if (coarseNanos - tracesGivenAt < SECOND_NANOS) {
-                return inTest;
-            }
-            tracesGivenAt = coarseNanos;
-            tracesLeft = TRACED_PER_SECOND;
-        }
-        tracesLeft--;
-        return true;
-    }
-
-    /** Whether its last execution under pressure was a while ago. Of a new thread that cannot be known. */
-    public boolean isUnhurried(long startNanos) {
-        boolean paused = startNanos - lastStartUnderPressure >= UNHURRIED_NANOS;
-        lastStartUnderPressure = startNanos;
-        return paused && parcelsSent > 0;
-    }
-
-    /** The request that its SQL belongs to now; null if none. */
-    public @Nullable Request activeRequest() {
-        Request known = request;
-        return known != null && known.isActive() ? known : null;
-    }
-
-    public int requestNumber() {
-        return activeRequest() == null ? Parcel.NO_REQUEST : lastRequestNumber;
-    }
-
+    /** Null outside a request. */
     public @Nullable Endpoint endpoint() {
-        Request known = request;
-        return known != null && known.isUnderWay() ? known.endpoint : null;
+        Request request = visit().request;
+        return request == null ? null : request.endpoint;
     }
 
-    /** Whether it is in a request that began less than this long ago. */
-    public boolean isEarlyInRequest(long now, long nanos) {
-        Request known = request;
-        return known != null && known.open && now - known.startNanos < nanos;
+    /** The latest of its loans that are still out; null if none is. */
+    public @Nullable Loan heldLoan() {
+        return Loan.firstOut(loan);
     }
 
     public @Nullable Parcel unqueued() {
@@ -188,7 +135,7 @@ public final class ThreadState {
     public ConnectionState stray() {
         ConnectionState known = stray;
         if (known == null) {
-            known = new ConnectionState(false, 0);
+            known = new ConnectionState(false);
             stray = known;
         }
         return known;
@@ -200,13 +147,13 @@ public final class ThreadState {
     }
 
     /** Whether forgetting this state would lose nothing. */
+    @SuppressWarnings("ReferenceEquality")
     boolean isIdle() {
         Parcel events = parcel;
-        Request lastRequest = request;
         Borrow lastBorrow = borrow;
         return !frame.open
                 && (events == null || events.isRead())
-                && (lastRequest == null || !lastRequest.open)
+                && visit() == Visit.NONE
                 && (lastBorrow == null || !lastBorrow.open);
     }
 

@@ -1,6 +1,8 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Parcel;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.queue.Channel;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,16 +22,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadTable {
     private static final int FIRST_SLOTS = 1 << 9;
-    private static final int SECOND_SLOTS = 1 << 14;
-    private static final int WAYS = 8;
+    private static final int SECOND_SLOTS = 1 << 16;
+    private static final int FIRST_WAYS = 8;
+    private static final int SECOND_WAYS = 32;
+
+    /** The most states in the second table, and how many of them may be those of idle threads for more than a second. */
+    private static final int MAX_IN_SECOND = 40_000;
+
+    private static final int MAX_KEPT_IDLE = 4096;
+
     private static final int STATE_BYTES = 400;
-    private static final int EVENT_BYTES = 70;
+
     private static final int NORMALISER_BYTES = 4000;
 
     private final AtomicReferenceArray<@Nullable ThreadState> first = new AtomicReferenceArray<>(FIRST_SLOTS);
     private final AtomicReference<@Nullable AtomicReferenceArray<@Nullable ThreadState>> second =
             new AtomicReference<>();
     private final AtomicInteger threads = new AtomicInteger();
+    private final AtomicInteger inSecond = new AtomicInteger();
     private final Channel channel;
     private final long seed;
 
@@ -57,7 +67,7 @@ public final class ThreadTable {
         return more == null ? known : find(more, home);
     }
 
-    /** Whether the thread will find this state again. That fails only with thousands of threads inside calls. */
+    /** Whether the thread will find this state again. That fails only with 40,000 threads inside requests or calls. */
     public static boolean isListed(ThreadState state) {
         return state.listed && state.thread() != null;
     }
@@ -67,7 +77,8 @@ public final class ThreadTable {
     }
 
     private static @Nullable ThreadState find(AtomicReferenceArray<@Nullable ThreadState> table, int home) {
-        for (int way = 0; way < WAYS; way++) {
+        int ways = waysOf(table);
+        for (int way = 0; way < ways; way++) {
             ThreadState state = table.get((home + way) & (table.length() - 1));
             if (state != null && state.isCurrent()) {
                 return state;
@@ -76,15 +87,24 @@ public final class ThreadTable {
         return null;
     }
 
+    private static int waysOf(AtomicReferenceArray<@Nullable ThreadState> table) {
+        return table.length() == FIRST_SLOTS ? FIRST_WAYS : SECOND_WAYS;
+    }
+
     private ThreadState add() {
         ThreadState state = new ThreadState(
                 Thread.currentThread(),
                 threads.getAndIncrement(),
                 seed,
-                channel.queues().pressure(),
-                channel.clock().coarseNanos);
-        state.inFirstTable = insert(first, state, false);
-        state.listed = state.inFirstTable || insert(second(), state, false) || insert(second(), state, true);
+                channel.clock().nanoTime());
+        state.inFirstTable = insert(first, state, true, false);
+        int kept = inSecond.get();
+        state.listed = state.inFirstTable
+                || (kept >= MAX_KEPT_IDLE && insert(second(), state, false, true))
+                || (kept < MAX_IN_SECOND && insert(second(), state, true, true));
+        if (!state.listed) {
+            state.enter(new Visit(state, new Request(Endpoint.OTHER, true, 0), true));
+        }
         return state;
     }
 
@@ -95,13 +115,20 @@ public final class ThreadTable {
         return Objects.requireNonNull(second.get());
     }
 
-    private static boolean insert(
-            AtomicReferenceArray<@Nullable ThreadState> table, ThreadState state, boolean overLiveThreads) {
+    private boolean insert(
+            AtomicReferenceArray<@Nullable ThreadState> table,
+            ThreadState state,
+            boolean intoFreeSlots,
+            boolean overLiveThreads) {
         int home = homeOfCurrent();
-        for (int way = 0; way < WAYS; way++) {
+        for (int way = 0; way < waysOf(table); way++) {
             int slot = (home + way) & (table.length() - 1);
             ThreadState present = table.get(slot);
-            if ((present == null || letGo(present, overLiveThreads)) && table.compareAndSet(slot, present, state)) {
+            if ((present == null ? intoFreeSlots : letGo(present, overLiveThreads))
+                    && table.compareAndSet(slot, present, state)) {
+                if (present == null && table.length() == SECOND_SLOTS) {
+                    inSecond.incrementAndGet();
+                }
                 return true;
             }
         }
@@ -125,6 +152,18 @@ public final class ThreadTable {
         return all;
     }
 
+    /** The parcels that threads still hold, with something new in them. */
+    public List<Parcel> unreadParcels() {
+        List<Parcel> unread = new ArrayList<>();
+        for (ThreadState state : all()) {
+            Parcel parcel = state.unqueued();
+            if (parcel != null && !parcel.isRead()) {
+                unread.add(parcel);
+            }
+        }
+        return unread;
+    }
+
     private static void addAll(@Nullable AtomicReferenceArray<@Nullable ThreadState> table, List<ThreadState> all) {
         for (int slot = 0; table != null && slot < table.length(); slot++) {
             ThreadState state = table.get(slot);
@@ -140,19 +179,24 @@ public final class ThreadTable {
         sweep(second.get());
     }
 
-    private static void sweep(@Nullable AtomicReferenceArray<@Nullable ThreadState> table) {
+    private void sweep(@Nullable AtomicReferenceArray<@Nullable ThreadState> table) {
         for (int slot = 0; table != null && slot < table.length(); slot++) {
             ThreadState state = table.get(slot);
-            if (state != null && letGo(state, false)) {
-                table.compareAndSet(slot, state, null);
+            boolean crowded = table.length() == SECOND_SLOTS && inSecond.get() > MAX_KEPT_IDLE;
+            if (state != null
+                    && letGo(state, crowded)
+                    && table.compareAndSet(slot, state, null)
+                    && table.length() == SECOND_SLOTS) {
+                inSecond.decrementAndGet();
             }
         }
     }
 
     /** For a state that a connection may be the last to refer to. */
     static void letGoIfDead(ThreadState state) {
-        if (!state.listed) {
-            letGo(state, false);
+        Thread owner = state.thread();
+        if (!state.listed && owner != null && !owner.isAlive()) {
+            state.swapThread(owner, null);
         }
     }
 
@@ -160,9 +204,7 @@ public final class ThreadTable {
         long bytes = (long) Integer.BYTES * (FIRST_SLOTS + (second.get() == null ? 0 : SECOND_SLOTS));
         for (ThreadState state : all()) {
             Parcel parcel = state.unqueued();
-            bytes += STATE_BYTES
-                    + (state.inFirstTable ? NORMALISER_BYTES : 0)
-                    + (parcel == null ? 0 : parcel.size() * EVENT_BYTES);
+            bytes += STATE_BYTES + (state.inFirstTable ? NORMALISER_BYTES : 0) + (parcel == null ? 0 : Parcel.BYTES);
         }
         return bytes;
     }

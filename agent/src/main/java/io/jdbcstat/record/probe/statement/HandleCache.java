@@ -18,16 +18,11 @@ import org.jspecify.annotations.Nullable;
  * Finds the {@link StatementHandle} for a text without a lock. The tables are racy and lossy: a miss makes a second
  * handle for the same row, which the aggregator retires.
  *
- * <p>Most applications prepare from the same String object each time. Between two uses of a statement its lines leave
- * the processor's caches, so the first table leads from that object to the handle in one step. Most code also sends its
- * statements in the same order, so before any table comes the {@link StatementHandle#follower()} of the last one.
- *
  * <p>The tables hold the handles of rows, whose memory the table of rows bounds, and those made since the last sweep,
  * which have a budget of their own. Past that budget a new text counts as {@code <other>}.
  */
 @SuppressWarnings("ArrayRecordComponent") // a record, so that the JIT takes the tables for constants
 public record HandleCache(
-        @Nullable StatementHandle[] byConstant,
         @Nullable PreparedText[] byText,
         @Nullable StatementHandle[] byKey,
         StatementHandle other,
@@ -36,7 +31,7 @@ public record HandleCache(
         AtomicBoolean overflowed,
         ParcelQueues queues) {
     private static final int WAYS = 4;
-    private static final int CONSTANT_SLOTS = 1 << 12;
+
     private static final int MAX_CONSTANT_CHARS = 4096;
     private static final int MIN_SLOTS = 1 << 14;
     private static final int MAX_SLOTS = 1 << 21;
@@ -60,7 +55,6 @@ public record HandleCache(
         int slots = Math.max(MIN_SLOTS, Integer.highestOneBit(Math.min(MAX_SLOTS / 4, maxRows)) * 4);
         long maxNewBytes = Math.max(MIN_NEW_BYTES, (long) maxRows * NEW_BYTES_PER_ROW);
         return new HandleCache(
-                new StatementHandle[CONSTANT_SLOTS],
                 new PreparedText[slots],
                 new StatementHandle[slots],
                 StatementHandle.other(),
@@ -72,35 +66,16 @@ public record HandleCache(
 
     /** For a text that is likely to come again as it is. */
     public StatementHandle ofPrepared(ThreadState thread, String sql, ConnectionState connection) {
-        long databaseKey = connection.databaseKey();
-        StatementHandle last = connection.statement;
-        StatementHandle guess = last == null ? null : last.follower();
-        if (guess != null && guess.isPreparedFrom(sql, databaseKey)) {
-            return guess;
-        }
-        int home = ((sql.hashCode() + (int) databaseKey) * 0x9E3779B9) >>> 11;
-        for (int way = 0; way < 2; way++) {
-            StatementHandle known = byConstant[(home ^ way) & (CONSTANT_SLOTS - 1)];
-            if (known != null && known.isPreparedFrom(sql, databaseKey)) {
-                if (last != null && guess == null) {
-                    last.noteFollower(known);
-                }
-                return known;
-            }
-        }
-        return search(thread, sql, connection, home);
-    }
-
-    private StatementHandle search(ThreadState thread, String sql, ConnectionState connection, int home) {
+        int home = ((sql.hashCode() + connection.databaseHash()) * 0x9E3779B9) >>> 11;
         for (int way = 0; way < WAYS; way++) {
             PreparedText entry = byText[(home + way) & (byText.length - 1)];
             if (entry != null
                     && entry.hash == sql.hashCode()
-                    && entry.handle.databaseKey == connection.databaseKey()
+                    && entry.handle.database.key == connection.database().key
                     && !entry.handle.retired
                     && sql.equals(entry.get())) {
                 if (entry.refersTo(sql)) {
-                    noteConstant(sql, entry.handle, home);
+                    noteConstant(sql, entry.handle);
                 }
                 return entry.handle;
             }
@@ -109,18 +84,9 @@ public record HandleCache(
     }
 
     /** The same object has come twice. Its row pays for keeping it. */
-    @SuppressWarnings({"ReferenceEquality", "StringEquality"})
-    private void noteConstant(String sql, StatementHandle handle, int home) {
-        if (handle.preparedFrom == null && handle.row != null && sql.length() <= MAX_CONSTANT_CHARS) {
-            handle.preparedFrom = sql;
-        }
-        for (int way = 0; way < 2 && handle.preparedFrom == sql; way++) {
-            int slot = (home ^ way) & (CONSTANT_SLOTS - 1);
-            StatementHandle present = byConstant[slot];
-            if (present == null || present.retired) {
-                byConstant[slot] = handle;
-                return;
-            }
+    private static void noteConstant(String sql, StatementHandle handle) {
+        if (handle.constant == null && handle.row != null && sql.length() <= MAX_CONSTANT_CHARS) {
+            handle.constant = sql;
         }
     }
 
@@ -229,18 +195,10 @@ public record HandleCache(
             StatementHandle handle = byKey[slot];
             if (handle != null && retireIfRowless(handle)) {
                 byKey[slot] = null;
-            } else if (handle != null) {
-                handle.forgetRetiredFollower();
             }
             PreparedText text = byText[slot];
             if (text != null && (retireIfRowless(text.handle) || text.refersTo(null))) {
                 byText[slot] = null;
-            }
-        }
-        for (int slot = 0; slot < CONSTANT_SLOTS; slot++) {
-            StatementHandle handle = byConstant[slot];
-            if (handle != null && handle.retired) {
-                byConstant[slot] = null;
             }
         }
         newBytes.addAndGet(-bytesBeforeDrain);

@@ -1,0 +1,76 @@
+package io.jdbcstat.record.probe.state;
+
+import io.jdbcstat.event.Request;
+import io.jdbcstat.hook.Call;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A time in which one thread works for one request, or for none although it is inside one. */
+public final class Visit extends Call {
+    /** Stands for no visit. Nothing writes to it. */
+    static final Visit NONE = new Visit();
+
+    private final @Nullable ThreadState thread;
+    public final @Nullable Request request;
+
+    /** What the thread goes back to. */
+    public final Visit outer;
+
+    /** The request began elsewhere, and handed this work over. */
+    public final boolean joined;
+
+    /** From the key of the endpoint; 0 without one. */
+    public int endpointHash;
+
+    /** A pool's own queries, such as for validation, come when the pool pleases, and belong to no request. */
+    public boolean insidePool;
+
+    public long events;
+
+    /** Its top-level executions. */
+    public long executions;
+
+    private Visit() {
+        this.thread = null;
+        this.request = null;
+        this.outer = this;
+        this.joined = false;
+        this.open = true;
+    }
+
+    public Visit(ThreadState thread, @Nullable Request request, boolean joined) {
+        this.thread = thread;
+        this.request = request;
+        this.outer = thread.visit();
+        this.joined = joined;
+        noteName();
+    }
+
+    public ThreadState thread() {
+        return Objects.requireNonNull(thread);
+    }
+
+    public void noteName() {
+        endpointHash = request == null ? 0 : (int) request.endpoint.key | 1;
+    }
+
+    /** This one, or else the nearest around it that is still open. */
+    public Visit nearestOpen() {
+        Visit visit = this;
+        while (!visit.open) {
+            visit = visit.outer;
+        }
+        return visit;
+    }
+
+    public void countExecution() {
+        if (owner() != null) {
+            executions++;
+        }
+    }
+
+    /** The request that the thread's SQL belongs to. */
+    public @Nullable Request owner() {
+        return insidePool ? null : request;
+    }
+}
