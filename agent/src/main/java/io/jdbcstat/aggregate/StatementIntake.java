@@ -11,6 +11,7 @@ import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.CallStack;
+import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.SlowExample;
 import io.jdbcstat.stats.SlowExecution;
@@ -85,6 +86,10 @@ final class StatementIntake {
             StatementRow row, Sample sample, Detail detail, List<String> path, @Nullable String endpoint) {
         if (detail.fetchSize > 0 || detail.literals != 0) {
             findings.executed(sample.handle, detail, endpoint);
+        }
+        if (detail.types != null
+                && row.learn(new Binding(detail.types, paths.chooser().siteOf(path)))) {
+            tables.statements.weigh(row);
         }
         String thread = detail.slowThread;
         if (thread != null) {

@@ -21,6 +21,10 @@ public final class Detail extends Topic {
     public int fetchSize;
 
     public @Nullable CallStack stack;
+
+    /** Those of its values, as a {@code Binding} holds them. They come only with a stack. */
+    public @Nullable String types;
+
     public long cpuNanos = NO_CPU_TIME;
 
     /** Null unless it took {@code slow_ms}. */

@@ -132,6 +132,15 @@ public final class Normaliser {
         return text.contains(ShownText.CUT_MARK);
     }
 
+    /** The tokens of the text that {@link #normalise} would give, each with its place in the statement. */
+    ShownTokens shownTokens(String sql, Dialect dialect) {
+        lexer.shown = false;
+        ShownTokens tokens = new ShownTokens(sql);
+        restart();
+        read(sql, dialect, 0, tokens);
+        return tokens;
+    }
+
     private NormalisedSql withText(String sql, Dialect dialect) {
         ShownTokens tokens = new ShownTokens(sql);
         restart();

@@ -6,6 +6,7 @@ import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.record.probe.state.Sampler;
+import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.SlowExample;
@@ -31,6 +32,7 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
     private static final int BIN_BYTES = Short.BYTES + Double.BYTES;
     private static final int SITE_BYTES = 250;
     private static final int EXAMPLE_BYTES = 250;
+    private static final int BINDING_BYTES = 100;
     private static final int MAX_SQLSTATES = 16;
     private static final int SQLSTATE_BYTES = 110;
     private static final String OTHER_SQLSTATES = "other";
@@ -65,6 +67,7 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
     private @Nullable Moments plan;
     private Map<String, Long> errorsBySqlstate = Map.of();
     private List<SlowExample> slowExamples = List.of();
+    private List<Binding> bindings = List.of();
 
     StatementRow(StatementKey key, String query, long nowMs) {
         super(Figure.OF_STATEMENT);
@@ -167,6 +170,13 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
         slowExamples = Sums.slowest(slowExamples, List.of(example));
     }
 
+    /** Returns whether it is new. */
+    public boolean learn(Binding binding) {
+        int known = bindings.size();
+        bindings = key.equals(StatementKey.OTHER) ? bindings : Binding.union(bindings, List.of(binding));
+        return bindings.size() > known;
+    }
+
     /** Tells the application's threads how often to take a stack in a context, and how often to time a fetch. */
     public void steer(Context context, boolean inRequest) {
         callers.steer(context, inRequest);
@@ -227,8 +237,12 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
         }
         // The sites are added when they are chosen. Here a sum would keep too few of the paths.
         StatementStats sum = withInherited(own(List.of()));
-        return sum.withCallers(
-                Stream.concat(sites.stream(), inherited.callSites().stream()).toList(), sum.slowExamples());
+        // The release that made the saved figures may have bound otherwise.
+        return (bindings.isEmpty() ? sum : sum.withBindings(bindings))
+                .withCallers(
+                        Stream.concat(sites.stream(), inherited.callSites().stream())
+                                .toList(),
+                        sum.slowExamples());
     }
 
     private StatementStats own(List<CallSite> sites) {
@@ -248,7 +262,8 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
                 Instant.ofEpochMilli(extremesSinceMs),
                 Instant.ofEpochMilli(lastSeenMs == 0 && inherited == null ? sinceMs : lastSeenMs),
                 sites,
-                slowExamples);
+                slowExamples,
+                bindings);
     }
 
     /** The times are measured. The looks only tell how much of the execution time was spent blocked in the JVM. */
@@ -298,12 +313,14 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
         long bytes = (long) FIXED_BYTES + textBytes + (handle == null ? 0 : handle.constantBytes());
         if (inherited != null) {
             bytes += INHERITED_BYTES
+                    + bytesOf(inherited.bindings())
                     + (long) inherited.execHistogram().size() * BIN_BYTES
                     + (long) (inherited.callSites().size()
                                     + inherited.slowExamples().size())
                             * SITE_BYTES;
         }
         return bytes
+                + bytesOf(bindings)
                 + latencies.bytes()
                 + callers.bytes()
                 + (long) errorsBySqlstate.size() * SQLSTATE_BYTES
@@ -317,6 +334,14 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
             plan = known;
         }
         return known;
+    }
+
+    private static long bytesOf(List<Binding> bindings) {
+        long bytes = 0;
+        for (Binding binding : bindings) {
+            bytes += BINDING_BYTES + binding.joinedTypes().length();
+        }
+        return bytes;
     }
 
     private static int bytesOf(String text) {

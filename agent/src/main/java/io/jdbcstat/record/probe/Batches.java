@@ -69,7 +69,7 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         Context first = plain != null
                 ? executions.contextOf(frame, plain.texts.get(0))
                 : executions.contextOf(frame, fields, null);
-        return new Batch(executions.start(frame, fields, first, policy), entries, plain);
+        return new Batch(executions.start(frame, statement, fields, null, first, policy), entries, plain);
     }
 
     void finish(Batch batch, @Nullable Object returned, @Nullable Throwable failure) {

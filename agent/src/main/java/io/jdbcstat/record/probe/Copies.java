@@ -63,7 +63,8 @@ record Copies(
             return null;
         }
         StandIn fields = new StandIn();
-        Execution execution = executions.start(frame, fields, executions.contextOf(frame, fields, sql), policy);
+        Execution execution =
+                executions.start(frame, fields, fields, sql, executions.contextOf(frame, fields, sql), policy);
         return new Copy(execution, clock.nanoTime());
     }
 

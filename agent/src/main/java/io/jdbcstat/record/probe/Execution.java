@@ -6,10 +6,12 @@ import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Tally;
 import io.jdbcstat.hook.Call;
+import io.jdbcstat.hook.StatementFields;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Sampler;
 import io.jdbcstat.record.probe.state.ThreadState;
+import io.jdbcstat.record.probe.statement.BoundTypes;
 import org.jspecify.annotations.Nullable;
 
 /** One execute call, and then the results that the application reads. One thread at a time uses it. */
@@ -23,6 +25,10 @@ final class Execution extends Call {
 
     long header;
     long startNanos;
+
+    /** The driver's statement, or its stand-in. */
+    @Nullable
+    StatementFields statement;
 
     /** Null for an ordinary one. While the call runs, its CPU time is that at the start. */
     @Nullable
@@ -73,6 +79,11 @@ final class Execution extends Call {
 
     boolean isTimed() {
         return mode != Sampler.SKIPS;
+    }
+
+    /** For one that gets a stack, while no clock of ours runs. The text is null for a prepared statement. */
+    void learnTypes(Object driversStatement, @Nullable String sql) {
+        detail().types = BoundTypes.of(driversStatement, sql, connection.database().dialect);
     }
 
     Detail detail() {

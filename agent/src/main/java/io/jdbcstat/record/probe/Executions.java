@@ -108,9 +108,21 @@ record Executions(
         return contexts.of(frame.thread, handle, frame.thread.where(frame.connection.databaseHash()));
     }
 
-    Execution start(Frame frame, StatementFields fields, Context context, Policy policy) {
+    /** @param sql null for a prepared statement */
+    Execution start(
+            Frame frame,
+            Object statement,
+            StatementFields fields,
+            @Nullable String sql,
+            Context context,
+            Policy policy) {
         ThreadState thread = frame.thread;
         Execution execution = draw(frame, context, policy);
+        execution.statement = fields;
+        if (execution.stackWeight != 0) {
+            execution.learnTypes(statement, sql);
+            execution.detail().cpuNanos = clock.cpuNanos();
+        }
         dropPending(fields);
         if ((thread.literals | fields.jdbcstat$fetchSize()) != 0) {
             noteText(execution, fields.jdbcstat$fetchSize());
@@ -145,17 +157,10 @@ record Executions(
             int chance = thread.nextChance();
             execution.fetchWeight = (chance & (context.fetchOneIn - 1)) == 0 ? context.fetchOneIn : 0;
             if (chance < context.stackChance) {
-                grantStack(execution);
+                execution.stackWeight = stacks.grant(thread, context);
             }
         }
         return execution;
-    }
-
-    private void grantStack(Execution execution) {
-        execution.stackWeight = stacks.grant(execution.thread, execution.context);
-        if (execution.stackWeight != 0) {
-            execution.detail().cpuNanos = clock.cpuNanos();
-        }
     }
 
     private static void noteText(Execution execution, int fetchSize) {

@@ -39,6 +39,7 @@ import io.jdbcstat.record.probe.state.StandIns;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.record.probe.state.WeakIdentityMap;
+import io.jdbcstat.record.probe.statement.BoundTypes;
 import io.jdbcstat.record.probe.statement.Contexts;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.sql.Dialect;
@@ -132,6 +133,7 @@ public record JdbcProbe(
         Dialect dialect = JdbcUrl.parse("jdbc:warm://up/").dialect();
         Normaliser normaliser = new Normaliser();
         normaliser.fingerprint("select 1", dialect);
+        BoundTypes.ofPlain("select 1");
         StatementHandle handle = new StatementHandle(normaliser.normalise("select 1", dialect), Database.UNKNOWN, true);
         new Tally(Event.EXECUTION, handle, null, 1).count(0, 1);
         new Request(Endpoint.OTHER, false, 0).release(0);
@@ -158,7 +160,7 @@ public record JdbcProbe(
                 Transactions.boundaryStarts(
                         frame.connection, context.statement(), sql != null ? sql : known.jdbcstat$sql());
             }
-            return opened(executions.start(frame, known, context, policy));
+            return opened(executions.start(frame, statement, known, sql, context, policy));
         } catch (Throwable fault) {
             log.error("execute", fault);
             return null;

@@ -79,6 +79,10 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
         detail.stack = execution.stackWeight != 0
                 ? new CallStack(slow ? 0 : execution.stackWeight)
                 : slow ? stacks.evidence() : null;
+        if (detail.stack != null && execution.stackWeight == 0 && execution.statement != null) {
+            // A wrong type may be just what made it slow.
+            execution.learnTypes(execution.statement, null);
+        }
         detail.slowThread = nanos >= policy.slowNanos ? execution.thread.name() : null;
         if (failure != null) {
             detail.sqlstate = Failures.sqlstate(failure);
