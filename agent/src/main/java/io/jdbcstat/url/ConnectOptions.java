@@ -160,7 +160,7 @@ final class ConnectOptions {
     private @Nullable String inUrl(String names) {
         boolean query = parameters.startsWith("?") || parameters.startsWith("&");
         String pairs = parameters.isEmpty() ? "" : parameters.substring(1);
-        String value = UrlProperties.value(pairs, query ? "&" : ";", names);
+        String value = UrlProperties.value(pairs, query ? "&" : parameters.startsWith(",") ? "," : ";", names);
         return value != null && query ? decoded(value) : value;
     }
 

@@ -92,6 +92,11 @@ public final class UrlParser {
         if (hasMode || (rest.startsWith("//") && dialect != Dialect.SQLITE)) {
             return server(rest.substring(hasMode ? colon + 3 : 2));
         }
+        if (scheme.equals("cloudspanner")) {
+            // Without a host, the path alone names the database.
+            String database = rest.startsWith("/") ? readTail(rest) : "";
+            return database.startsWith("projects/") && isDatabase(database) ? "/" + database : null;
+        }
         if (Words.listed("h2 sqlite hsqldb derby duckdb", scheme)) {
             return embedded(rest);
         }
@@ -176,6 +181,11 @@ public final class UrlParser {
 
     /** Takes the options from what follows the hosts, and returns the database that stands before them. */
     private String readTail(String tail) {
+        if (scheme.equals("teradata") && tail.startsWith("/")) {
+            // Its path is a list of properties, with commas between them.
+            readOptions("," + tail.substring(1));
+            return "";
+        }
         // DB2 and Informix start their properties with a colon; H2's tcp://host/mem:shop has one in its path.
         int end = indexOfAny(tail, Words.listed("h2 derby", scheme) ? "?;" : "?;:&", 0);
         readOptions(tail.substring(end));

@@ -93,6 +93,7 @@ public record Connections(ConnectionTable table, ThreadTable threads, Connection
         state.leadTo(new Database(parsed.label(), parsed.user(), parsed.dialect()));
         state.connectSeen = true;
         CurrentDatabase.readSettings(state, url, info);
+        CurrentDatabase.readService(state, connection, url);
         if (mentionsAutoCommit(url, info)) {
             readAutoCommit(connection, state);
         }
@@ -120,6 +121,7 @@ public record Connections(ConnectionTable table, ThreadTable threads, Connection
             state.leadTo(new Database(parsed.label(), null, parsed.dialect()));
             CurrentDatabase.readSettings(state, url, null);
             CurrentDatabase.readHost(state, connection, url);
+            CurrentDatabase.readService(state, connection, url);
         } catch (SQLException | RuntimeException | AbstractMethodError refused) {
             // The driver's choice, not a fault of ours: its rows are labelled "unknown".
         }

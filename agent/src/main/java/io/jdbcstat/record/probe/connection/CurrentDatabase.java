@@ -3,9 +3,11 @@ package io.jdbcstat.record.probe.connection;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.sql.DatabaseSwitch;
+import io.jdbcstat.sql.Dialect;
 import io.jdbcstat.url.JdbcUrl;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.Locale;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,26 @@ public final class CurrentDatabase {
         String name = host == null ? null : read(connection, state.schemaIsDatabase ? "getSchema" : "getCatalog");
         if (name != null) {
             change(state, name, false);
+        }
+    }
+
+    /** With {@code ?service=}, pgjdbc takes the server, the database and the user from a file. It remembers all three. */
+    static void readService(ConnectionState state, Object connection, @Nullable String url) {
+        if (url == null || !url.contains("service=") || state.database().dialect != Dialect.POSTGRESQL) {
+            return;
+        }
+        try {
+            Method getter = connection.getClass().getMethod("getQueryExecutor");
+            Object executor = getter.invoke(connection);
+            Class<?> type = getter.getReturnType();
+            Properties found = new Properties();
+            found.put("PGDBNAME", type.getMethod("getDatabase").invoke(executor));
+            found.put("user", type.getMethod("getUser").invoke(executor));
+            JdbcUrl own = JdbcUrl.parse(
+                    "jdbc:postgresql://" + type.getMethod("getHostSpec").invoke(executor) + "/", found);
+            state.leadTo(new Database(own.label(), own.user(), own.dialect()));
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError anotherDriver) {
+            // The label stays that of the URL.
         }
     }
 
