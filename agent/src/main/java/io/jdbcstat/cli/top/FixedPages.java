@@ -18,12 +18,17 @@ import io.jdbcstat.stats.analysis.FindingOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** The parts of {@code top} that have no cursor. */
 final class FixedPages {
-    /** Trouble must leave room for the table that explains it. */
+    /** Trouble must leave room for the table that explains it. These are for each JVM. */
     private static final int MAX_TROUBLE_LINES = 6;
+
+    /** With more JVMs in trouble than are shown in full: its name, and what happens in it. */
+    private static final int FEWEST_TROUBLE_LINES = 2;
+
+    private static final int JVMS_IN_FULL = 2;
+    private static final int MAX_TROUBLED_JVMS = 6;
 
     private static final List<String> KEYS = List.of(
             "up down j k   move; also page up, page down, home and end",
@@ -68,18 +73,24 @@ final class FixedPages {
     List<String> trouble(int width) {
         List<String> lines = new ArrayList<>(
                 Objects.requireNonNullElse(feed.workload().remarks().blocking(), List.of()));
+        List<List<String>> troubled = new ArrayList<>();
         for (Snapshot jvm : feed.jvms()) {
-            List<String> own = Trouble.of(jvm, feed.workload(), width);
-            if (!own.isEmpty() && feed.jvms().size() > 1) {
-                lines.add("In " + jvm.info().jvmName() + ":");
+            List<String> own = new ArrayList<>(Trouble.of(jvm, feed.workload(), width));
+            if (!own.isEmpty()) {
+                troubled.add(own);
+                own.addAll(
+                        0, feed.jvms().size() > 1 ? List.of("In " + jvm.info().jvmName() + ":") : List.of());
             }
-            lines.addAll(own);
         }
-        if (lines.size() <= MAX_TROUBLE_LINES + 1) {
-            return lines;
+        // The JVM that suffers is often not the one that causes it, so each gets its own lines.
+        int share = troubled.size() <= JVMS_IN_FULL ? MAX_TROUBLE_LINES : FEWEST_TROUBLE_LINES;
+        for (List<String> own : troubled.subList(0, Math.min(MAX_TROUBLED_JVMS, troubled.size()))) {
+            lines.addAll(own.subList(0, Math.min(share, own.size())));
         }
-        return Stream.concat(lines.stream().limit(MAX_TROUBLE_LINES), Stream.of("and more; see the activity"))
-                .toList();
+        if (troubled.size() > MAX_TROUBLED_JVMS || troubled.stream().anyMatch(own -> own.size() > share)) {
+            lines.add("and more; see the activity");
+        }
+        return lines;
     }
 
     void activity(Page page) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.show.text.Connections;
 import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
@@ -103,6 +104,18 @@ class ScreenTest {
     }
 
     @Test
+    void theTroubleOfASecondJvmIsNotCut() {
+        Snapshot suffering = oneRow("first", 60, 1)
+                .withActivity(List.of(waitingLong(Activity.EXECUTING), waitingLong(Activity.WAITING)));
+        Snapshot causing = oneRow("second", 60, 1).withActivity(List.of(waitingLong(Activity.IDLE_IN_TRANSACTION)));
+
+        assertThat(text(screen(suffering, causing)))
+                .containsSubsequence(
+                        "In 7@first:", "is exhausted", "In 7@second:", "Idle in transaction", "after update t")
+                .doesNotContain("and more");
+    }
+
+    @Test
     void ormStatementsAndUsersCanBeToldApart() {
         String columns = "select " + "o1_0.some_column, ".repeat(20) + "o1_0.id from ";
         StatementStats owners = row(columns + "owners o1_0 where o1_0.id = ?").build();
@@ -184,6 +197,26 @@ class ScreenTest {
 
     private static Snapshot oneRow(String host, int seconds, int calls) {
         return jvm(host, seconds, row("select a").calls(calls, 2).build());
+    }
+
+    private static Activity waitingLong(String state) {
+        Double heldFor = state.equals(Activity.WAITING) ? null : 9000.0;
+        return new Activity(
+                state,
+                9000,
+                SampleSnapshots.DB,
+                "app",
+                5L,
+                "update t",
+                "http-1",
+                heldFor,
+                "main",
+                heldFor,
+                null,
+                List.of(),
+                null,
+                null,
+                null);
     }
 
     private static Screen screen(Snapshot... first) {
