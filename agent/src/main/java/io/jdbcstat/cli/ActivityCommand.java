@@ -10,13 +10,19 @@ import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.show.text.PoolText;
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.ConnectionGroup;
+import io.jdbcstat.stats.format.Column;
 import io.jdbcstat.stats.format.Columns;
 import io.jdbcstat.stats.format.CsvDump;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,11 +34,15 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  jdbcstat activity 4242 --stacks",
             "  jdbcstat activity 4242 --server jdbc:postgresql://localhost/shop?user=monitor",
+            "  jdbcstat activity 4242 4243 --server jdbc:mysql://db/shop --driver mysql.jar",
             "  jdbcstat activity snapshot.json"
         })
 final class ActivityCommand extends BaseCommand {
-    @Parameters(paramLabel = "SOURCE", description = Main.SOURCE)
-    private String source = "";
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description = {Main.SOURCE, "With several, a chain of blockers runs through all of them."})
+    private List<String> sources = List.of();
 
     @Option(names = "--stacks", description = "Add each thread's stack. Needs a process id or a JMX URL.")
     private boolean stacks;
@@ -51,42 +61,78 @@ final class ActivityCommand extends BaseCommand {
         if (stacks && format == Format.CSV) {
             throw new CommandException("CSV has no room for stacks; use --format json");
         }
-        Snapshot snapshot;
+        List<Snapshot> jvms;
         ServerView server;
         // The server first: a password may take a while to type, and both sides should show the same moment.
-        try (Server connected = serverOption.open();
-                Source opened = Source.open(source)) {
-            snapshot = frames.apply(stacks ? opened.snapshotWithStacks() : opened.snapshot());
-            server = ServerOption.read(connected, snapshot, err(), Server.Part.ACTIVITY);
+        try (Server connected = serverOption.open()) {
+            jvms = readSources();
+            server = ServerOption.read(connected, jvms, err(), Server.Part.ACTIVITY);
         }
-        List<Activity> entries = ConnectionGroup.ordered(snapshot.activity());
-        ServerFields fields = new ServerFields(server, snapshot);
-        switch (format) {
-            case TEXT -> printText(snapshot, server);
-            case JSON ->
-                printJson(json -> {
-                    json.object("info", snapshot.info(), info -> json.columns(Columns.INFO, info));
-                    json.objects("activity", entries, entry -> {
-                        json.columns(Columns.ACTIVITY, entry);
-                        json.values("stack", entry.stack());
-                        fields.activity(json, entry);
-                    });
-                    fields.snapshot(json);
-                });
-            case CSV -> CsvDump.write(fields.withActivityColumns(Columns.ACTIVITY), entries, out());
+        if (format == Format.TEXT) {
+            printText(jvms, server);
+        } else {
+            printData(jvms, server);
         }
         return SUCCESS;
     }
 
-    private void printText(Snapshot snapshot, ServerView server) {
-        Page page = new Page(width())
-                .say(Phrases.origin(snapshot) + ", at "
-                        + snapshot.info().takenAt().truncatedTo(ChronoUnit.SECONDS))
-                .say(ActivityText.summary(snapshot));
-        BlockingText.chains(page, server);
-        if (!snapshot.activity().isEmpty()) {
-            BlockingText.connections(page.say(""), snapshot.activity(), server);
+    private List<Snapshot> readSources() {
+        List<Snapshot> jvms = new ArrayList<>();
+        Set<Run> runs = new HashSet<>();
+        for (String source : sources) {
+            try (Source opened = Source.open(source)) {
+                Snapshot snapshot = frames.apply(stacks ? opened.snapshotWithStacks() : opened.snapshot());
+                if (!runs.addAll(Run.allOf(snapshot))) {
+                    throw new CommandException(source + " is a JVM that an earlier source has too; leave it out");
+                }
+                jvms.add(snapshot);
+            }
         }
-        print(PoolText.pools(page, snapshot).lines());
+        return jvms;
+    }
+
+    /** The chains come before the connections, since they are what to look at first. */
+    private void printText(List<Snapshot> jvms, ServerView server) {
+        Page page = new Page(width());
+        if (jvms.size() > 1) {
+            BlockingText.chains(page, server);
+        }
+        for (Snapshot jvm : jvms) {
+            page.section(Phrases.origin(jvm) + ", at " + jvm.info().takenAt().truncatedTo(ChronoUnit.SECONDS))
+                    .say(ActivityText.summary(jvm));
+            if (jvms.size() == 1) {
+                BlockingText.chains(page, server);
+            }
+            if (!jvm.activity().isEmpty()) {
+                BlockingText.connections(page.say(""), jvm.activity(), server);
+            }
+            PoolText.pools(page, jvm);
+        }
+        print(page.lines());
+    }
+
+    private void printData(List<Snapshot> jvms, ServerView server) throws IOException {
+        IdentityHashMap<Activity, String> jvmNames = new IdentityHashMap<>();
+        jvms.forEach(jvm ->
+                jvm.activity().forEach(entry -> jvmNames.put(entry, jvm.info().jvmName())));
+        List<Activity> entries = ConnectionGroup.ordered(
+                jvms.stream().flatMap(jvm -> jvm.activity().stream()).toList());
+        List<Column<Activity>> columns = jvms.size() == 1
+                ? Columns.ACTIVITY
+                : Columns.join(Columns.ACTIVITY, List.of(Column.text("jvm", jvmNames::get)));
+        ServerFields fields = new ServerFields(server, jvms.get(0));
+        if (format == Format.CSV) {
+            CsvDump.write(fields.withActivityColumns(columns), entries, out());
+            return;
+        }
+        printJson(json -> {
+            json.object("info", jvms.get(0).info(), info -> json.columns(Columns.INFO, info));
+            json.objects("activity", entries, entry -> {
+                json.columns(columns, entry);
+                json.values("stack", entry.stack());
+                fields.activity(json, entry);
+            });
+            fields.snapshot(json);
+        });
     }
 }

@@ -50,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             BaselineCommand.class,
             CheckCommand.class,
             ExplainCommand.class,
+            AdviseCommand.class,
             NormalizeCommand.class,
             HelpCommand.class
         },

@@ -1,27 +1,32 @@
 package io.jdbcstat.cli;
 
+import io.jdbcstat.cli.server.Product;
 import io.jdbcstat.cli.server.Server;
 import io.jdbcstat.cli.server.ServerException;
 import io.jdbcstat.cli.server.ServerView;
+import io.jdbcstat.cli.server.mysql.MySql;
+import io.jdbcstat.cli.server.postgres.Postgres;
 import io.jdbcstat.cli.top.Terminals;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.url.JdbcUrl;
 import java.io.Console;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --server}, for the commands that can ask PostgreSQL. */
+/** {@code --server}, for the commands that can ask a database server. */
 final class ServerOption {
-    private static final Pattern DATABASE_URL = Pattern.compile("(?is)(jdbc:|postgres(ql)?://).*");
+    private static final Pattern DATABASE_URL = Pattern.compile("(?is)(jdbc:|(postgres(ql)?|mysql|mariadb)://).*");
 
     @Option(
             names = "--server",
             paramLabel = "JDBC-URL",
-            description = "Also ask this PostgreSQL database. The password comes from PGPASSWORD, .pgpass or a prompt.")
+            description =
+                    "Also ask this database of PostgreSQL, MySQL or MariaDB. The password comes from PGPASSWORD, .pgpass, MYSQL_PWD or a prompt.")
     private @Nullable String url;
 
     @Option(
@@ -30,9 +35,24 @@ final class ServerOption {
             description = "The application's db for that database, if it goes there through a pooler or a proxy.")
     private List<String> sameAs = List.of();
 
+    @Option(names = "--driver", paramLabel = "JAR", description = "The JDBC driver for a --server of MySQL or MariaDB.")
+    private @Nullable Path driver;
+
+    /** For a command whose result, such as "the plan", is the server's alone. */
+    Server require(String result) {
+        Server server = open();
+        if (server == null) {
+            throw new CommandException(result + " comes from the server; add --server JDBC-URL");
+        }
+        return server;
+    }
+
     /** Null without {@code --server}. */
     @Nullable
     Server open() {
+        if (driver != null && (url == null || !MySql.isNamedBy(url))) {
+            throw new CommandException("--driver goes with a --server of MySQL or MariaDB; PostgreSQL's is in our jar");
+        }
         if (url == null) {
             if (!sameAs.isEmpty()) {
                 throw new CommandException("--server-db says what --server stands for; give both");
@@ -45,7 +65,8 @@ final class ServerOption {
         try {
             List<String> labels =
                     sameAs.stream().map(db -> JdbcUrl.parse(db).label()).toList();
-            return Server.open(url, labels, ServerOption::askForPassword);
+            Product product = MySql.isNamedBy(url) ? new MySql(url, driver) : new Postgres(url);
+            return Server.open(product, labels, ServerOption::askForPassword);
         } catch (ServerException malformed) {
             throw new CommandException(malformed.line(), malformed);
         }
@@ -53,7 +74,11 @@ final class ServerOption {
 
     /** Reads once and prints what is missing. Without a server it gives {@link ServerView#NONE}. */
     static ServerView read(@Nullable Server server, Snapshot snapshot, PrintWriter err, Server.Part... parts) {
-        ServerView view = server == null ? ServerView.NONE : server.read(List.of(snapshot), parts);
+        return read(server, List.of(snapshot), err, parts);
+    }
+
+    static ServerView read(@Nullable Server server, List<Snapshot> jvms, PrintWriter err, Server.Part... parts) {
+        ServerView view = server == null ? ServerView.NONE : server.read(jvms, parts);
         view.problems().forEach(problem -> Main.warn(err, problem));
         return view;
     }

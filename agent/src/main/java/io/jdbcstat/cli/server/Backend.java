@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection as pg_stat_activity shows it. Times are milliseconds. What the role may not see is null.
+ * One connection as the server shows it, in the words of pg_stat_activity. Times are milliseconds. What the role may not see is null.
  *
  * @param pid 0 for a prepared transaction, which holds locks without a connection
  * @param waitEvent such as {@code Lock:transactionid}
@@ -31,7 +31,7 @@ public record Backend(
         applicationName = applicationName == null ? null : ThreadNames.ofClient(applicationName);
     }
 
-    /** A blocker that pg_stat_activity does not list. */
+    /** A blocker that the server does not list. */
     static Backend unlisted(long pid) {
         String state = pid == 0 ? "prepared transaction, in pg_prepared_xacts" : null;
         return new Backend(pid, null, null, null, null, state, null, null, null, null, null, List.of());

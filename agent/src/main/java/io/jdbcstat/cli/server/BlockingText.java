@@ -110,6 +110,7 @@ public final class BlockingText {
                         party.ours() == null
                                 ? who(party, knowsOurs)
                                 : party.ours().endpoint(),
+                        party.jvm(),
                         party.query(),
                         backend.waitEvent());
     }
@@ -145,13 +146,16 @@ public final class BlockingText {
 
     private static String threads(List<Party> ours) {
         Activity first = Objects.requireNonNull(ours.get(0).ours());
-        return listed("ours: " + ours.size() + " threads", first.endpoint());
+        return listed("ours: " + ours.size() + " threads", first.endpoint(), jvm(ours.get(0)));
     }
 
     private static String who(Party party, boolean knowsOurs) {
         Activity ours = party.ours();
         if (ours != null) {
-            return listed("ours: thread " + Objects.requireNonNullElse(ours.thread(), "unknown"), ours.endpoint());
+            return listed(
+                    "ours: thread " + Objects.requireNonNullElse(ours.thread(), "unknown"),
+                    ours.endpoint(),
+                    jvm(party));
         }
         Backend other = party.backend();
         String facts = listed(
@@ -159,6 +163,10 @@ public final class BlockingText {
                 other.applicationName() == null ? null : "application " + other.applicationName(),
                 other.clientAddress() == null ? null : "from " + other.clientAddress());
         return (knowsOurs ? "another client" : "a client") + (facts.isEmpty() ? "" : ": " + facts);
+    }
+
+    private static @Nullable String jvm(Party party) {
+        return party.jvm() == null ? null : "in " + party.jvm();
     }
 
     private static String listed(@Nullable String... parts) {

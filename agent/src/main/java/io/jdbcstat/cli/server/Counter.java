@@ -2,7 +2,7 @@ package io.jdbcstat.cli.server;
 
 import java.util.Locale;
 
-/** The columns of pg_stat_statements that we read. All of them add up, and all are there from PostgreSQL 13. */
+/** A server's figures for a statement, all of which add up. They are named as in pg_stat_statements, where it has them. */
 public enum Counter {
     CALLS,
     TOTAL_EXEC_TIME,
@@ -15,9 +15,12 @@ public enum Counter {
     TEMP_BLKS_READ,
     TEMP_BLKS_WRITTEN,
     WAL_RECORDS,
-    WAL_BYTES;
+    WAL_BYTES,
+    ROWS_EXAMINED,
+    /** The calls that scanned a table. */
+    NO_INDEX_USED;
 
-    String column() {
+    public String column() {
         return name().toLowerCase(Locale.ROOT);
     }
 }

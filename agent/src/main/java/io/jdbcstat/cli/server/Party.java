@@ -9,9 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ours the application's view of it; null for another client's, or where the ids do not match
  * @param usualCallSite the line that mostly runs its last statement
+ * @param jvm the one that it belongs to, if it is ours and several were read
  */
 public record Party(
-        Backend backend, @Nullable Activity ours, @Nullable String usualCallSite) {
+        Backend backend,
+        @Nullable Activity ours,
+        @Nullable String usualCallSite,
+        @Nullable String jvm) {
     /** Its running or last statement, normalised. Ours is whole, where the server's may be cut. */
     public @Nullable String query() {
         return ours != null && ours.query() != null ? ours.query() : backend.query();

@@ -9,14 +9,18 @@ import java.util.Objects;
 
 /** A plan for the terminal. */
 public final class PlanText {
-    private static final int MAX_PROSE_WIDTH = 100;
+    static final int MAX_PROSE_WIDTH = 100;
 
     private PlanText() {}
 
     /** The plan's own lines are never wrapped, since their indentation is its structure. */
     public static List<String> lines(GenericPlan plan, int width) {
         int prose = Math.min(width, MAX_PROSE_WIDTH);
-        List<String> lines = new ArrayList<>();
+        List<String> lines =
+                new ArrayList<>(new Page(prose).add(plan.cautions()).lines());
+        if (!lines.isEmpty()) {
+            lines.add("");
+        }
         SqlLayout.of(Objects.requireNonNullElse(plan.sql(), ""), prose)
                 .lines()
                 .forEach(line -> lines.add(PlainText.line(line)));

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * nothing, since staging and production share it. No host that a snapshot names is ever looked up or contacted.
  */
 final class Reach {
-    private static final Pattern LABEL = Pattern.compile("postgresql://([^/]*)(?:/(.*))?");
+    private static final Pattern LABEL = Pattern.compile("(?:postgresql|mysql|mariadb)[^/]*//([^/]*)(?:/(.*))?");
     private static final Pattern LOOPBACK = Pattern.compile("^(127\\.0\\.0\\.1|\\[::1]):");
     private static final int LABELS_NAMED = 3;
 
@@ -84,12 +84,17 @@ final class Reach {
     private boolean hasName(String label, String database) {
         Matcher parts = LABEL.matcher(label);
         Matcher own = LABEL.matcher(ownLabel);
-        if (!parts.matches() || parts.group(2) == null) {
+        if (!parts.matches() || parts.group(2) == null || isPostgres(label) != isPostgres(ownLabel)) {
             return false;
         }
         // A pooler may offer the database under another name.
         return parts.group(2).equals(database)
                 || (own.matches() && parts.group(2).equals(own.group(2)));
+    }
+
+    /** The other two products' drivers reach each other's servers. */
+    private static boolean isPostgres(String label) {
+        return label.startsWith("postgresql");
     }
 
     private static Set<String> addresses(String label) {

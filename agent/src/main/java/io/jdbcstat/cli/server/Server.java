@@ -6,43 +6,47 @@ import io.jdbcstat.stats.StatementStats;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The PostgreSQL database that {@code --server} names. It connects again after a failure. */
+/** The database that {@code --server} names. It connects again after a failure. */
 public final class Server implements AutoCloseable {
     /** What a command wants joined. */
     public enum Part {
         ACTIVITY,
         STATEMENTS,
-        /** Of the ten costliest statements. */
-        PLANS
+        /** Of the ten costliest statements. It needs {@link #STATEMENTS}, as does the next. */
+        PLANS,
+        /** For the first snapshot. */
+        ADVICE
     }
+
+    /** A plan, and what would improve it. */
+    public record Explanation(GenericPlan plan, Consultation consultation) {}
 
     private static final int PLANS = 10;
 
     /** A silent server makes each attempt wait for its timeout, which must not slow every frame of {@code top}. */
     private static final Duration RETRY_AFTER = Duration.ofSeconds(15);
 
-    private final String label;
-    private final Login login;
+    private final Product product;
     private final Reach reach;
-    private final StatStatements statStatements = new StatStatements();
 
     private @Nullable ReadOnlySession session;
     private String lastFailure = "";
     private Instant retryAt = Instant.MIN;
 
-    private Server(ServerUrl url, List<String> sameAs) {
-        this.label = url.label();
-        this.login = new Login(url);
-        this.reach = new Reach(label, sameAs);
+    private Server(Product product, List<String> sameAs) {
+        this.product = product;
+        this.reach = new Reach(product.label(), sameAs);
     }
 
     /**
@@ -50,11 +54,9 @@ public final class Server implements AutoCloseable {
      *
      * @param sameAs {@code db} labels under which the application reaches this database
      * @param passwordPrompt gives null if nobody can be asked
-     * @throws ServerException if the URL is malformed
      */
-    public static Server open(String url, List<String> sameAs, Supplier<@Nullable String> passwordPrompt)
-            throws ServerException {
-        Server server = new Server(ServerUrl.parse(url), sameAs);
+    public static Server open(Product product, List<String> sameAs, Supplier<@Nullable String> passwordPrompt) {
+        Server server = new Server(product, sameAs);
         server.connect(passwordPrompt);
         return server;
     }
@@ -62,18 +64,16 @@ public final class Server implements AutoCloseable {
     /** Never fails: what cannot be read is left out, and named in the view's problems. */
     public ServerView read(List<Snapshot> snapshots, Part... parts) {
         Set<Part> wanted = Set.of(parts);
-        List<String> problems = new ArrayList<>();
+        Set<String> problems = new LinkedHashSet<>();
         ServerActivity activity = ServerActivity.NONE;
         ServerStatements statements = ServerStatements.NONE;
-        Map<StatementKey, GenericPlan> plans = new HashMap<>();
+        Map<StatementKey, GenericPlan> plans = Map.of();
+        Consultation consultation = null;
         try {
             ReadOnlySession open = session();
-            Backends backends = open.inTransaction(() -> Backends.read(open));
+            Backends backends = open.inTransaction(() -> product.backends(open));
             Set<String> reached = reached(snapshots, backends, problems);
-            List<StatementStats> rows = snapshots.stream()
-                    .flatMap(snapshot -> snapshot.statements().stream())
-                    .filter(row -> reached.contains(row.key().db()))
-                    .toList();
+            List<StatementStats> rows = rowsIn(reached, snapshots);
             if (wanted.contains(Part.ACTIVITY)) {
                 activity = ServerActivity.join(snapshots, reached, backends, problems::add);
             }
@@ -81,26 +81,42 @@ public final class Server implements AutoCloseable {
                 statements = statements(open, rows, problems);
             }
             if (wanted.contains(Part.PLANS)) {
-                addPlans(new Planner(open), rows, plans);
+                plans = plans(open, rows, statements);
+            }
+            if (wanted.contains(Part.ADVICE) && !reached.isEmpty()) {
+                Snapshot snapshot = snapshots.get(0);
+                consultation = consult(open, seen(Consultation.costliest(rows, snapshot), statements), snapshot);
             }
         } catch (SQLException failure) {
             problems.add(noteFailure(failure));
         } catch (ServerException failure) {
             problems.add(failure.line());
         }
-        return new ServerView(label, activity, statements, Map.copyOf(plans), List.copyOf(problems));
+        return new ServerView(product.label(), activity, statements, plans, consultation, List.copyOf(problems));
     }
 
-    /** Plans a statement, if one of the {@code dbs} in which the snapshot has it is this database. */
-    public GenericPlan explain(PlannableSql sql, Set<String> dbs, Snapshot snapshot) throws ServerException {
+    /**
+     * Plans a statement, if the snapshot has it in this database.
+     *
+     * @param sightings the statement's rows, and its executions that are still running
+     */
+    public Explanation explain(Map<StatementKey, String> sightings, Snapshot snapshot) throws ServerException {
         try {
             ReadOnlySession open = session();
-            Set<String> reached = reach.in(List.of(snapshot), open.inTransaction(() -> Backends.read(open)));
-            if (dbs.stream().noneMatch(reached::contains)) {
-                throw new ServerException("that statement ran in " + String.join(", ", dbs) + ", and not in " + label
-                        + "; give its database to --server");
-            }
-            return new Planner(open).plan(sql);
+            Set<String> reached = reach.in(List.of(snapshot), open.inTransaction(() -> product.backends(open)));
+            StatementKey here = sightings.keySet().stream()
+                    .filter(key -> reached.contains(key.db()))
+                    .findFirst()
+                    .orElseThrow(() -> ranElsewhere(sightings.keySet()));
+            List<StatementStats> rows = rowsIn(reached, List.of(snapshot));
+            // A plan says so itself if it could not be checked against the server's figures.
+            ServerStatements statements = statements(open, rows, new LinkedHashSet<>());
+            SeenStatement statement = rows.stream()
+                    .filter(row -> sightings.containsKey(row.key()))
+                    .max(Comparator.comparingDouble(row -> row.exec().total()))
+                    .map(row -> SeenStatement.of(row, statements))
+                    .orElseGet(() -> new SeenStatement(here, sightings.getOrDefault(here, ""), List.of(), null, null));
+            return new Explanation(product.plan(open, statement), consult(open, List.of(statement), snapshot));
         } catch (SQLException failure) {
             throw new ServerException(noteFailure(failure), failure);
         }
@@ -113,8 +129,14 @@ public final class Server implements AutoCloseable {
         }
     }
 
+    private ServerException ranElsewhere(Set<StatementKey> keys) {
+        return new ServerException("that statement ran in "
+                + keys.stream().map(StatementKey::db).distinct().sorted().collect(Collectors.joining(", "))
+                + ", and not in " + product.label() + "; give its database to --server");
+    }
+
     /** With nothing to join, the server's own lock waits are still worth showing. */
-    private Set<String> reached(List<Snapshot> snapshots, Backends backends, List<String> problems) {
+    private Set<String> reached(List<Snapshot> snapshots, Backends backends, Collection<String> problems) {
         try {
             return reach.in(snapshots, backends);
         } catch (ServerException noneIsReached) {
@@ -123,39 +145,54 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    private ServerStatements statements(ReadOnlySession open, List<StatementStats> rows, List<String> problems)
+    private static List<StatementStats> rowsIn(Set<String> dbs, List<Snapshot> snapshots) {
+        return snapshots.stream()
+                .flatMap(snapshot -> snapshot.statements().stream())
+                .filter(row -> dbs.contains(row.key().db()))
+                .toList();
+    }
+
+    private ServerStatements statements(ReadOnlySession open, List<StatementStats> rows, Collection<String> problems)
             throws SQLException {
         try {
-            StatStatements.Reading reading = open.inTransaction(() -> statStatements.read(open));
-            if (reading.someAreHidden() && !problems.contains(Backends.NEEDS_MONITOR)) {
-                problems.add(Backends.NEEDS_MONITOR);
-            }
-            return ServerStatements.join(rows, reading);
+            StatementTotals totals = open.inTransaction(() -> product.statements(open, rows));
+            problems.addAll(totals.problems());
+            return new ServerStatements(totals);
         } catch (ServerException failure) {
             problems.add(failure.line());
         } catch (SQLException failure) {
             if (open.isLost()) {
                 throw failure;
             }
-            problems.add("cannot read pg_stat_statements: " + ReadOnlySession.reason(failure)
-                    + "; check that this role can select from it in psql");
+            problems.add(cannotRead("figures for statements", failure));
         }
         return ServerStatements.NONE;
     }
 
-    private static void addPlans(Planner planner, List<StatementStats> rows, Map<StatementKey, GenericPlan> plans)
-            throws SQLException {
+    private Map<StatementKey, GenericPlan> plans(
+            ReadOnlySession open, List<StatementStats> rows, ServerStatements statements) throws SQLException {
         List<StatementStats> costliest = rows.stream()
                 .sorted(Comparator.comparingDouble(row -> -row.exec().total()))
                 .limit(PLANS)
                 .toList();
-        for (StatementStats row : costliest) {
+        Map<StatementKey, GenericPlan> plans = new HashMap<>();
+        for (SeenStatement statement : seen(costliest, statements)) {
             try {
-                plans.put(row.key(), planner.plan(PlannableSql.of(row.query())));
+                plans.put(statement.key(), product.plan(open, statement));
             } catch (ServerException refused) {
-                plans.put(row.key(), GenericPlan.refused(refused.line()));
+                plans.put(statement.key(), GenericPlan.refused(refused.line()));
             }
         }
+        return Map.copyOf(plans);
+    }
+
+    private static List<SeenStatement> seen(List<StatementStats> rows, ServerStatements statements) {
+        return rows.stream().map(row -> SeenStatement.of(row, statements)).toList();
+    }
+
+    private Consultation consult(ReadOnlySession open, List<SeenStatement> statements, Snapshot snapshot)
+            throws SQLException {
+        return Consultation.of(product.advise(open, statements, snapshot), snapshot);
     }
 
     private ReadOnlySession session() throws ServerException {
@@ -170,7 +207,7 @@ public final class Server implements AutoCloseable {
 
     private void connect(Supplier<@Nullable String> passwordPrompt) {
         try {
-            session = new ReadOnlySession(login.connect(passwordPrompt));
+            session = product.connect(passwordPrompt);
         } catch (ServerException failure) {
             pause(failure.line());
         }
@@ -179,11 +216,15 @@ public final class Server implements AutoCloseable {
     /** Returns the line that tells the user. */
     private String noteFailure(SQLException failure) {
         if (session != null && !session.isLost()) {
-            return "cannot read pg_stat_activity: " + ReadOnlySession.reason(failure)
-                    + "; check that this role can select from it in psql";
+            return cannotRead("own tables", failure);
         }
-        pause(label + " stopped answering; check that it is up, and try again");
+        pause(product.label() + " stopped answering; check that it is up, and try again");
         return lastFailure;
+    }
+
+    private static String cannotRead(String what, SQLException failure) {
+        return "cannot read the server's " + what + ": " + ReadOnlySession.reason(failure)
+                + "; check that this user can select from them";
     }
 
     private void pause(String why) {

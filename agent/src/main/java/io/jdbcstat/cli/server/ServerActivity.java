@@ -36,6 +36,7 @@ public final class ServerActivity {
         List<Activity> unjoined = new ArrayList<>();
         Duration oldest = Duration.ZERO;
         for (Snapshot snapshot : snapshots) {
+            String jvm = snapshots.size() > 1 ? snapshot.info().jvmName() : null;
             for (Activity entry : snapshot.activity()) {
                 if (entry.db() == null || !reached.contains(entry.db())) {
                     continue;
@@ -46,19 +47,17 @@ public final class ServerActivity {
                 if (backend == null) {
                     unjoined.add(entry);
                 } else {
-                    ours.put(backend.pid(), new Party(backend, entry, usualCallSite(entry, snapshot)));
+                    ours.put(backend.pid(), new Party(backend, entry, usualCallSite(entry, snapshot), jvm));
                 }
             }
         }
         if (oldest.compareTo(Backends.CLOCK_TOLERANCE) > 0) {
             problems.accept("the snapshot is " + Units.duration(1000.0 * oldest.toSeconds())
                     + " old, and the server's connections are those of now; read the running JVM to compare them");
-        } else if (ours.isEmpty() && !unjoined.isEmpty()) {
+        } else if (ours.isEmpty() && !unjoined.isEmpty() && server.problems().isEmpty()) {
             problems.accept(whyNoneIsJoined(unjoined, server));
         }
-        if (server.someAreHidden()) {
-            problems.accept(Backends.NEEDS_MONITOR);
-        }
+        server.problems().forEach(problems);
         // Where none of ours is known, any chain in the database may be the application's.
         List<BlockingChain> chains =
                 BlockingChain.among(server.byPid().values(), pid -> party(pid, server.byPid(), ours)).stream()
@@ -96,7 +95,7 @@ public final class ServerActivity {
 
     private static Party party(long pid, Map<Long, Backend> backends, Map<Long, Party> ours) {
         Party known = ours.get(pid);
-        return known != null ? known : new Party(backends.getOrDefault(pid, Backend.unlisted(pid)), null, null);
+        return known != null ? known : new Party(backends.getOrDefault(pid, Backend.unlisted(pid)), null, null, null);
     }
 
     private static String whyNoneIsJoined(List<Activity> entries, Backends server) {
@@ -107,7 +106,7 @@ public final class ServerActivity {
                 + (server.throughPooler()
                         ? "a pooler such as PgBouncer makes them up"
                         : "they have closed, or a pooler such as PgBouncer makes them up")
-                + "; behind one, tell clients apart by their ApplicationName";
+                + "; behind one, tell clients apart by their user or ApplicationName";
     }
 
     private static @Nullable String usualCallSite(Activity entry, Snapshot snapshot) {

@@ -4,11 +4,11 @@ package io.jdbcstat.cli.server;
 public final class ServerException extends Exception {
     private static final long serialVersionUID = 1;
 
-    ServerException(String message) {
+    public ServerException(String message) {
         super(message);
     }
 
-    ServerException(String message, Throwable cause) {
+    public ServerException(String message, Throwable cause) {
         super(message, cause);
     }
 

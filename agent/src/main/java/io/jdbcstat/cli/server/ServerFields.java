@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that {@code --server} adds to JSON and CSV, as docs/server.md lists them. Without it, none. */
 public final class ServerFields implements ExtraFields {
-    private static final List<Column<ServerComparison>> FIGURES = figures();
-
     private final ServerView server;
+    private final List<Column<ServerComparison>> figures;
     private final Map<StatementKey, StatementStats> rows = new HashMap<>();
 
     public ServerFields(ServerView server, Snapshot snapshot) {
         this.server = server;
+        this.figures = figures(server.statements().kind());
         snapshot.statements().forEach(row -> rows.put(row.key(), row));
     }
 
@@ -39,6 +39,9 @@ public final class ServerFields implements ExtraFields {
                         view.statements().wereRead() ? view.statements().coverage() : null);
                 json.values("problems", view.problems());
                 json.objects("blocking", view.activity().chains(), chain -> chain(json, chain));
+                if (view.consultation() != null) {
+                    AdviceFields.write(json, view.consultation());
+                }
             });
         }
     }
@@ -85,7 +88,7 @@ public final class ServerFields implements ExtraFields {
     public <R> List<Column<R>> withStatementColumns(
             List<Column<R>> columns, Function<R, @Nullable ServerComparison> comparer) {
         List<Column<R>> all = new ArrayList<>(columns);
-        for (Column<ServerComparison> figure : server.wasAsked() ? FIGURES : List.<Column<ServerComparison>>of()) {
+        for (Column<ServerComparison> figure : server.wasAsked() ? figures : List.<Column<ServerComparison>>of()) {
             all.add(Column.optionalNumber("server_" + figure.name(), row -> {
                 ServerComparison comparison = comparer.apply(row);
                 return comparison == null ? null : (Double) figure.value(comparison);
@@ -97,7 +100,7 @@ public final class ServerFields implements ExtraFields {
     private void statement(JsonOutput json, StatementKey key, @Nullable ServerComparison comparison)
             throws IOException {
         if (comparison != null) {
-            json.object("server", comparison, figures -> json.columns(FIGURES, figures));
+            json.object("server", comparison, row -> json.columns(figures, row));
         } else if (server.wasAsked()) {
             json.field("server", null);
         }
@@ -105,6 +108,7 @@ public final class ServerFields implements ExtraFields {
         if (plan != null) {
             json.object("server_plan", plan, fields -> {
                 json.field("sql", plan.sql());
+                json.values("cautions", plan.cautions());
                 json.values("lines", plan.lines());
                 json.values("notes", plan.notes());
                 json.field("refusal", plan.refusal());
@@ -145,14 +149,15 @@ public final class ServerFields implements ExtraFields {
         json.field("client_addr", backend.clientAddress());
         json.field("query", party.query());
         json.field("ours", ours != null);
+        json.field("jvm", party.jvm());
         json.field("thread", ours == null ? null : ours.thread());
         json.field("endpoint", ours == null ? null : ours.endpoint());
         json.field("site", party.site());
     }
 
-    private static List<Column<ServerComparison>> figures() {
+    private static List<Column<ServerComparison>> figures(StatementTotals.Kind kind) {
         List<Column<ServerComparison>> columns = new ArrayList<>();
-        for (Counter counter : Counter.values()) {
+        for (Counter counter : kind.counters()) {
             columns.add(Column.number(counter.column(), row -> row.server().get(counter)));
         }
         columns.add(Column.number("mean_exec_time", row -> row.server().meanExecTime()));

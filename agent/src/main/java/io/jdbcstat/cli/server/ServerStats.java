@@ -4,19 +4,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 
-/** The counters of one or more entries of pg_stat_statements. Times are milliseconds. */
+/** The counters of one or more entries of a server's table of statements. Times are milliseconds. */
 public final class ServerStats {
     static final ServerStats ZERO = new ServerStats(new double[Counter.values().length]);
 
     private final double[] values;
 
-    ServerStats(double[] values) {
+    public ServerStats(double[] values) {
         this.values = values;
     }
 
-    static ServerStats read(ResultSet row) throws SQLException {
+    /** Each counter is a column of its own name. */
+    public static ServerStats read(ResultSet row, StatementTotals.Kind kind) throws SQLException {
         double[] values = new double[Counter.values().length];
-        for (Counter counter : Counter.values()) {
+        for (Counter counter : kind.counters()) {
             values[index(counter)] = row.getDouble(counter.column());
         }
         return new ServerStats(values);
@@ -39,7 +40,7 @@ public final class ServerStats {
         return perCall(Counter.TOTAL_EXEC_TIME);
     }
 
-    ServerStats plus(ServerStats other) {
+    public ServerStats plus(ServerStats other) {
         return plus(other, 1);
     }
 

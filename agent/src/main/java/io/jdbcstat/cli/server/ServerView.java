@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What the server said, joined to our snapshots. A part that could not be read is empty.
  *
  * @param db the label of the database that was asked; null in {@link #NONE}
+ * @param consultation null unless advice was asked for and the database was reached
  * @param problems one line for each part that is missing, with its cure
  */
 public record ServerView(
@@ -16,10 +17,11 @@ public record ServerView(
         ServerActivity activity,
         ServerStatements statements,
         Map<StatementKey, GenericPlan> plans,
+        @Nullable Consultation consultation,
         List<String> problems) {
     /** Without {@code --server}: it adds no field and no line. */
     public static final ServerView NONE =
-            new ServerView(null, ServerActivity.NONE, ServerStatements.NONE, Map.of(), List.of());
+            new ServerView(null, ServerActivity.NONE, ServerStatements.NONE, Map.of(), null, List.of());
 
     public boolean wasAsked() {
         return db != null;
@@ -27,6 +29,6 @@ public record ServerView(
 
     /** This view, with the statements' figures since the earlier one. */
     public ServerView since(ServerView earlier) {
-        return new ServerView(db, activity, statements.since(earlier.statements), plans, problems);
+        return new ServerView(db, activity, statements.since(earlier.statements), plans, consultation, problems);
     }
 }

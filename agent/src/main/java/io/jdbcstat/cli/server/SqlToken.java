@@ -7,32 +7,32 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A piece of a normalised text: a word, a quoted name, a number, {@code ...}, {@code ::}, {@code ??} or any other
+ * A piece of a normalised text: a word, a quoted name, a number, a numbered parameter, {@code ...}, {@code ::}, {@code ??} or any other
  * single character. Such a text has no strings and no comments but hints; where a forged one has, their opening
  * characters come out as tokens.
  *
  * @param spaced whether white space or a hint stood before it
  */
-record SqlToken(String text, boolean spaced) {
-    static final String VALUE = "?";
-    static final String FOLD = "...";
+public record SqlToken(String text, boolean spaced) {
+    public static final String VALUE = "?";
+    public static final String FOLD = "...";
 
     /** JDBC's way to write PostgreSQL's operator {@code ?}. */
-    static final String QUESTION_MARK = "??";
+    public static final String QUESTION_MARK = "??";
 
     /** As in PostgreSQL, every character outside ASCII is a letter. */
     private static final String WORD = "[A-Za-z_\\P{ASCII}][\\w$\\P{ASCII}]*+";
 
     private static final Pattern NEXT = Pattern.compile(
-            "(?<blank>\\s++|/\\*\\+.*?\\*/)|\"[^\"]*+\"|" + WORD + "|\\d++|\\.\\.\\.|::|\\?\\?|.", Pattern.DOTALL);
+            "(?<blank>\\s++|/\\*\\+.*?\\*/)|\"[^\"]*+\"|" + WORD + "|\\$?\\d++|\\.\\.\\.|::|\\?\\?|.", Pattern.DOTALL);
 
     /** Whether the text is only a part of its statement. No whole one is longer than the limit. */
-    static boolean isCut(String text) {
+    public static boolean isCut(String text) {
         return text.length() > Normaliser.MAX_TEXT_CHARS || Normaliser.isCut(text);
     }
 
     /** Without the hints. */
-    static List<SqlToken> split(String text) {
+    public static List<SqlToken> split(String text) {
         List<SqlToken> tokens = new ArrayList<>();
         boolean spaced = false;
         for (Matcher next = NEXT.matcher(text); next.find(); ) {
@@ -45,13 +45,27 @@ record SqlToken(String text, boolean spaced) {
         return tokens;
     }
 
-    static String join(List<SqlToken> tokens) {
+    public static String join(List<SqlToken> tokens) {
         StringBuilder text = new StringBuilder();
-        tokens.forEach(token -> text.append(token.spaced ? " " : "").append(token.text));
+        boolean afterParameter = false;
+        for (SqlToken token : tokens) {
+            // A digit would become part of the parameter's number.
+            boolean spaced = token.spaced || (afterParameter && Character.isDigit(token.text.charAt(0)));
+            text.append(spaced ? " " : "").append(token.text);
+            afterParameter = token.isParameter();
+        }
         return text.toString().strip();
     }
 
-    boolean is(String... any) {
+    /** Whether they begin one of the kinds of statement that EXPLAIN plans without running it. */
+    public static boolean isQueryOrWrite(List<SqlToken> tokens) {
+        return tokens.stream()
+                .filter(token -> !token.is("("))
+                .limit(1)
+                .anyMatch(first -> first.is("select", "with", "insert", "update", "delete", "merge"));
+    }
+
+    public boolean is(String... any) {
         for (String one : any) {
             if (text.equalsIgnoreCase(one)) {
                 return true;
@@ -60,7 +74,12 @@ record SqlToken(String text, boolean spaced) {
         return false;
     }
 
-    boolean isWord() {
+    /** As in {@code $1}. */
+    public boolean isParameter() {
+        return text.length() > 1 && text.charAt(0) == '$';
+    }
+
+    public boolean isWord() {
         char first = text.charAt(0);
         return first == '_' || first > Byte.MAX_VALUE || Character.isLetter(first);
     }

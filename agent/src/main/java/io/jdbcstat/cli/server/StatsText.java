@@ -9,18 +9,25 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The figures of pg_stat_statements for the terminal. Every method adds nothing if they were not read. */
+/** The server's figures of statements for the terminal. Every method adds nothing if they were not read. */
 public final class StatsText {
     private static final String[] BYTE_UNITS = {"B", "kB", "MB", "GB", "TB"};
+    private static final String POINTER = "advise, with the same --server, says which statements lack an index";
 
     private StatsText() {}
 
-    /** Adds the columns that stand beside our mean. All but the first two may be dropped. */
+    /** Adds the columns that stand beside our mean. The later ones may be dropped. */
     public static void addColumns(TextTable<PeriodRow> table, ServerView server) {
         if (!server.statements().wereRead()) {
             return;
         }
         table.right("server", cell(server, StatsText::mean)).right("gap", cell(server, StatsText::gap));
+        if (areDigests(server)) {
+            table.right("examined", cell(server, row -> perCall(row, Counter.ROWS_EXAMINED)));
+            table.right("no-index", cell(server, StatsText::withoutIndex)).droppable();
+            table.right("ours", cell(server, StatsText::share)).droppable();
+            return;
+        }
         table.right("ours", cell(server, StatsText::share)).droppable();
         table.right("read", cell(server, row -> perCall(row, Counter.SHARED_BLKS_READ)))
                 .droppable();
@@ -33,12 +40,16 @@ public final class StatsText {
 
     /** What those columns mean and cover. */
     public static List<String> legend(ServerView server) {
-        return !server.statements().wereRead()
-                ? List.of()
-                : List.of(
-                        "server: its mean, from " + server.statements().coverage(),
-                        "gap: our mean less the server's, mostly network and driver; ours: our share of its calls",
-                        "read, hit, temp: blocks for each call; wal: bytes for each call");
+        if (!server.statements().wereRead()) {
+            return server.wasAsked() ? List.of(POINTER) : List.of();
+        }
+        return List.of(
+                "server: its mean, from " + server.statements().coverage(),
+                "gap: our mean less the server's, mostly network and driver; ours: our share of its calls",
+                areDigests(server)
+                        ? "examined: rows for each call; no-index: the calls that scanned a table"
+                        : "read, hit, temp: blocks for each call; wal: bytes for each call",
+                POINTER);
     }
 
     /** A few lines for a statement's detail. */
@@ -48,7 +59,7 @@ public final class StatsText {
         }
         ServerComparison comparison = server.statements().compare(row);
         if (comparison == null) {
-            return List.of("no match in pg_stat_statements");
+            return List.of("no match in " + server.statements().kind().words());
         }
         ServerStats stats = comparison.server();
         List<String> lines = new ArrayList<>(List.of(server.statements().coverage()));
@@ -62,15 +73,45 @@ public final class StatsText {
                             ? ""
                             : " there and " + Units.duration(row.mean()) + " here; the gap of " + gap
                                     + " is mostly network and driver"));
-            lines.add("each call: " + perCall(comparison, Counter.SHARED_BLKS_READ) + " blocks read, "
-                    + perCall(comparison, Counter.SHARED_BLKS_HIT) + " hit, "
-                    + perCall(comparison, Counter.TEMP_BLKS_WRITTEN) + " written to temporary files, "
-                    + wal(comparison) + " of WAL");
+            lines.add("each call: " + (areDigests(server) ? rows(comparison) : blocks(comparison)));
         }
         if (comparison.batched()) {
             lines.add("a batch is one call here and may be many there, so calls and means are not compared");
         }
+        if (comparison.shared()) {
+            lines.add("the server adds it up with other statements of ours, whose texts it cannot tell apart");
+        }
         return lines;
+    }
+
+    /** Such as {@code 12.5MB}. */
+    public static String bytes(double bytes) {
+        double size = Math.rint(bytes);
+        int unit = 0;
+        for (; size >= 1000 && unit < BYTE_UNITS.length - 1; unit++) {
+            size /= 1000;
+        }
+        return Units.number(size) + BYTE_UNITS[unit];
+    }
+
+    private static boolean areDigests(ServerView server) {
+        return server.statements().kind() == StatementTotals.Kind.DIGESTS;
+    }
+
+    private static String blocks(ServerComparison row) {
+        return perCall(row, Counter.SHARED_BLKS_READ) + " blocks read, " + perCall(row, Counter.SHARED_BLKS_HIT)
+                + " hit, " + perCall(row, Counter.TEMP_BLKS_WRITTEN) + " written to temporary files, " + wal(row)
+                + " of WAL";
+    }
+
+    private static String rows(ServerComparison row) {
+        return perCall(row, Counter.ROWS_EXAMINED) + " rows examined, " + perCall(row, Counter.ROWS)
+                + " returned or changed; " + withoutIndex(row) + " of the calls used no index";
+    }
+
+    private static String withoutIndex(ServerComparison row) {
+        return Units.wholePercent(
+                row.server().get(Counter.NO_INDEX_USED), row.server().calls());
     }
 
     private static Function<PeriodRow, @Nullable String> cell(
@@ -104,11 +145,6 @@ public final class StatsText {
     }
 
     private static String wal(ServerComparison row) {
-        double size = Math.rint(row.server().perCall(Counter.WAL_BYTES));
-        int unit = 0;
-        for (; size >= 1000 && unit < BYTE_UNITS.length - 1; unit++) {
-            size /= 1000;
-        }
-        return Units.number(size) + BYTE_UNITS[unit];
+        return bytes(row.server().perCall(Counter.WAL_BYTES));
     }
 }

@@ -56,5 +56,6 @@ function findingsSection() {
   const findings = rankedFindings;
   return statements.length > 0 && section("findings", "Findings",
     findings.length > 0 ? ["Likely misuses of JDBC, by their time. What happened once, long ago or before the first request comes later. ", wholeRunMark()] : "No misuse of JDBC was seen.",
+    adviceCards(),
     findingCards({findings}));
 }

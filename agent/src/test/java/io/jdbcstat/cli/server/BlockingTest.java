@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.show.text.Page;
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +42,19 @@ class BlockingTest {
                                   update t set a = ?""");
         assertThat(BlockingText.headline(view)).startsWith("4 blocked by pid 1").contains("application psql");
         assertThat(problems).isEmpty();
+    }
+
+    @Test
+    void withSeveralJvmsAChainSaysInWhichEachConnectionIs() {
+        List<Snapshot> jvms = List.of(
+                application(connection(DB, 1)).get(0),
+                application(connection(DB, 2)).get(0));
+        ServerActivity activity =
+                ServerActivity.join(jvms, Set.of(DB), server(backend(1), backend(2, 1L)), problems::add);
+
+        assertThat(BlockingText.headline(new ServerView(DB, activity, ServerStatements.NONE, Map.of(), null, problems)))
+                .endsWith("ours: thread http-1, POST /pay, in "
+                        + jvms.get(0).info().jvmName());
     }
 
     @Test
@@ -85,7 +99,7 @@ class BlockingTest {
     @Test
     void anIdThatTheServerHasUsedAgainIsNotJoined() {
         Backends now = server(backend(1));
-        Backends anHourLater = new Backends("shop", false, now.byPid(), NOW.plusSeconds(3600));
+        Backends anHourLater = new Backends("shop", false, now.byPid(), NOW.plusSeconds(3600), List.of());
 
         assertThat(join(now, 1).activity().of(connection(DB, 1))).isNotNull();
         assertThat(join(anHourLater, 1).activity().of(connection(DB, 1))).isNull();
@@ -102,6 +116,6 @@ class BlockingTest {
         Activity[] connections =
                 Arrays.stream(ours).mapToObj(pid -> connection(DB, pid)).toArray(Activity[]::new);
         ServerActivity activity = ServerActivity.join(application(connections), Set.of(DB), server, problems::add);
-        return new ServerView(DB, activity, ServerStatements.NONE, Map.of(), problems);
+        return new ServerView(DB, activity, ServerStatements.NONE, Map.of(), null, problems);
     }
 }

@@ -32,7 +32,11 @@ final class Fixtures {
 
     static Backends server(Backend... backends) {
         return new Backends(
-                "shop", false, Arrays.stream(backends).collect(Collectors.toMap(Backend::pid, each -> each)), NOW);
+                "shop",
+                false,
+                Arrays.stream(backends).collect(Collectors.toMap(Backend::pid, each -> each)),
+                NOW,
+                List.of());
     }
 
     static Activity connection(String db, long pid) {

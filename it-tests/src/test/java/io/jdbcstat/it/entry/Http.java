@@ -8,17 +8,17 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 
 /** A client of a server on loopback. */
-final class Http {
+public final class Http {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final int port;
 
-    Http(int port) {
+    public Http(int port) {
         this.port = port;
     }
 
-    /** @param line such as {@code GET /books} */
-    String send(int status, String line) throws IOException, InterruptedException {
+    /** Sends a line such as {@code GET /books}. */
+    public String send(int status, String line) throws IOException, InterruptedException {
         return send(status, line, "");
     }
 

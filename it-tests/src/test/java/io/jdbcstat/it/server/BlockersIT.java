@@ -1,8 +1,8 @@
 package io.jdbcstat.it.server;
 
+import static io.jdbcstat.it.server.Release.awaitBlocked;
 import static io.jdbcstat.it.server.Release.cli;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.jdbcstat.it.cli.Cli;
 import io.jdbcstat.it.harness.Dump;
@@ -17,7 +17,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -149,13 +148,6 @@ class BlockersIT {
                 .start();
         application.awaitLine("stuck");
         return application;
-    }
-
-    private static void awaitBlocked(Database shop, int connections) {
-        String count = "select count(*) from pg_stat_activity where wait_event_type = 'Lock'"
-                + " and datname = current_database()";
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> Release.askAt(shop.url(), count).equals(Integer.toString(connections)));
     }
 
     private static String output(Database server, Object... arguments) {

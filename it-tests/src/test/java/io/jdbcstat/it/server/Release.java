@@ -1,5 +1,7 @@
 package io.jdbcstat.it.server;
 
+import static org.awaitility.Awaitility.await;
+
 import io.jdbcstat.it.cli.Cli;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.it.harness.Installed;
@@ -9,6 +11,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.stream.Stream;
 
 /** The two PostgreSQL servers, each with a shop and a role that has only pg_monitor and rights on its tables. */
@@ -30,6 +33,17 @@ public enum Release {
         Database database = this == DEBIAN ? Installed.postgres() : Installed.newestPostgres();
         createRole(database, MONITOR);
         database.execute("create extension pg_stat_statements", "grant pg_monitor to " + MONITOR);
+        return database;
+    }
+
+    /** Only Debian has that extension. */
+    Database newDatabaseWithHypoPg() throws SQLException {
+        Database database = newDatabase();
+        Installed.require(
+                "hypopg",
+                askAt(database.url(), "select count(*) from pg_available_extensions where name = 'hypopg'")
+                        .equals("1"));
+        database.execute("create extension hypopg");
         return database;
     }
 
@@ -67,6 +81,14 @@ public enum Release {
 
     public static String contents(Database shop) throws SQLException {
         return askAt(shop.url(), CONTENTS);
+    }
+
+    /** Until so many connections to that database wait for a lock. */
+    public static void awaitBlocked(Database database, int connections) {
+        String count = "select count(*) from pg_stat_activity where wait_event_type = 'Lock'"
+                + " and datname = current_database()";
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> askAt(database.url(), count).equals(Integer.toString(connections)));
     }
 
     static String askAt(String url, String sql) throws SQLException {
