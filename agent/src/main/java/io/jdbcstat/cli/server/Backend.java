@@ -32,8 +32,7 @@ public record Backend(
     }
 
     /** A blocker that the server does not list. */
-    static Backend unlisted(long pid) {
-        String state = pid == 0 ? "prepared transaction, in pg_prepared_xacts" : null;
+    public static Backend unlisted(long pid, @Nullable String state) {
         return new Backend(pid, null, null, null, null, state, null, null, null, null, null, List.of());
     }
 }

@@ -95,7 +95,9 @@ public final class ServerActivity {
 
     private static Party party(long pid, Map<Long, Backend> backends, Map<Long, Party> ours) {
         Party known = ours.get(pid);
-        return known != null ? known : new Party(backends.getOrDefault(pid, Backend.unlisted(pid)), null, null, null);
+        return known != null
+                ? known
+                : new Party(backends.getOrDefault(pid, Backend.unlisted(pid, null)), null, null, null);
     }
 
     private static String whyNoneIsJoined(List<Activity> entries, Backends server) {

@@ -79,11 +79,11 @@ class BlockingTest {
 
     @Test
     void eachHolderOfASharedLockIsARootAndSoIsAPreparedTransaction() {
-        ServerView view = join(server(backend(1), backend(2, 1L, 0L)), 2);
+        ServerView view = join(server(Backend.unlisted(0, "prepared transaction"), backend(1), backend(2, 1L, 0L)), 2);
 
         assertThat(view.activity().chains())
                 .map(chain -> chain.root().backend().state())
-                .containsExactly("prepared transaction, in pg_prepared_xacts", "idle in transaction");
+                .containsExactly("prepared transaction", "idle in transaction");
     }
 
     @Test

@@ -39,9 +39,10 @@ class AdviceIT {
             create index on customer (code text_pattern_ops);
             create index on customer (id) where state = 'new';
             create table orders (id bigint primary key, customer bigint, placed timestamp, shipped timestamp, paid timestamp,
-              status text, coupon text, ref bigint, batch bigint);
-            insert into orders select i, i % 1000, t, t, t, case when i % 2000 = 0 then 'stuck' else 'done' end, 'c' || i, i, i
+              status text, coupon text, ref bigint, batch bigint, shop bigint);
+            insert into orders select i, i % 1000, t, t, t, case when i % 2000 = 0 then 'stuck' else 'done' end, 'c' || i, i, i, i % 700
               from generate_series(1, 30000) i, lateral (select timestamp '2030-01-01' + i * interval '1 minute' as t) times;
+            create index on orders (shop) where status = 'done';
             create table item (id bigint primary key, order_id bigint);
             insert into item select i, i / 2 from generate_series(1, 30000) i;
             create table country as select i as id, 'c' || i as name from generate_series(1, 5000) i;
@@ -119,6 +120,8 @@ class AdviceIT {
                 "select id from customer where (? is null or id = ?) # x # 7",
                 "select id from customer where state = 'new'",
                 "select placed from orders where status = ? # done",
+                "select count(placed) from orders where shop = ? and status = 'done' # 7",
+                "select id from customer where note like ? limit 1 # %note%",
                 "select count(*) from orders");
     }
 
@@ -224,7 +227,7 @@ class AdviceIT {
     void theScriptRunsAsItIsAndNothingWasCreatedBefore() throws SQLException {
         String script = output("advise", snapshot, "--format", "sql");
         String indexes = "select count(*) from pg_indexes where schemaname = 'public'";
-        assertThat(Release.askAt(shop.url(), indexes)).isEqualTo("7");
+        assertThat(Release.askAt(shop.url(), indexes)).isEqualTo("8");
         assertThat(script).doesNotContain("\u001b");
 
         Database copy = new Database(shop.subprotocol(), shop.port(), shop.name() + "_copy");

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -60,6 +61,21 @@ class ExplainIT {
         assertThat(cli(shop, "explain", snapshot, typed).run().quietly().stdout())
                 .contains("total = $1", "Seq Scan on orders", "Sequential scan of public.orders, about 200")
                 .containsIgnoringWhitespaces("planning takes table locks and may call stable functions");
+    }
+
+    @Test
+    @Tag("wide")
+    void withoutTheRightToUseHypoPgTheAdviceIsUnproven() throws SQLException {
+        Database closed = Release.DEBIAN.newDatabaseWithHypoPg();
+        closed.execute(
+                "create table t as select generate_series(1, 20000) as id",
+                "analyze t",
+                "grant select on t to monitor",
+                "revoke execute on function hypopg_create_index from public");
+        Path sent = Sender.send(closed.url(), "postgresql", List.of("select * from t where id = 7"));
+
+        assertThat(cli(closed, "advise", sent).run().quietly().stdout())
+                .contains("CREATE INDEX CONCURRENTLY ON public.t (id);", "Unproven. To prove it, GRANT");
     }
 
     @Test

@@ -12,6 +12,8 @@ import io.jdbcstat.it.harness.Libraries;
 import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.Database;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code --server} on MariaDB. {@link MySqlIT} runs the same on MySQL. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -85,6 +88,19 @@ class MariaDbIT {
     }
 
     @Test
+    @Tag("wide")
+    void theOtherServersDriverWorksTooAndTheReportHasTheAdvice(@TempDir Path folder) throws IOException {
+        MySqlFamily other = family() == MySqlFamily.MYSQL ? MySqlFamily.MARIADB : MySqlFamily.MYSQL;
+        Path report = folder.resolve("report.html");
+
+        other.cliAt(Release.monitorUrl(shop) + "&allowPublicKeyRetrieval=true", "report", snapshot, "-o", report)
+                .run()
+                .quietly();
+
+        assertThat(Files.readString(report)).contains("examines " + ROWS + " rows", "no honest plan");
+    }
+
+    @Test
     void explainSaysThatThereIsNoHonestPlan() {
         String id = Dump.read(snapshot).row(SCAN).text("queryid");
 
@@ -129,6 +145,8 @@ class MariaDbIT {
                             "waits for Lock:row",
                             "update customers set name = ?, born = ?")
                     .doesNotContain("renamed");
+            assertThat(output(database, "top", application.pid(), "-n", 1, "--interval", "100ms", "--width", 100))
+                    .contains("3 blocked by pid ", "the statement digests over the same");
         }
     }
 

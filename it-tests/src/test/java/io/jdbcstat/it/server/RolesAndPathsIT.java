@@ -20,7 +20,7 @@ class RolesAndPathsIT {
     private static final String SECURED = "select id from invoice where id = ? # 7";
     private static final String NAMESAKE = "select id from orders where customer = ? # 7";
     private static final String TYPED_LIST =
-            "select tenant from invoice where id in (cast(? as bigint), cast(? as bigint)) # 1 # 2";
+            "select normalize(tenant, nfc) from invoice where id > +0 and id in (cast(? as bigint), cast(? as bigint)) # 1 # 2";
     private static final String MEMBER = "trusted_monitor";
 
     private static Database shop;

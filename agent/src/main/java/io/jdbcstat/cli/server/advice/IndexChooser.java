@@ -47,7 +47,7 @@ final class IndexChooser {
     IndexChooser(Planner planner) throws SQLException {
         this.planner = planner;
         this.catalog = planner.catalog();
-        this.hypopg = catalog.schemaOf("hypopg");
+        this.hypopg = catalog.mayCall("hypopg_create_index") ? catalog.schemaOf("hypopg") : null;
         this.trigrams = catalog.schemaOf("pg_trgm");
     }
 
@@ -205,6 +205,9 @@ final class IndexChooser {
     }
 
     private String howToProve() throws SQLException {
+        if (catalog.schemaOf("hypopg") != null) {
+            return "Unproven. To prove it, GRANT this role USAGE on HypoPG's schema and EXECUTE on its functions.";
+        }
         return "Unproven. To prove it, " + (catalog.offers("hypopg") ? "" : "install HypoPG on the server, ")
                 + "run CREATE EXTENSION hypopg; in this database, and advise again.";
     }

@@ -30,7 +30,7 @@ final class ExaminedRows {
             if (comparison == null) {
                 notJudged.add(new NotJudged(
                         statement,
-                        "the server has no digest for it, as for all that useServerPrepStmts=true prepares"));
+                        "no digest was found for it; that needs performance_schema, and useServerPrepStmts=false"));
             } else if (!examinesFarMore(comparison.server())) {
                 judged++;
             } else if (comparison.shared()) {

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,8 +95,9 @@ final class ProcessList {
         } catch (SQLException failure) {
             explainDenial(failure, NEEDS_SCHEMA);
         }
-        Map<Long, Backend> byPid = clients.stream()
-                .collect(Collectors.toMap(Client::pid, client -> backend(client, transactions.get(client.pid))));
+        Map<Long, Backend> byPid = new HashMap<>();
+        clients.forEach(client -> byPid.put(client.pid, backend(client, transactions.get(client.pid))));
+        byPid.put(0L, Backend.unlisted(0, "prepared transaction, in XA RECOVER"));
         return new Backends(database, false, byPid, Instant.now(), problems);
     }
 

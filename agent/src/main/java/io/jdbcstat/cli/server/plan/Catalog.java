@@ -74,6 +74,16 @@ public final class Catalog {
                 .isEmpty();
     }
 
+    /** Whether this role has the rights to call the function of that name. */
+    public boolean mayCall(String function) throws SQLException {
+        return session.queryAlone(
+                        "select bool_and(has_function_privilege(oid, 'execute') and has_schema_privilege(pronamespace, 'usage'))"
+                                + " from pg_proc where proname = ?",
+                        row -> row.getBoolean(1),
+                        function)
+                .get(0);
+    }
+
     /** Whether every function of that name may stand in an index. */
     public boolean isImmutable(String function) throws SQLException {
         return session.queryAlone(

@@ -20,7 +20,8 @@ final class Fit {
     /** What a lookup in an index may touch. */
     private static final double FEW_BLOCKS = 8;
 
-    /** A scan fits if calls touch this part of its table, since some may be older than the loss of an index. */
+    /** Where no index could be in use unseen, a scan fits if calls touch this part of its table beyond what lookups would.
+     * The earlier ones may be from before an index was lost. */
     private static final double LEAST_PART = 1 / 25.0;
 
     /** The planner charges less than one for a block that it expects in the cache, as in an inner loop. */
@@ -39,6 +40,8 @@ final class Fit {
     /** The largest table that the plan is sure to go through; null if there is none. */
     private final @Nullable Table scanned;
 
+    private final List<String> hiddenIndexes;
+
     Fit(PlanNode plan, SeenStatement statement) {
         this.plan = plan;
         this.statement = statement;
@@ -48,12 +51,21 @@ final class Fit {
                 .filter(table -> table != null && table.isLarge())
                 .max(Comparator.comparingDouble(Table::blocks))
                 .orElse(null);
+        this.hiddenIndexes = plan.scansOfLargeTables().stream()
+                .flatMap(scan -> hiddenIndexes(plan, scan))
+                .distinct()
+                .toList();
     }
 
     /** Whether the server's blocks show that the plan's sequential scan does happen. */
     boolean scanIsConfirmed() {
         Double blocks = statement.mostBlocksPerCall();
-        return scanned != null && blocks != null && blocks >= FEW_BLOCKS + LEAST_PART * scanned.blocks();
+        if (scanned == null || blocks == null) {
+            return false;
+        }
+        double most = scanned.blocks() / 2;
+        double ofLookups = FEW_BLOCKS + 2 * Objects.requireNonNullElse(statement.rowsPerCall(), 0.0);
+        return blocks >= (hiddenIndexes.isEmpty() ? Math.min(most, ofLookups + LEAST_PART * scanned.blocks()) : most);
     }
 
     List<Caution> cautions() {
@@ -61,13 +73,10 @@ final class Fit {
         if (!plan.scansOfLargeTables().isEmpty()) {
             Caution blocks = ofBlocks();
             Stream.ofNullable(blocks != null ? blocks : ofRows()).forEach(cautions::add);
-            plan.scansOfLargeTables().stream()
-                    .flatMap(this::hiddenIndexes)
-                    .distinct()
-                    .forEach(index -> cautions.add(new Caution(
-                            "A hidden literal or value can change the plan: with the right one, the application's"
-                                    + " may use the index " + index + ".",
-                            !scanIsConfirmed())));
+            hiddenIndexes.forEach(index -> cautions.add(new Caution(
+                    "A hidden literal or value can change the plan: with the right one, the application's"
+                            + " may use the index " + index + ".",
+                    !scanIsConfirmed())));
         }
         return cautions;
     }
@@ -79,12 +88,12 @@ final class Fit {
         }
         String counted = "the server counts " + Units.number(blocks) + " blocks for each call";
         if (scanned != null && !scanIsConfirmed()) {
+            String scan = "the " + Units.number(scanned.blocks()) + " blocks of " + scanned.name();
             return new Caution(
-                    NOT_THE_ONE + "it reads the " + Units.number(scanned.blocks()) + " blocks of " + scanned.name()
-                            + ", but " + counted + "."
-                            + (plan.all().anyMatch(node -> node.is("Limit"))
-                                    ? " Or else its limit stops it early."
-                                    : ""),
+                    stopsEarly(plan)
+                            ? "Calls do not read " + scan + ": " + counted
+                                    + ". Either the limit stops the scan early, or" + " this is not the plan that runs."
+                            : NOT_THE_ONE + "it reads " + scan + ", but " + counted + ".",
                     true);
         }
         double rows = Objects.requireNonNullElse(statement.rowsPerCall(), 0.0);
@@ -127,7 +136,7 @@ final class Fit {
     }
 
     /** Those that only a constant lets the planner use, on a column that the scan compares with a parameter. */
-    private Stream<String> hiddenIndexes(PlanNode scan) {
+    private static Stream<String> hiddenIndexes(PlanNode plan, PlanNode scan) {
         List<Condition> unknown = scan.filter().stream()
                 .filter(condition -> !condition.parameters().isEmpty())
                 .toList();
@@ -148,6 +157,12 @@ final class Fit {
             Pattern name = Pattern.compile("(?<![\\w$])" + Pattern.quote(column.name()) + "(?![\\w$])");
             return parts.stream().anyMatch(part -> name.matcher(part).find());
         });
+    }
+
+    /** Whether it has a limit, and nothing that must see all rows first. */
+    private static boolean stopsEarly(PlanNode plan) {
+        return plan.all().anyMatch(node -> node.is("Limit"))
+                && plan.all().noneMatch(node -> node.is("Sort", "Aggregate", "Hash"));
     }
 
     /** A subquery may never run, and values prune partitions. */

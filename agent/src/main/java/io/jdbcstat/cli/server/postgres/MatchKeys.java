@@ -63,14 +63,23 @@ final class MatchKeys {
             if (token.is(";") && i == tokens.size() - 2 && tokens.get(i + 1).is(SqlToken.FOLD)) {
                 break;
             }
+            // A plus before a number is part of it for us, and not for the server.
+            if (token.is("+")
+                    && i + 1 < tokens.size()
+                    && tokens.get(i + 1).is(SqlToken.VALUE)
+                    && !tokens.get(i + 1).spaced()) {
+                continue;
+            }
             key.add(token.is(SqlToken.QUESTION_MARK) || isConstantForTheServer(tokens, i) ? "?" : token.text());
         }
         return key.toString();
     }
 
-    /** pg_stat_statements writes {@code extract($1 from d)} and {@code limit $1} for {@code year} and {@code all}. */
+    /** pg_stat_statements writes {@code extract($1 from d)} and {@code limit $1} for {@code year} and {@code all}, and so
+     * for the form in {@code normalize(s, nfc)}. */
     private static boolean isConstantForTheServer(List<SqlToken> tokens, int i) {
         return (i >= 2 && tokens.get(i - 2).is("extract") && tokens.get(i - 1).is("("))
-                || (i >= 1 && tokens.get(i - 1).is("limit") && tokens.get(i).is("all"));
+                || (i >= 1 && tokens.get(i - 1).is("limit") && tokens.get(i).is("all"))
+                || (i >= 1 && tokens.get(i - 1).is(",") && tokens.get(i).is("nfc", "nfd", "nfkc", "nfkd"));
     }
 }

@@ -36,6 +36,7 @@ final class PgActivity {
         Normaliser normaliser = new Normaliser();
         Map<Long, Backend> byPid = new HashMap<>();
         session.query(QUERY, row -> backend(row, normaliser)).forEach(backend -> byPid.put(backend.pid(), backend));
+        byPid.put(0L, Backend.unlisted(0, "prepared transaction, in pg_prepared_xacts"));
         // A pooler makes up the id that it gives at login.
         long idAtLogin = session.unwrap(PGConnection.class).getBackendPID();
         return session.query("select current_database(), pg_backend_pid()", row -> {
