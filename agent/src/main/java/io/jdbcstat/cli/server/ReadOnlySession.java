@@ -60,7 +60,9 @@ public final class ReadOnlySession implements AutoCloseable {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
             }
-            return readAll(statement.executeQuery(), reader);
+            // MySQL's driver refuses executeQuery for MariaDB's SET STATEMENT ... FOR SELECT.
+            statement.execute();
+            return readAll(statement.getResultSet(), reader);
         }
     }
 
