@@ -53,7 +53,7 @@ public class JUnit4Cases {
             return List.of("secret", "another secret");
         }
 
-        @Test
+        @Test(timeout = 600_000)
         public void each() {
             Sql.send("body");
         }

@@ -6,6 +6,8 @@ import jakarta.jms.Connection;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.apache.activemq.ActiveMQConnectionFactory;
@@ -32,12 +34,15 @@ import org.springframework.jms.annotation.EnableJms;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.config.DefaultJmsListenerContainerFactory;
 import org.springframework.jms.core.JmsTemplate;
+import org.springframework.jms.listener.SessionAwareMessageListener;
+import org.springframework.jms.listener.adapter.MessageListenerAdapter;
 import org.springframework.kafka.annotation.EnableKafka;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.listener.AcknowledgingConsumerAwareMessageListener;
+import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -144,6 +149,38 @@ public class Workers {
         }
     }
 
+    public static class KafkaBatch implements BatchMessageListener<String, String> {
+        @Override
+        public void onMessage(List<ConsumerRecord<String, String>> records) {
+            Sql.send("kafka_batch");
+        }
+    }
+
+    public static class RabbitBatch implements org.springframework.amqp.core.BatchMessageListener {
+        @Override
+        public void onMessageBatch(List<org.springframework.amqp.core.Message> messages) {
+            Sql.send("rabbit_batch");
+        }
+    }
+
+    public static class WithSession implements SessionAwareMessageListener<TextMessage> {
+        @Override
+        public void onMessage(TextMessage message, Session session) {
+            Sql.send("with_session");
+        }
+    }
+
+    /** Spring's adapters call it by reflection. */
+    public static class Delegate {
+        public void handleMessage(String text) {
+            Sql.send("jms_delegate");
+        }
+
+        public void onBytes(byte[] body) {
+            Sql.send("rabbit_delegate");
+        }
+    }
+
     public static class PlainRabbit extends DefaultConsumer {
         PlainRabbit() {
             super(null);
@@ -226,6 +263,13 @@ public class Workers {
             ((ChannelAwareMessageListener) rabbit)
                     .onMessage(new org.springframework.amqp.core.Message(new byte[1]), null);
             new PlainRabbit().handleDelivery("secret", null, null, null);
+
+            new KafkaBatch().onMessage(List.of(record));
+            new RabbitBatch().onMessageBatch(List.of());
+            new WithSession().onMessage(null, null);
+            new MessageListenerAdapter(new Delegate()).onMessage(session.createTextMessage("secret"));
+            new org.springframework.amqp.rabbit.listener.adapter.MessageListenerAdapter(new Delegate(), "onBytes")
+                    .onMessage(new org.springframework.amqp.core.Message(new byte[1]), null);
 
             context.getBean(Refunds.class).listed();
             context.getBean(Billing.class).listedAndHandedOver();

@@ -229,6 +229,8 @@ class ArchitectureTest {
     @Test
     void noLinkInTheCoreIsUntyped() {
         assertThat(fieldsOf(JavaClass.Predicates.resideInAnyPackage(in("record.probe", "event", "stack", "aggregate")))
+                        .filter(field ->
+                                !field.getOwner().getSimpleName().equals("TaskVisit")) // the application's own task
                         .filter(field -> field.getType().getName().equals(Object.class.getName())))
                 .isEmpty();
     }
@@ -285,11 +287,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheHandoverHasStaticState() {
+    void onlyWhatCrossesClassLoadersHasStaticState() {
         fields().that()
                 .areStatic()
                 .and()
                 .areNotDeclaredIn("io.jdbcstat.hook.Handover")
+                .and()
+                .areNotDeclaredIn("io.jdbcstat.record.instrument.task.Bridge")
                 .should()
                 .beFinal()
                 .check(CLASSES);

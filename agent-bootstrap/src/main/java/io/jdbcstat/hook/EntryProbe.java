@@ -1,5 +1,6 @@
 package io.jdbcstat.hook;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ public interface EntryProbe {
 
     /** {@code continued}: it adds to its endpoint, and is no new request. */
     @Nullable
-    Call beginMethod(String kind, Object type, Object method, boolean continued);
+    Call beginMethod(String kind, Object type, @Nullable Object method, boolean continued);
 
     /** {@code descriptor}: JUnit's {@code TestDescriptor}. */
     @Nullable
@@ -23,6 +24,14 @@ public interface EntryProbe {
     /** {@code mapping}: the servlet's mapping, or its class's name. */
     @Nullable
     Call beginHttp(@Nullable String verb, String mapping, boolean continued);
+
+    /** For a server without servlets. {@code route}: null if it is not known yet. */
+    @Nullable
+    Call beginRoute(String verb, @Nullable String route);
+
+    /** Within an HTTP request, it renames that. */
+    @Nullable
+    Call beginGraphQl(String operation, String type, String field);
 
     /** Goes on with a request that was {@link #paused}, under the name that it had. */
     @Nullable
@@ -39,6 +48,19 @@ public interface EntryProbe {
     void nameByServlet(@Nullable String verb, Object servlet);
 
     void nameByRoute(@Nullable String verb, String route);
+
+    /** {@code servletMapping}: null without a servlet. */
+    void nameByMapping(String verb, @Nullable String servletMapping, String route, String conditions);
+
+    /** What tells one of Spring's handlers from others on its route; null until it has been learnt. */
+    @Nullable
+    String conditionsOf(Object handler);
+
+    String learnConditions(Object handler, Map<?, ?> mappings);
+
+    void fillRoute(String placeholder, String value);
+
+    void nameByMethod(String kind, Object type, Object method);
 
     void nameByHandler(String verb, Object type, Object method);
 

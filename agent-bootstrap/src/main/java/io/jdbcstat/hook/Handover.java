@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Handover {
     public static @Nullable Probe probe;
     public static @Nullable EntryProbe entryProbe;
+    public static @Nullable TaskProbe taskProbe;
 
     /** The arguments of the agent that is running. */
     public static String arguments = "";

@@ -26,6 +26,7 @@ final class HookInstaller {
             "StandIn",
             "ConnectionMethods",
             "Probe",
+            "TaskProbe",
             "Handover",
             "Hooks",
             "EntryProbe",

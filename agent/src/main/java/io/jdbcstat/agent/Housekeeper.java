@@ -18,10 +18,13 @@ final class Housekeeper implements Runnable {
             "io.jdbcstat.event.",
             "io.jdbcstat.url.",
             "io.jdbcstat.stack.CallStack",
+            "io.jdbcstat.stack.TaskName",
+            "io.jdbcstat.stack.Libraries",
             "io.jdbcstat.sql.");
 
     private final Channel channel;
     private final JdbcProbe probe;
+    private final EntryPoints entryPoints;
     private final Controls controls;
     private final AggregatorLoop aggregator;
     private final Thread thread;
@@ -43,9 +46,11 @@ final class Housekeeper implements Runnable {
         }
     };
 
-    Housekeeper(Channel channel, JdbcProbe probe, Controls controls, AggregatorLoop aggregator) {
+    Housekeeper(
+            Channel channel, JdbcProbe probe, EntryPoints entryPoints, Controls controls, AggregatorLoop aggregator) {
         this.channel = channel;
         this.probe = probe;
+        this.entryPoints = entryPoints;
         this.controls = controls;
         this.aggregator = aggregator;
         this.thread = Threads.persistent("jdbcstat-housekeeper", this, channel.log());
@@ -80,6 +85,7 @@ final class Housekeeper implements Runnable {
             published = publish();
         }
         probe.tidy();
+        entryPoints.tidy();
     }
 
     /** While the driver is being instrumented, loads what its first execution will need. */

@@ -38,6 +38,11 @@ final class Pipeline {
         // Initialised now: a failure later, such as a stack overflow, would disable the class for good.
         Objects.requireNonNull(Hooks.PROBE);
 
+        EntryPoints entryPoints = new EntryPoints(
+                RequestRecorder.create(channel, probe.threads(), probe.outbox()), instrumentation, settings, log);
+        entryPoints.followTasks();
+        channel.status().onChange = entryPoints;
+
         Aggregator aggregator = new Aggregator(channel, probe, drivers);
         Controls controls = new AggregatorControls(aggregator, new ThisJvm(version, drivers));
         AggregatorLoop loop = new AggregatorLoop(aggregator, log);
@@ -52,10 +57,9 @@ final class Pipeline {
                 }
             }));
         }
-        Housekeeper housekeeper = new Housekeeper(channel, probe, controls, loop);
+        Housekeeper housekeeper = new Housekeeper(channel, probe, entryPoints, controls, loop);
         housekeeper.start();
         Instrumenter.install(instrumentation, attached, settings, drivers, housekeeper.onDriver, log);
-        EntryPoints.start(
-                RequestRecorder.create(channel, probe.threads(), probe.outbox()), instrumentation, settings, log);
+        entryPoints.start();
     }
 }

@@ -9,6 +9,7 @@ import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Request;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
@@ -19,7 +20,10 @@ import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.StatementKey;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -53,15 +57,17 @@ final class RequestTimeline extends Timeline implements Request.Link {
         }
     }
 
-    /** A run of one statement. */
+    /** A run of one statement by one thread. */
     private static final class Step {
         final Sum of;
+        final int thread;
         final long startNanos;
         long calls;
         long rows;
         long nanos;
 
-        Step(Sum of, long startNanos) {
+        Step(Sum of, int thread, long startNanos) {
+            this.thread = thread;
             this.of = of;
             this.startNanos = startNanos;
         }
@@ -81,6 +87,12 @@ final class RequestTimeline extends Timeline implements Request.Link {
     private long missingSteps;
     private long lastKey;
 
+    /** Of the parcel that is being read. */
+    private int thread;
+
+    /** That thread's latest step, if it was kept. */
+    private @Nullable Step latest;
+
     /** Its beginning was given up. */
     private boolean cut;
 
@@ -93,6 +105,19 @@ final class RequestTimeline extends Timeline implements Request.Link {
     void begin(Request next) {
         request = next;
         cut = next.eventsRead > 0;
+        // A task may be a worker's endless loop, so its repeats need the same evidence as those outside a request.
+        loops.inRequest = !next.endpoint.kind.equals(Endpoint.TASK);
+    }
+
+    @Override
+    void opened(Parcel parcel) {
+        if (thread != parcel.threadNumber) {
+            thread = parcel.threadNumber;
+            latest = null;
+            for (int i = steps.size() - 1; i >= 0 && latest == null && missingSteps == 0; i--) {
+                latest = steps.get(i).thread == thread ? steps.get(i) : null;
+            }
+        }
     }
 
     Request request() {
@@ -126,19 +151,20 @@ final class RequestTimeline extends Timeline implements Request.Link {
             totals.add(Figure.ERRORS, sample.is(Event.FAILED) ? 1 : 0);
             exact &= !sample.is(Event.SCALED | Event.INEXACT);
         }
-        if (steps.isEmpty() || sum.key != lastKey) {
-            missingSteps += missingSteps > 0 || steps.size() == MAX_STEPS ? 1 : 0;
-            if (missingSteps == 0) {
-                steps.add(new Step(sum, sample.startNanos));
-            }
-            lastKey = sum.key;
+        Step run = missingSteps == 0 && latest != null && latest.of.key == sum.key ? latest : null;
+        if (run == null && missingSteps == 0 && steps.size() < MAX_STEPS) {
+            run = new Step(sum, thread, sample.startNanos);
+            steps.add(run);
+            latest = run;
         }
-        if (missingSteps == 0) {
-            Step step = steps.get(steps.size() - 1);
-            step.calls++;
-            step.rows += sample.rows;
-            step.nanos += sample.nanos;
+        if (run != null) {
+            run.calls++;
+            run.rows += sample.rows;
+            run.nanos += sample.nanos;
+        } else if (missingSteps == 0 || sum.key != lastKey) {
+            missingSteps++;
         }
+        lastKey = sum.key;
     }
 
     @Override
@@ -148,7 +174,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
         Sum sum = sumOf(handle.key, row.key);
         sum.newRows += scale * rows;
         for (int i = steps.size() - 1; i >= 0; i--) {
-            if (steps.get(i).of.key == sum.key) {
+            if (steps.get(i).of.key == sum.key && steps.get(i).thread == thread) {
                 steps.get(i).rows += missingSteps == 0 || sum.calls == 1 ? rows : 0;
                 break;
             }
@@ -261,9 +287,13 @@ final class RequestTimeline extends Timeline implements Request.Link {
 
     private RequestExample example(Request ended) {
         List<RequestStep> all = new ArrayList<>();
+        Map<Integer, Integer> numbers = new HashMap<>();
+        steps.sort(Comparator.comparingLong(one -> one.startNanos - ended.startNanos));
         for (Step step : steps) {
+            numbers.putIfAbsent(step.thread, numbers.size() + 1);
             double offset = Math.max(0, step.startNanos - ended.startNanos) / 1e6;
-            all.add(new RequestStep(step.of.statement, offset, step.calls, step.nanos / 1e6, step.rows));
+            all.add(new RequestStep(
+                    step.of.statement, offset, step.calls, step.nanos / 1e6, step.rows, numbers.get(step.thread)));
         }
         return new RequestExample(
                 Instant.ofEpochMilli(tables.nowMs), ended.nanos / 1e6, statements, List.copyOf(all), missingSteps);
@@ -285,6 +315,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
     private void clear() {
         request = null;
         steps.clear();
+        latest = null;
         endedLoops.clear();
         nestedBorrows.clear();
         sums.clear();

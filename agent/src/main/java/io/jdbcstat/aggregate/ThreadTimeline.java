@@ -7,6 +7,7 @@ import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Figure;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a thread does outside requests, which goes under {@code <none>}. */
 final class ThreadTimeline extends Timeline {
+    private @Nullable String threadName;
+
     ThreadTimeline(Tables tables, Findings findings) {
         super(tables, findings, false);
     }
@@ -22,6 +25,11 @@ final class ThreadTimeline extends Timeline {
     @Nullable
     Endpoint endpoint() {
         return null;
+    }
+
+    @Override
+    void opened(Parcel parcel) {
+        threadName = parcel.threadName;
     }
 
     @Override
@@ -34,7 +42,8 @@ final class ThreadTimeline extends Timeline {
         loops.executed(sample);
         double scale = sample.scale();
         EndpointRow none = tables.none();
-        none.addStatement(row, scale, scale * sample.rows, scale * sample.nanos).noteRequest(0, sample.context.path);
+        none.addStatement(row, scale, scale * sample.rows, scale * sample.nanos)
+                .noteOutside(sample.context.path, threadName);
         none.add(Figure.CALLS, scale);
         none.add(Figure.ERRORS, sample.is(Event.FAILED) ? 1 : 0);
         if (sample.is(Event.SCALED | Event.INEXACT)) {

@@ -9,6 +9,7 @@ import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Figure;
@@ -33,6 +34,9 @@ abstract class Timeline implements Consumer<Loop> {
 
     /** Its name so far; null outside a request. */
     abstract @Nullable Endpoint endpoint();
+
+    /** The events that follow are this parcel's. */
+    abstract void opened(Parcel parcel);
 
     abstract void add(Figure figure, double amount);
 

@@ -50,6 +50,7 @@ final class Timelines {
         Request request = parcel.request;
         Timeline timeline = request == null ? ofThread(parcel.threadNumber) : ofRequest(request);
         timeline.readAt = now;
+        timeline.opened(parcel);
         return timeline;
     }
 

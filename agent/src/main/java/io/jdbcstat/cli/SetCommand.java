@@ -22,7 +22,8 @@ final class SetCommand extends BaseCommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "NAME=VALUE",
-            description = "sample_rate, track, track_utility, track_planning, slow_ms, ignore, label or skip_frames.")
+            description =
+                    "sample_rate, track, track_utility, track_planning, slow_ms, ignore, label, skip_frames or entry_points.")
     private List<String> settings = List.of();
 
     @Override

@@ -7,6 +7,10 @@ public final class Endpoint extends Subject {
     /** For the work of threads that are past the bound. */
     public static final Endpoint OTHER = new Endpoint(EndpointStats.OTHER_KIND, EndpointStats.OTHER);
 
+    public static final String HTTP = "http";
+    public static final String GRAPHQL = "graphql";
+    public static final String TASK = "task";
+
     public final String kind;
     public final String name;
 

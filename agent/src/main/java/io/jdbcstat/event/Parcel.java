@@ -30,6 +30,9 @@ public final class Parcel {
 
     public final int threadNumber;
 
+    /** Only for events outside a request. */
+    public final @Nullable String threadName;
+
     /** Null for events outside any. */
     public final @Nullable Request request;
 
@@ -46,6 +49,11 @@ public final class Parcel {
     private long amountRead;
 
     public Parcel(int threadNumber, @Nullable Request request) {
+        this(threadNumber, request, null);
+    }
+
+    public Parcel(int threadNumber, @Nullable Request request, @Nullable String threadName) {
+        this.threadName = threadName;
         this.threadNumber = threadNumber;
         this.request = request;
     }

@@ -61,6 +61,10 @@ public final class Request {
         STATE.getAndAdd(this, events - HOLD);
     }
 
+    public boolean isAnswered() {
+        return nanos >= 0;
+    }
+
     public boolean isHeld() {
         return state >= 0;
     }

@@ -267,7 +267,8 @@ public final class CallSiteChooser {
                         part.maxCalls(),
                         part.rows(),
                         part.totalExecTime(),
-                        again(part.callSite(), rows.get(part.key()))))
+                        again(part.callSite(), rows.get(part.key())),
+                        part.thread()))
                 .toList();
         return endpoint.withDetails(statements, endpoint.examples());
     }

@@ -22,6 +22,7 @@ final class Libraries {
             io.micronaut. org.jboss. org.wildfly. org.glassfish. org.apache.cxf. org.apache.catalina. org.apache.coyote.
             org.apache.tomcat. org.apache.jasper. org.eclipse.jetty. io.undertow. io.vertx. io.netty. reactor.
             io.reactivex. com.fasterxml.jackson. tools.jackson. com.google.gson. org.eclipse.yasson. org.thymeleaf.
+            com.linecorp.armeria. io.grpc. graphql. org.dataloader. io.javalin. io.ktor.
             freemarker. org.attoparser. org.unbescape. com.google.common. com.github.benmanes.caffeine. org.infinispan.
             org.ehcache. org.quartz. org.apache.kafka. com.rabbitmq. org.apache.activemq. io.github.resilience4j.
             io.micrometer. io.opentelemetry. net.bytebuddy. org.junit. junit. org.testng. org.mockito. org.assertj.

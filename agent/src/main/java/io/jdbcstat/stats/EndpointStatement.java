@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param key {@link StatementKey#OTHER} for those past the bound
  * @param maxCalls the most in one request
  * @param callSite the line that sends it in this endpoint, if known
+ * @param thread under {@code <none>}, the thread that sent it last, if known
  */
 public record EndpointStatement(
         StatementKey key,
@@ -15,7 +16,18 @@ public record EndpointStatement(
         long maxCalls,
         double rows,
         double totalExecTime,
-        @Nullable String callSite) {
+        @Nullable String callSite,
+        @Nullable String thread) {
+
+    public EndpointStatement(
+            StatementKey key,
+            double calls,
+            long maxCalls,
+            double rows,
+            double totalExecTime,
+            @Nullable String callSite) {
+        this(key, calls, maxCalls, rows, totalExecTime, callSite, null);
+    }
     /** The sum has this one's key, and the call site of the costlier part that knows one. */
     public EndpointStatement plus(EndpointStatement more) {
         boolean ownSite = more.callSite == null || (callSite != null && totalExecTime >= more.totalExecTime);
@@ -25,7 +37,8 @@ public record EndpointStatement(
                 Math.max(maxCalls, more.maxCalls),
                 rows + more.rows,
                 totalExecTime + more.totalExecTime,
-                ownSite ? callSite : more.callSite);
+                ownSite ? callSite : more.callSite,
+                (ownSite && thread != null) || more.thread == null ? thread : more.thread);
     }
 
     /** What was gained since {@code past}. The most calls in a request stay those of all time. */
@@ -36,7 +49,8 @@ public record EndpointStatement(
                 maxCalls,
                 Math.max(0, rows - past.rows),
                 Math.max(0, totalExecTime - past.totalExecTime),
-                callSite);
+                callSite,
+                thread);
     }
 
     public EndpointStatement asOther() {

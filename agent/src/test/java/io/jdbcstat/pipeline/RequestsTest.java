@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.jdbcstat.common.log.Log;
 import io.jdbcstat.event.Parcel;
-import io.jdbcstat.event.Request;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.StandIn;
+import io.jdbcstat.record.probe.task.Tasks;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestsTest {
     private final TestPipeline pipeline = new TestPipeline("sample_rate=auto");
+    private final Tasks tasks = new Tasks(pipeline.requests, new Log());
     private final StandIn orders = pipeline.prepare("select id from orders");
     private final StandIn lines = pipeline.prepare("select sku from lines");
 
@@ -238,25 +240,31 @@ class RequestsTest {
         assertThat(endpoint.exact()).isTrue();
     }
 
+    private Object handOver() {
+        Object task = new Object();
+        tasks.handOver(task);
+        return task;
+    }
+
     @Test
     void workThatJoinsARequestCountsInItEvenAfterItsEnd() {
-        List<Request> held = new ArrayList<>();
+        List<Object> held = new ArrayList<>();
         pipeline.request("GET /a", () -> {
             pipeline.query(orders, MICROS, 20);
-            for (int task = 0; task < 21; task++) {
-                held.add(pipeline.requests.handOver());
+            for (int i = 0; i < 21; i++) {
+                held.add(handOver());
             }
         });
-        for (Request request : held.subList(1, held.size())) {
+        for (Object task : held.subList(1, held.size())) {
             CompletableFuture.runAsync(() -> {
-                        Call call = pipeline.requests.join(request);
+                        Call call = tasks.start(task, null);
                         pipeline.query(lines, MICROS, 1);
-                        pipeline.requests.end(call);
+                        tasks.end(call);
                     })
                     .join();
         }
         pipeline.snapshot();
-        pipeline.requests.abandon(held.get(0));
+        tasks.withdraw(held.get(0));
         EndpointStats endpoint = pipeline.endpoint("GET /a");
         assertThat(List.of(endpoint.requests(), endpoint.statements(), endpoint.maxStatements()))
                 .containsExactly(1L, 21L, 21L);
@@ -266,17 +274,17 @@ class RequestsTest {
 
     @Test
     void requestsPastTheBoundOnOpenOnesKeepTheirStatements() {
-        List<Request> open = new ArrayList<>();
+        List<Object> open = new ArrayList<>();
         for (int i = 0; i < 20_000; i++) {
             pipeline.request("GET /a", () -> {
                 page(3, 100 * MICROS);
-                open.add(pipeline.requests.handOver());
+                open.add(handOver());
             });
         }
-        for (Request request : open) {
-            Call call = pipeline.requests.join(request);
+        for (Object task : open) {
+            Call call = tasks.start(task, null);
             pipeline.query(lines, 100 * MICROS, 1);
-            pipeline.requests.end(call);
+            tasks.end(call);
         }
         EndpointStats endpoint = pipeline.endpoint("GET /a");
         assertThat(List.of(endpoint.requests(), endpoint.statements())).containsExactly(20_000L, 100_000L);

@@ -273,7 +273,7 @@ public final class SampleSnapshots {
                     row.callSites().isEmpty() ? null : row.callSites().get(0).frame();
             parts.add(new EndpointStatement(
                     row.key(), row.exec().count(), calls, row.rows(), row.exec().total(), site));
-            steps.add(new RequestStep(row.key(), offset, calls, time, 3 * calls));
+            steps.add(new RequestStep(row.key(), offset, calls, time, 3 * calls, 1));
             offset += 1.25 * time;
             most += calls;
         }

@@ -22,7 +22,7 @@ final class Fleet {
      * The same for all. The heap is fixed, so that none resizes it or meets new pages while it is measured. The lower
      * thresholds shorten the warm-up, and a compiler thread that ended would take its CPU time with it.
      */
-    private static final List<String> FLAGS = List.of(
+    static final List<String> FLAGS = List.of(
             "-Xms192m",
             "-Xmx192m",
             "-Xmn64m",

@@ -1,5 +1,6 @@
 package io.jdbcstat.demo;
 
+import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,6 +26,7 @@ public final class Shop {
     private final Accounts accounts;
     private final BackOffice backOffice;
     private final Instant closingTime;
+    private final ExecutorService helpers = Executors.newFixedThreadPool(2);
 
     private Shop(DataSource database, Instant closingTime) {
         this.catalogue = new Catalogue(database);
@@ -35,11 +37,12 @@ public final class Shop {
     }
 
     public static void main(String[] arguments) throws SQLException, InterruptedException, ExecutionException {
-        try (HikariDataSource pool = new HikariDataSource()) {
-            pool.setPoolName("shop");
-            pool.setJdbcUrl("jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE");
-            pool.setUsername("shop");
-            pool.setMaximumPoolSize(4);
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("shop");
+        config.setJdbcUrl("jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE");
+        config.setUsername("shop");
+        config.setMaximumPoolSize(4);
+        try (HikariDataSource pool = new HikariDataSource(config)) {
             Schema.create(pool);
             Instant closingTime =
                     arguments.length == 0 ? Instant.MAX : Instant.now().plusSeconds(Long.parseLong(arguments[0]));
@@ -61,6 +64,7 @@ public final class Shop {
             }
         } finally {
             threads.shutdown();
+            helpers.shutdown();
         }
     }
 
@@ -80,10 +84,13 @@ public final class Shop {
         }
     }
 
-    private void runBackOffice() throws SQLException {
+    /** The two reports run on other threads meanwhile. Their SQL is this request's all the same. */
+    private void runBackOffice() throws SQLException, InterruptedException, ExecutionException {
+        Future<?> prices = helpers.submit(backOffice::exportPrices);
+        Future<?> bestSellers = helpers.submit(backOffice::bestSellers);
         backOffice.restock();
-        backOffice.exportPrices();
-        backOffice.bestSellers();
+        prices.get();
+        bestSellers.get();
         backOffice.forgetOldOrders();
     }
 
@@ -106,6 +113,6 @@ public final class Shop {
     }
 
     private interface Task {
-        void run(Random random) throws SQLException, InterruptedException;
+        void run(Random random) throws SQLException, InterruptedException, ExecutionException;
     }
 }

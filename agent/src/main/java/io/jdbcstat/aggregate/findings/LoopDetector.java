@@ -36,7 +36,10 @@ public final class LoopDetector {
     private final long[] usedAt = new long[MAX_STATEMENTS];
 
     private final List<Loop> loops = new ArrayList<>();
-    private final boolean inRequest;
+
+    /** It may change while there are no loops. */
+    public boolean inRequest;
+
     private final Consumer<Loop> onEnd;
     private int size;
     private int established;

@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate.table;
 
+import io.jdbcstat.common.text.ThreadNames;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Distribution;
@@ -15,7 +16,9 @@ import io.jdbcstat.stats.analysis.Sums;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +38,16 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
         private double rows;
         private double execNanos;
         private List<String> path = List.of();
+        private @Nullable String thread;
 
         Part(StatementKey key) {
             this.key = key;
+        }
+
+        /** For {@code <none>}. */
+        public void noteOutside(List<String> sentFrom, @Nullable String threadName) {
+            noteRequest(0, sentFrom);
+            thread = threadName;
         }
 
         /** The line to show is that of the request with most calls. */
@@ -194,8 +204,9 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
         usage += more.requests();
         for (EndpointStatement from : more.byStatement()) {
             double nanos = from.totalExecTime() * Moments.NANOS_PER_MS;
-            addToPart(Keys.ofStatement(from.key()), from.key(), from.calls(), from.rows(), nanos)
-                    .noteRequest(from.maxCalls(), from.callSite() == null ? List.of() : List.of(from.callSite()));
+            Part part = addToPart(Keys.ofStatement(from.key()), from.key(), from.calls(), from.rows(), nanos);
+            part.noteRequest(from.maxCalls(), from.callSite() == null ? List.of() : List.of(from.callSite()));
+            part.thread = part.thread != null ? part.thread : from.thread();
         }
     }
 
@@ -211,6 +222,7 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     }
 
     private EndpointStats toStats(Function<List<String>, @Nullable String> siteOf) {
+        Map<String, String> safeNames = new HashMap<>();
         List<EndpointStatement> byStatement = parts.values().stream()
                 .map(part -> new EndpointStatement(
                         part.key,
@@ -218,7 +230,8 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
                         part.maxCalls,
                         part.rows,
                         part.execNanos / Moments.NANOS_PER_MS,
-                        part.key.equals(StatementKey.OTHER) ? null : siteOf.apply(part.path)))
+                        part.key.equals(StatementKey.OTHER) ? null : siteOf.apply(part.path),
+                        part.thread == null ? null : safeNames.computeIfAbsent(part.thread, ThreadNames::safe)))
                 .sorted(Comparator.comparingDouble(part -> -part.totalExecTime()))
                 .toList();
         EndpointStats sum = withInherited(new EndpointStats(

@@ -28,7 +28,7 @@ public enum Option {
     HTTP_PASSWORD(Syntax.PASSWORD, Syntax.NONE, false),
     METRICS_TOP(Syntax.COUNT, "100", false),
     SKIP_FRAMES(Syntax.PREFIXES, Syntax.NONE, true),
-    ENTRY_POINTS(Syntax.METHODS, Syntax.NONE, false),
+    ENTRY_POINTS(Syntax.METHODS, Syntax.NONE, true),
     WRAPPERS(Syntax.PREFIXES, Syntax.NONE, false),
     CONFIG(Syntax.PATH, Syntax.NONE, false);
 

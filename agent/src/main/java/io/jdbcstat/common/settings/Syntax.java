@@ -30,7 +30,7 @@ enum Syntax {
     TEXT("a text of at most 4000 characters"),
     PASSWORD("a text of at most 4000 characters"),
     PREFIXES("beginnings of class names, such as com.acme.db, separated by commas"),
-    METHODS("methods written as CLASS#METHOD, such as com.acme.Billing#run, separated by commas");
+    METHODS("methods written as CLASS#METHOD, such as com.acme.Billing#run or com.acme.*Job#*, separated by commas");
 
     static final String NONE = "none";
 
@@ -186,9 +186,10 @@ enum Syntax {
         Set<String> methods = new LinkedHashSet<>();
         for (StringTokenizer items = new StringTokenizer(text, ",; \t"); items.hasMoreTokens(); ) {
             String item = items.nextToken();
-            int hash = item.indexOf('#');
-            boolean valid = hash >= 0 && isIdentifier(item.substring(hash + 1));
-            for (String part : item.substring(0, Math.max(hash, 0)).split("\\.", -1)) {
+            String plain = item.replace('*', 'x');
+            int hash = plain.indexOf('#');
+            boolean valid = hash >= 0 && isIdentifier(plain.substring(hash + 1));
+            for (String part : plain.substring(0, Math.max(hash, 0)).split("\\.", -1)) {
                 valid &= isIdentifier(part);
             }
             if (!valid) {

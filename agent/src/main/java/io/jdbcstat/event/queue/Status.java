@@ -3,6 +3,7 @@ package io.jdbcstat.event.queue;
 import io.jdbcstat.common.settings.Settings;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Whether and how the agent records. Every call reads it, and it changes rarely. */
@@ -18,6 +19,9 @@ public final class Status {
 
     /** When the aggregator last tidied up, about once a second. */
     public volatile long aggregatorSeenAt;
+
+    /** Told of new settings, on the thread that applies them. */
+    public volatile @Nullable Consumer<Settings> onChange;
 
     private volatile boolean used;
 
@@ -38,5 +42,9 @@ public final class Status {
 
     public void apply(Settings settings) {
         policy = new Policy(settings, policy);
+        Consumer<Settings> listener = onChange;
+        if (listener != null) {
+            listener.accept(settings);
+        }
     }
 }

@@ -99,11 +99,12 @@ final class Attributes {
                 setting("SlowMs", Option.SLOW_MS, SimpleType.DOUBLE, Settings::slowMs),
                 setting("Ignore", Option.IGNORE, SimpleType.STRING, Attributes::ignore),
                 setting("Label", Option.LABEL, SimpleType.STRING, Settings::label),
+                setting("SkipFrames", Option.SKIP_FRAMES, SimpleType.STRING, now -> String.join(",", now.skipFrames())),
                 setting(
-                        "SkipFrames",
-                        Option.SKIP_FRAMES,
+                        "EntryPoints",
+                        Option.ENTRY_POINTS,
                         SimpleType.STRING,
-                        now -> String.join(",", now.skipFrames())));
+                        now -> String.join(",", now.entryPoints())));
     }
 
     private static Item<Reading> statements() throws OpenDataException {

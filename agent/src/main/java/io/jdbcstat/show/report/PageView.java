@@ -58,7 +58,8 @@ final class PageView {
                     number("exec", Line::exec),
                     Column.count("rows", Line::rows),
                     Column.optionalNumber("gap", Line::gap),
-                    text("loop", Line::loop)));
+                    text("loop", Line::loop),
+                    Column.count("thread", Line::thread)));
 
     private PageView() {}
 

@@ -22,7 +22,7 @@ public final class EndpointTable {
     public static final String LEGEND =
             "share: of all database time. wait (for a pool), exec, fetch, commit and rest: of a request's time";
 
-    static final String OUTSIDE_REQUESTS = "outside any request: start-up, and work that was handed to another thread";
+    static final String OUTSIDE_REQUESTS = "outside any request: start-up, and threads that run no executor's task";
 
     /** A part that is less of every request gives way to the other columns. */
     private static final double SMALL_PART = 0.05;

@@ -139,7 +139,7 @@ public final class EndpointText {
     }
 
     private String origin(EndpointStatement part) {
-        String id = StatementTable.UNDER + part.key().hexId();
+        String id = StatementTable.UNDER + part.key().hexId() + (part.thread() == null ? "" : "  on " + part.thread());
         return part.callSite() == null ? id : FrameText.line(id + "  at ", part.callSite(), page.width());
     }
 

@@ -15,9 +15,11 @@ final class StepText {
     static void add(Page page, RequestExample example, Catalog catalog) {
         List<Line> lines = Waterfall.of(example);
         boolean loops = lines.size() < example.steps().size();
-        TextTable<Line> table = new TextTable<Line>()
-                .tight()
-                .right("start", line -> duration(line.start()))
+        TextTable<Line> table = new TextTable<Line>().tight();
+        if (lines.stream().anyMatch(line -> line.thread() > 1)) {
+            table.right("thread", line -> Long.toString(line.thread()));
+        }
+        table.right("start", line -> duration(line.start()))
                 .right("calls", line -> Long.toString(line.calls()))
                 .right("exec", line -> duration(line.exec()))
                 .right("rows", line -> Long.toString(line.rows()))

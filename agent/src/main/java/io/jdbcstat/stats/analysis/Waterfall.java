@@ -1,14 +1,20 @@
 package io.jdbcstat.stats.analysis;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.StatementKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An example request's steps with their gaps. A loop over several statements stands once, with the sums of its rounds. */
+/** An example request's steps with their gaps. A loop over several statements stands once, with the sums of its rounds.
+ * Where several threads worked, each one's lines stand together. */
 public final class Waterfall {
     private static final int MAX_LOOP_LENGTH = 6;
     private static final int LEAST_ROUNDS = 3;
@@ -28,37 +34,58 @@ public final class Waterfall {
             double exec,
             long rows,
             @Nullable Double gap,
-            String loop) {
+            String loop,
+            long thread) {
         Line plus(Line later) {
             Double gaps = gap == null || later.gap == null ? gap : Double.valueOf(gap + later.gap);
             return new Line(
-                    key, start, later.end, calls + later.calls, exec + later.exec, rows + later.rows, gaps, loop);
+                    key,
+                    start,
+                    later.end,
+                    calls + later.calls,
+                    exec + later.exec,
+                    rows + later.rows,
+                    gaps,
+                    loop,
+                    thread);
         }
 
         Line marked(String mark) {
-            return new Line(key, start, end, calls, exec, rows, gap, mark);
+            return new Line(key, start, end, calls, exec, rows, gap, mark, thread);
         }
     }
 
     private Waterfall() {}
 
     public static List<Line> of(RequestExample example) {
-        return withLoopsFolded(steps(example));
+        Map<Long, List<RequestStep>> byThread =
+                example.steps().stream().collect(groupingBy(RequestStep::thread, TreeMap::new, toList()));
+        boolean endsWithRequest = byThread.size() == 1 && example.missingSteps() == 0;
+        return byThread.values().stream()
+                .flatMap(steps -> withLoopsFolded(lines(steps, example, endsWithRequest)).stream())
+                .toList();
     }
 
-    private static List<Line> steps(RequestExample example) {
-        List<RequestStep> steps = example.steps();
+    private static List<Line> lines(List<RequestStep> steps, RequestExample example, boolean endsWithRequest) {
         List<Line> lines = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             RequestStep step = steps.get(i);
             boolean last = i == steps.size() - 1;
             double next = last ? example.requestTime() : steps.get(i + 1).offset();
-            Double gap = last && example.missingSteps() > 0
+            Double gap = last && !endsWithRequest
                     ? null
                     : Double.valueOf(Math.max(0, next - step.offset() - step.totalExecTime()));
             double end = step.offset() + step.totalExecTime() + (gap == null ? 0 : gap);
-            lines.add(
-                    new Line(step.key(), step.offset(), end, step.calls(), step.totalExecTime(), step.rows(), gap, ""));
+            lines.add(new Line(
+                    step.key(),
+                    step.offset(),
+                    end,
+                    step.calls(),
+                    step.totalExecTime(),
+                    step.rows(),
+                    gap,
+                    "",
+                    step.thread()));
         }
         return lines;
     }

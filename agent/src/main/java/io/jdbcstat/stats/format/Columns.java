@@ -199,7 +199,8 @@ public final class Columns {
                     count("max_calls", EndpointStatement::maxCalls),
                     rounded("rows", EndpointStatement::rows),
                     number("total_exec_time", EndpointStatement::totalExecTime),
-                    text("call_site", EndpointStatement::callSite)));
+                    text("call_site", EndpointStatement::callSite),
+                    text("thread", EndpointStatement::thread)));
 
     public static final List<Column<RequestExample>> REQUEST_EXAMPLE = List.of(
             instant("at", RequestExample::at),
@@ -213,7 +214,8 @@ public final class Columns {
                     number("offset", RequestStep::offset),
                     count("calls", RequestStep::calls),
                     number("total_exec_time", RequestStep::totalExecTime),
-                    count("rows", RequestStep::rows)));
+                    count("rows", RequestStep::rows),
+                    count("thread", RequestStep::thread)));
 
     private Columns() {}
 

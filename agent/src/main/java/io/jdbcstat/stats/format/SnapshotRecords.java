@@ -151,7 +151,8 @@ final class SnapshotRecords {
                 part.count("max_calls"),
                 part.estimate("rows"),
                 part.number("total_exec_time"),
-                part.optionalText("call_site"));
+                part.optionalText("call_site"),
+                part.optionalText("thread"));
     }
 
     private RequestExample requestExample(JsonObject example) throws BadSnapshotException {
@@ -169,7 +170,8 @@ final class SnapshotRecords {
                 step.number("offset"),
                 step.count("calls"),
                 step.number("total_exec_time"),
-                step.count("rows"));
+                step.count("rows"),
+                step.has("thread") ? step.count("thread") : 1);
     }
 
     private CallSite callSite(JsonObject site) throws BadSnapshotException {

@@ -168,14 +168,25 @@ public final class Migration {
 
     private EndpointStatement share(EndpointStatement old) {
         return new EndpointStatement(
-                ids.key(old.key()), old.calls(), old.maxCalls(), old.rows(), old.totalExecTime(), old.callSite());
+                ids.key(old.key()),
+                old.calls(),
+                old.maxCalls(),
+                old.rows(),
+                old.totalExecTime(),
+                old.callSite(),
+                old.thread());
     }
 
     private RequestExample example(RequestExample old) {
         List<RequestStep> steps = each(
                 old.steps(),
                 step -> new RequestStep(
-                        ids.key(step.key()), step.offset(), step.calls(), step.totalExecTime(), step.rows()));
+                        ids.key(step.key()),
+                        step.offset(),
+                        step.calls(),
+                        step.totalExecTime(),
+                        step.rows(),
+                        step.thread()));
         return new RequestExample(old.at(), old.requestTime(), old.statements(), steps, old.missingSteps());
     }
 

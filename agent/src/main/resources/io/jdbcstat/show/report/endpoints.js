@@ -1,7 +1,7 @@
 // The table of endpoints, and the detail of one.
 
 const ENDPOINT_NOTES = new Map([
-  ["none", "What ran outside any request: at start-up, in the background, or on a thread that a request handed work to"],
+  ["none", "What ran outside any request: at start-up, or on a thread that runs no executor's task"],
   ["other", "The endpoints that were past the bound"],
 ]);
 
@@ -116,7 +116,7 @@ function sentColumns(endpointOf, allTime) {
 }
 
 function sentTable(endpoint) {
-  const cell = (sent) => [statementLink(sent), el("div.tags", frame(sent.call_site), keyBadges(sent))];
+  const cell = (sent) => [statementLink(sent), el("div.tags", frame(sent.call_site), sent.thread && badge("thread " + sent.thread), keyBadges(sent))];
   return table({
     label: "Statements of the endpoint",
     rows: endpoint.by_statement,

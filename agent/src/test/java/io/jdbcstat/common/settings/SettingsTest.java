@@ -157,19 +157,17 @@ class SettingsTest {
     }
 
     @Test
-    void entryPointsAreFixedAtStartAndSkipFramesAreLive() {
+    void entryPointsAndSkipFramesAreLive() {
         Settings settings =
                 Settings.of("entry_points=com.acme.Billing#run, Jobs$Nightly#load,com.acme.Billing#run,max=3");
         assertThat(settings.entryPoints()).containsExactly("com.acme.Billing#run", "Jobs$Nightly#load");
         assertThat(settings.max()).isEqualTo(3);
         assertThat(settings.with("skip_frames", "com.acme.dao").skipFrames()).containsExactly("com.acme.dao");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> settings.with("entry_points", "A#b"))
-                .withMessageContaining("fixed at start");
+        assertThat(settings.with("entry_points", "a.*Job#*").entryPoints()).containsExactly("a.*Job#*");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a.B.run", "a.B#run()", "a.B::run", "a.B#", "#run", "a..B#run", "a.*#run", "a.B#<init>"})
+    @ValueSource(strings = {"a.B.run", "a.B#run()", "a.B::run", "a.B#", "#run", "a..B#run", "a.*", "a.B#<init>"})
     void badEntryPointIsNamed(String method) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Settings.of("entry_points=a.B#good," + method))

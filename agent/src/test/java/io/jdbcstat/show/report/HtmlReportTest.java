@@ -25,7 +25,7 @@ class HtmlReportTest {
     void aWaterfallShowsALoopOverTwoStatementsOnce() throws IOException {
         Snapshot shop = SampleSnapshots.shop();
         List<RequestStep> steps = IntStream.range(0, 40)
-                .mapToObj(i -> new RequestStep(shop.statements().get(i % 2).key(), 2 * i, 1, 1, 1))
+                .mapToObj(i -> new RequestStep(shop.statements().get(i % 2).key(), 2 * i, 1, 1, 1, 1))
                 .toList();
         EndpointStats page = shop.endpoints()
                 .get(0)

@@ -39,11 +39,29 @@ class StepTextTest {
                         "and 7 more steps, which were not kept");
     }
 
+    @Test
+    void eachThreadHasItsOwnLinesAndGaps() {
+        List<RequestStep> steps = List.of(
+                new RequestStep(ROWS.get(0).key(), 0, 1, 30, 2, 1),
+                new RequestStep(ROWS.get(1).key(), 10, 1, 30, 2, 2),
+                new RequestStep(ROWS.get(2).key(), 50, 1, 1, 2, 1));
+        assertThat(lines(steps, 0))
+                .containsExactly(
+                        "thread start calls exec rows gap query",
+                        "1 0 1 30ms 2 20ms select a",
+                        "1 50ms 1 1ms 2 - select c",
+                        "2 10ms 1 30ms 2 - select b");
+    }
+
     /** A request of 100 ms, with a step of 1 ms every 10 ms. */
     private static List<String> lines(int missing, int... statements) {
         List<RequestStep> steps = IntStream.range(0, statements.length)
-                .mapToObj(i -> new RequestStep(ROWS.get(statements[i]).key(), 10.0 * i, 1, 1, 2))
+                .mapToObj(i -> new RequestStep(ROWS.get(statements[i]).key(), 10.0 * i, 1, 1, 2, 1))
                 .toList();
+        return lines(steps, missing);
+    }
+
+    private static List<String> lines(List<RequestStep> steps, int missing) {
         Page page = new Page(100);
         StepText.add(
                 page,

@@ -65,7 +65,8 @@ class VirtualThreadsIT {
                 .agent("sample_rate=1")
                 .run()
                 .quietly();
-        assertThat(outcome.printedLong("bytes")).isBetween(1L, 1024L);
+        // A normaliser's buffers are 4 kB. Most of this is the tasks' open requests, which have a bound.
+        assertThat(outcome.printedLong("bytes")).isBetween(1L, 2048L);
         assertThat(outcome.snapshot().totalCalls()).isEqualTo(2L * Parked.THREADS + 2);
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Entry;
+import io.jdbcstat.it.harness.Fork;
+import io.jdbcstat.it.harness.Running;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +19,25 @@ record Endpoints(Dump dump) {
     Endpoints {
         assertThat(dump.info().count("agent_errors")).isZero();
         assertThat(dump.root().list("endpoints")).noneMatch(e -> e.text("name").contains("secret"));
+    }
+
+    /** Of a JVM that goes on running. */
+    static Endpoints of(Running running) {
+        return new Endpoints(Dump.parse(Fork.cli("dump", running.pid(), "--format", "json")
+                .run()
+                .successfully()
+                .stdout()));
+    }
+
+    /** The share of all SQL time that is under {@code <none>}. */
+    double shareOutside() {
+        double named =
+                all().stream().mapToDouble(e -> e.number("total_exec_time")).sum();
+        return 1
+                - named
+                        / dump.rows().stream()
+                                .mapToDouble(row -> row.number("total_exec_time"))
+                                .sum();
     }
 
     List<Entry> all() {
@@ -41,7 +62,10 @@ record Endpoints(Dump dump) {
 
     /** What {@link Sql} sent outside requests. */
     Map<String, Long> outside() {
-        Map<String, Long> words = words(named("<none>"));
+        Map<String, Long> words = new TreeMap<>();
+        dump.root().list("endpoints").stream()
+                .filter(endpoint -> endpoint.text("kind").equals("none"))
+                .forEach(none -> words.putAll(words(none)));
         words.remove("other");
         return words;
     }

@@ -23,8 +23,7 @@ class JobsAndListenersIT {
                         "org.apache.activemq:activemq-broker:6.3.3",
                         "org.quartz-scheduler:quartz:2.5.2")
                 .fork(List.of("Workers"));
-        try (Running running =
-                start.of(workers, "entry_points=Workers$Refunds#listed,Workers$Billing#listedAndHandedOver")) {
+        try (Running running = start.of(workers, "entry_points=Workers$Ref*#*,Workers$Billing#listedAndHandedOver")) {
             assertThat(new Endpoints(running.finish().successfully().snapshot()).lines())
                     .containsExactlyInAnyOrder(
                             "job Workers$Billing#nightly x1 {flush=1, nightly=1}",
@@ -36,6 +35,11 @@ class JobsAndListenersIT {
                             "message Workers$PlainJms#onMessage x1 {plain_jms=1}",
                             "message Workers$PlainKafka#onMessage x1 {plain_kafka=1}",
                             "message Workers$PlainRabbit#handleDelivery x1 {plain_rabbit=1}",
+                            "message Workers$KafkaBatch#onMessage x1 {kafka_batch=1}",
+                            "message Workers$RabbitBatch#onMessageBatch x1 {rabbit_batch=1}",
+                            "message Workers$WithSession#onMessage x1 {with_session=1}",
+                            "message Workers$Delegate#handleMessage x1 {jms_delegate=1}",
+                            "message Workers$Delegate#onBytes x1 {rabbit_delegate=1}",
                             "method Workers$Refunds#listed x1 {flush=1, listed=1}",
                             "method Workers$Billing#listedAndHandedOver x1 {listed_later=1}");
         }

@@ -72,12 +72,11 @@ class LibraryIT {
                         // The ids come from a block of the sequence that the start took.
                         tuple("POST /members/{member}/loans", ROUNDS, 2 * ROUNDS),
                         // It counts on another thread.
-                        tuple("GET /loans/count", ROUNDS, 0),
+                        tuple("GET /loans/count", ROUNDS, ROUNDS),
                         tuple("GET /*", ROUNDS, 0));
         Entry authors = endpoints.named("GET /authors");
         assertThat(authors.count("max_statements")).isEqualTo(1 + AUTHORS);
         assertThat(authors.number("total_request_time")).isGreaterThan(authors.number("total_exec_time"));
-        assertThat(endpoints.calls("<none>", "count(*) from loan")).isEqualTo(ROUNDS);
         return endpoints;
     }
 

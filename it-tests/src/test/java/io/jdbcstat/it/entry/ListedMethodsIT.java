@@ -1,5 +1,6 @@
 package io.jdbcstat.it.entry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.it.entry.Program.Start;
@@ -8,7 +9,9 @@ import io.jdbcstat.it.harness.Jdk;
 import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.Programs;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,6 +47,25 @@ class ListedMethodsIT {
     }
 
     @Test
+    void theListIsLiveAndTakesWildcards() {
+        try (Running running =
+                Start.WITH_AGENT.of(Fork.of(Steps.class).libraries("h2"), "entry_points=*$Steps#first")) {
+            for (String list : List.of("io.*.entry.*Steps#*d", "none")) {
+                running.send("go");
+                running.awaitLine("done " + (list.equals("none") ? 1 : 0));
+                Fork.cli("set", running.pid(), "entry_points=" + list).run().successfully();
+            }
+            Endpoints endpoints = new Endpoints(running.finish().quietly().snapshot());
+
+            assertThat(endpoints.lines())
+                    .map(line -> line.replace(Steps.class.getName(), ""))
+                    .containsExactlyInAnyOrder(
+                            "method #first x1 {first=1}", "method #second x1 {second=1}", "method #third x1 {third=1}");
+            assertThat(endpoints.outside()).isEqualTo(Map.of("first", 2L, "second", 2L, "third", 2L));
+        }
+    }
+
+    @Test
     void aModuleNeedNotReadJavaSql(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("module-info.java"), "module jobs {}");
         Files.writeString(
@@ -58,6 +80,32 @@ class ListedMethodsIT {
                 .quietly();
 
         assertThat(new Endpoints(outcome.snapshot()).lines()).containsExactly("method jobs.Job#main x1 {}");
+    }
+
+    static final class Steps {
+        public static void main(String[] arguments) throws IOException {
+            System.out.println("ready");
+            BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+            for (int round = 0; round < 3; round++) {
+                in.readLine();
+                first();
+                second();
+                third();
+                System.out.println("done " + round);
+            }
+        }
+
+        private static void first() {
+            Sql.send("first");
+        }
+
+        private static void second() {
+            Sql.send("second");
+        }
+
+        private static void third() {
+            Sql.send("third");
+        }
     }
 
     static final class Billing {

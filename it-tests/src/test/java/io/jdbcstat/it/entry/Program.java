@@ -40,8 +40,11 @@ final class Program {
         }
     }
 
+    private static final Path SOURCES = Project.root().resolve("it-tests/src/entry-points");
+
     private final List<Path> classPath = new ArrayList<>();
     private UnaryOperator<String> edit = UnaryOperator.identity();
+    private boolean processes;
 
     Program(String... coordinates) {
         classPath.addAll(MavenArtifacts.withDependencies(coordinates));
@@ -50,27 +53,63 @@ final class Program {
     }
 
     Program onJavax() {
-        edit = source -> source.replace("jakarta.", "javax.");
+        return edited(source -> source.replace("jakarta.", "javax."));
+    }
+
+    Program edited(UnaryOperator<String> change) {
+        edit = change;
+        return this;
+    }
+
+    Program withAnnotationProcessors() {
+        processes = true;
         return this;
     }
 
     /** @param sources names of classes, the first of which has {@code main} */
     Fork fork(List<String> sources, Object... arguments) throws IOException {
         Path folder = Files.createTempDirectory(Project.target(), "entry-points-");
-        String libraries = classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
-        List<String> javac = new ArrayList<>(List.of("-proc:none", "-cp", libraries, "-d", folder.toString()));
+        List<String> javac =
+                new ArrayList<>(processes ? List.of("-processorpath", libraries()) : List.of("-proc:none"));
+        javac.addAll(List.of("-cp", libraries(), "-d", folder.toString()));
         for (String name : sources) {
-            String source = Files.readString(Project.root().resolve("it-tests/src/entry-points/" + name + ".java"));
-            javac.add(Files.writeString(folder.resolve(name + ".java"), edit.apply(source))
+            String file = name.substring(name.lastIndexOf('.') + 1) + ".java";
+            javac.add(Files.writeString(folder.resolve(file), edit.apply(Files.readString(SOURCES.resolve(file))))
                     .toString());
         }
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, javac.toArray(String[]::new)))
                 .as("javac's exit status")
                 .isZero();
-        List<Object> command = new ArrayList<>(List.of(sources.get(0)));
+        return run(folder, sources.get(0), arguments);
+    }
+
+    Fork forkKotlin(String name, Object... arguments) throws IOException {
+        Path folder = Files.createTempDirectory(Project.target(), "entry-points-");
+        Fork.java(
+                        "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler",
+                        "-no-stdlib",
+                        "-no-reflect",
+                        "-cp",
+                        libraries(),
+                        "-d",
+                        folder,
+                        SOURCES.resolve(name + ".kt"))
+                .classPath(MavenArtifacts.withDependencies("org.jetbrains.kotlin:kotlin-compiler-embeddable:2.4.21"))
+                .flags("-XX:TieredStopAtLevel=1")
+                .run()
+                .successfully();
+        return run(folder, name, arguments);
+    }
+
+    private String libraries() {
+        return classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private Fork run(Path classes, String main, Object... arguments) {
+        List<Object> command = new ArrayList<>(List.of(main));
         command.addAll(List.of(arguments));
         return Fork.java(command.toArray())
-                .classPath(folder)
+                .classPath(classes)
                 .classPath(classPath)
                 .flags("-XX:TieredStopAtLevel=1");
     }

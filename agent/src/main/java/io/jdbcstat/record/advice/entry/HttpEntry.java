@@ -12,11 +12,24 @@ public final class HttpEntry {
 
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static @Nullable Call enter(
-            @Read(Fact.SKIP) boolean skip, @Read(Fact.REQUEST) @Nullable Object request, @Read(Fact.VERB) String verb) {
+            @Read(Fact.SKIP) boolean skip,
+            @Read(Fact.REQUEST) @Nullable Object request,
+            @Read(Fact.VERB) String verb,
+            @Read(Fact.ROUTE) @Nullable String route,
+            @Read(Fact.KEY) @Nullable Object key) {
         if (skip || !EntryHooks.PROBE.outsideRequest()) {
             return null;
         }
         Call resumed = request == null ? null : EntryHooks.PROBE.resumeHttp(request);
-        return resumed != null ? resumed : EntryHooks.PROBE.beginHttp(verb, "/", false);
+        if (resumed != null) {
+            return resumed;
+        }
+        // Read first: what throws after the request has begun would leave it open.
+        Object answeredBy = key;
+        Call call = EntryHooks.PROBE.beginRoute(verb, route);
+        if (call != null && answeredBy != null) {
+            EntryHooks.TASKS.keepOpen(call, answeredBy);
+        }
+        return call;
     }
 }

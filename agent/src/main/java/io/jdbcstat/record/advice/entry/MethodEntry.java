@@ -15,8 +15,18 @@ public final class MethodEntry {
             @Read(Fact.SKIP) boolean skip,
             @Read(Fact.KIND) String kind,
             @Read(Fact.TYPE) Object type,
-            @Read(Fact.METHOD) Object method,
-            @Read(Fact.CONTINUED) boolean continued) {
-        return skip ? null : EntryHooks.PROBE.beginMethod(kind, type, method, continued);
+            @Read(Fact.METHOD) @Nullable Object method,
+            @Read(Fact.CONTINUED) boolean continued,
+            @Read(Fact.KEY) @Nullable Object key) {
+        if (skip) {
+            return null;
+        }
+        // Read first: what throws after the request has begun would leave it open.
+        Object answeredBy = key;
+        Call call = EntryHooks.PROBE.beginMethod(kind, type, method, continued);
+        if (call != null && answeredBy != null) {
+            EntryHooks.TASKS.keepOpen(call, answeredBy);
+        }
+        return call;
     }
 }

@@ -27,8 +27,20 @@ public @interface Read {
         /** A route's template, or a servlet's mapping. */
         ROUTE,
         SERVLET_NAME,
+        /** The mapping of the servlet that a route is relative to. */
+        SERVLET_MAPPING,
+        /** Spring's {@code HandlerMethod}. */
+        HANDLER,
+        /** Spring's map of all mappings to their handlers. */
+        MAPPINGS,
+        /** A part of a route, such as <code>{repository}</code>, that {@link #ROUTE} replaces. */
+        PLACEHOLDER,
         /** The server's object for an HTTP request. */
         REQUEST,
+        /** The object that a request is found by on another thread. An entry point that has one answers later. */
+        KEY,
+        /** What to name SQL after if the key has no request. */
+        TASK,
         DISPATCHER_TYPE,
         ASYNC_STARTED,
         STATUS

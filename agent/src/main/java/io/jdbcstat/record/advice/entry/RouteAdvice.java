@@ -10,8 +10,9 @@ public final class RouteAdvice {
     private RouteAdvice() {}
 
     @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Read(Fact.VERB) String verb, @Read(Fact.ROUTE) @Nullable Object route) {
-        if (EntryHooks.PROBE.inHttpRequest() && route instanceof String template) {
+    static void exit(
+            @Read(Fact.SKIP) boolean skip, @Read(Fact.VERB) String verb, @Read(Fact.ROUTE) @Nullable Object route) {
+        if (EntryHooks.PROBE.inHttpRequest() && !skip && route instanceof String template) {
             EntryHooks.PROBE.nameByRoute(verb, template);
         }
     }

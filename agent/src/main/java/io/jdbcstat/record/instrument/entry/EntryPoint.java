@@ -20,6 +20,8 @@ record EntryPoint(
         IMPLEMENTED,
         /** The same, outside the messaging libraries, whose adapters would give all listeners one name. */
         LISTENER,
+        /** The same, in a class that names {@code type}: for parameters that tell too little, such as a list. */
+        DIRECT_LISTENER,
         /** Any method with the annotation. */
         ANNOTATED
     }
@@ -30,8 +32,19 @@ record EntryPoint(
         BEGIN_HTTP("HttpEntry", "RequestExit"),
         BEGIN_METHOD("MethodEntry", "RequestExit"),
         BEGIN_DYNAMIC_TEST("DynamicTestEntry", "RequestExit"),
+        BEGIN_GRAPHQL("GraphQlEntry", "RequestExit"),
+        NAME_BY_MAPPING("MappingAdvice", "MappingAdvice"),
+        NAME_BY_METHOD("TargetAdvice", "TargetAdvice"),
+        FILL_ROUTE("PlaceholderAdvice", "PlaceholderAdvice"),
         NAME_BY_ROUTE("RouteAdvice", "RouteAdvice"),
         NAME_BY_HANDLER("HandlerAdvice", "HandlerAdvice"),
+        HAND_OVER("HandOverAdvice", "HandOverAdvice"),
+        FOLLOW_COROUTINE("CoroutineAdvice", "CoroutineAdvice"),
+        WITHDRAW("WithdrawAdvice", "WithdrawAdvice"),
+        RUN_TASK("TaskAdvice", "TaskAdvice"),
+        START_TASK("TaskStartAdvice", "TaskStartAdvice"),
+        END_TASK("TaskEndAdvice", "TaskEndAdvice"),
+        WRAP_TASK("OwnThreadAdvice", "OwnThreadAdvice"),
         PAUSE("PauseAdvice", "PauseAdvice"),
         SUSPEND_TEST("SharedSetUpAdvice", "SharedSetUpAdvice");
 
@@ -60,12 +73,34 @@ record EntryPoint(
                 .named(Expression.advisedClass(), Expression.advisedMethod());
     }
 
+    /** With a name that is no method's. */
+    static EntryPoint begin(String kind, Match match, String type, String signature, Expression name) {
+        return of(Action.BEGIN_METHOD, match, type, signature)
+                .with(Fact.KIND, Expression.constant(kind))
+                .with(Fact.TYPE, name);
+    }
+
     static EntryPoint http(String type, String signature, Expression verb) {
         return of(Action.BEGIN_HTTP, Match.DECLARED, type, signature).with(Fact.VERB, verb);
     }
 
     static EntryPoint handler(String type, String signature, Expression verb) {
         return of(Action.NAME_BY_HANDLER, Match.DECLARED, type, signature).with(Fact.VERB, verb);
+    }
+
+    /** Names the request once the method has returned. */
+    static EntryPoint route(String type, String signature, Expression verb, Expression route) {
+        return of(Action.NAME_BY_ROUTE, Match.DECLARED, type, signature)
+                .with(Fact.VERB, verb)
+                .with(Fact.ROUTE, route);
+    }
+
+    static EntryPoint keyed(Action action, String type, String signature, Expression key) {
+        return of(action, Match.DECLARED, type, signature).with(Fact.KEY, key);
+    }
+
+    EntryPoint unless(Expression skip) {
+        return with(Fact.SKIP, skip);
     }
 
     EntryPoint with(Fact fact, Expression expression) {

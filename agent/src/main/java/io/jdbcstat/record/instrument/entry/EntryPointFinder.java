@@ -1,7 +1,9 @@
 package io.jdbcstat.record.instrument.entry;
 
+import io.jdbcstat.record.advice.entry.Read.Fact;
 import io.jdbcstat.record.instrument.ClassOutline;
 import io.jdbcstat.record.instrument.NameSet;
+import io.jdbcstat.record.probe.entry.ListedMethods;
 import io.jdbcstat.stack.Wrappers;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -13,27 +15,38 @@ import org.jspecify.annotations.Nullable;
 /** Finds the entry points in a class file. Most classes cost it one look-up and one pass over their methods. */
 final class EntryPointFinder {
     private static final int BRIDGE = 0x40;
-    private static final List<String> MESSAGING_LIBRARIES =
-            List.of("org/springframework/", "org/apache/activemq/", "com/rabbitmq/");
+    private static final int SYNTHETIC = 0x1000;
     private static final String ASYNC = "Lorg/springframework/scheduling/annotation/Async;";
 
+    /** Messaging libraries and tracers, whose listeners only pass a message on. */
+    private static final List<String> ADAPTERS = List.of(
+            "org/springframework/",
+            "org/apache/activemq/",
+            "com/rabbitmq/",
+            "io/opentelemetry/",
+            "io/opentracing/",
+            "brave/",
+            "datadog/",
+            "co/elastic/",
+            "com/nr/",
+            "org/apache/skywalking/");
+
     private final Map<String, List<EntryPoint>> declared = new HashMap<>();
-    private final Map<String, List<EntryPoint>> listed = new HashMap<>();
     private final List<EntryPoint> inAnyClass = new ArrayList<>();
     private final NameSet methodNames;
     private final NameSet annotations;
 
-    EntryPointFinder(List<EntryPoint> table, List<String> settings) {
+    /** The setting {@code entry_points}. */
+    volatile ListedMethods listed = new ListedMethods(List.of());
+
+    EntryPointFinder(List<EntryPoint> table) {
         List<String> names = new ArrayList<>();
         List<String> descriptors = new ArrayList<>();
-        for (String setting : settings) {
-            EntryPoint row = EntryPointTable.listed(setting);
-            add(listed, row);
-            add(declared, row);
-        }
         for (EntryPoint row : table) {
             if (row.match() == EntryPoint.Match.DECLARED) {
-                add(declared, row);
+                List<EntryPoint> ofClass = declared.getOrDefault(row.type(), new ArrayList<>());
+                ofClass.add(row);
+                declared.put(row.type(), ofClass);
                 continue;
             }
             inAnyClass.add(row);
@@ -47,12 +60,9 @@ final class EntryPointFinder {
         annotations = new NameSet(descriptors);
     }
 
-    /** The rows for a class's methods, by each method's name and descriptor. */
-    Map<String, EntryPoint> find(ClassLoader loader, String className, ClassOutline outline) {
+    /** The table's rows for a class's methods, by each method's name and descriptor. */
+    Map<String, EntryPoint> findInTable(String className, ClassOutline outline) {
         List<EntryPoint> own = declared.get(className);
-        if (own == null && !listed.isEmpty() && className.contains("$$")) {
-            own = ofProxy(loader, outline.superName());
-        }
         if (own == null && !outline.hasMethodAmong(methodNames, annotations)) {
             return Map.of();
         }
@@ -60,26 +70,47 @@ final class EntryPointFinder {
         rows.addAll(inAnyClass);
         Map<String, EntryPoint> found = new HashMap<>();
         for (ClassOutline.Method method : outline.declaredMethods()) {
-            if ((method.access() & (Modifier.ABSTRACT | Modifier.NATIVE | BRIDGE)) == 0
-                    && !method.name().startsWith("<")) {
-                for (EntryPoint row : rows) {
-                    if (matches(row, className, method)) {
-                        found.putIfAbsent(method.name() + method.descriptor(), row);
-                    }
+            for (EntryPoint row : rows) {
+                if (hasOwnCode(method) && matches(row, className, outline, method)) {
+                    found.putIfAbsent(method.name() + method.descriptor(), row);
                 }
             }
         }
         return found;
     }
 
-    /** Whether some row names this very class. */
-    boolean names(String className) {
-        return declared.containsKey(className);
+    /** Rows for a class's methods that are listed in the setting. A {@code *} leaves out what the table has. */
+    Map<String, EntryPoint> findListed(
+            ClassLoader loader, String className, ClassOutline outline, Map<String, EntryPoint> inTable) {
+        ListedMethods setting = listed;
+        if (setting.isEmpty()) {
+            return Map.of();
+        }
+        boolean generated = className.contains("$$")
+                && setting.methodsOf(className.replace('/', '.')).isEmpty();
+        String type = (generated ? outline.superName() : className).replace('/', '.');
+        ClassOutline original = !setting.hasClass(type) ? null : generated ? behindProxy(loader, outline) : outline;
+        if (original == null) {
+            return Map.of();
+        }
+        Map<String, EntryPoint> found = new HashMap<>();
+        for (ClassOutline.Method method : original.declaredMethods()) {
+            String key = method.name() + method.descriptor();
+            boolean byWildcard = (method.access() & SYNTHETIC) == 0 && !inTable.containsKey(key);
+            if (hasOwnCode(method)
+                    && (byWildcard ? setting.has(type, method.name()) : setting.spellsOut(type, method.name()))) {
+                found.put(
+                        key,
+                        EntryPoint.begin(ListedMethods.KIND, EntryPoint.Match.DECLARED, className, method.name())
+                                .with(Fact.TYPE, Expression.constant(type)));
+            }
+        }
+        return found;
     }
 
-    /** The rows that the setting {@code entry_points} has for this class. */
-    List<EntryPoint> listedFor(String className) {
-        return listed.getOrDefault(className, List.of());
+    /** Whether some row of the table names this very class. */
+    boolean names(String className) {
+        return declared.containsKey(className);
     }
 
     /** The rows that go by an interface or an annotation. */
@@ -91,25 +122,27 @@ final class EntryPointFinder {
      * A generated subclass commits after the listed method has returned, so the request begins there. One that hands
      * the call to another thread would count it twice.
      */
-    private @Nullable List<EntryPoint> ofProxy(ClassLoader loader, String superName) {
-        List<EntryPoint> rows = listed.get(superName);
-        ClassOutline original = rows == null ? null : ClassOutline.read(loader, superName);
-        return original == null || original.mentions(ASYNC) ? null : rows;
+    private static @Nullable ClassOutline behindProxy(ClassLoader loader, ClassOutline proxy) {
+        ClassOutline original = ClassOutline.read(loader, proxy.superName());
+        return original == null || original.mentions(ASYNC) ? null : original;
     }
 
-    private static boolean matches(EntryPoint row, String className, ClassOutline.Method method) {
-        if (row.match() == EntryPoint.Match.ANNOTATED) {
-            return !method.annotations().isEmpty() && method.annotations().contains(row.typeDescriptor());
-        }
-        return method.name().equals(row.method())
-                && method.descriptor().startsWith(row.parameters())
-                && (row.match() == EntryPoint.Match.DECLARED || !Modifier.isStatic(method.access()))
-                && (row.match() != EntryPoint.Match.LISTENER
-                        || !Wrappers.startsWithAny(className, MESSAGING_LIBRARIES));
+    private static boolean hasOwnCode(ClassOutline.Method method) {
+        return (method.access() & (Modifier.ABSTRACT | Modifier.NATIVE | BRIDGE)) == 0
+                && !method.name().startsWith("<");
     }
 
-    private static void add(Map<String, List<EntryPoint>> byClass, EntryPoint row) {
-        byClass.putIfAbsent(row.type(), new ArrayList<>());
-        byClass.get(row.type()).add(row);
+    private static boolean matches(EntryPoint row, String className, ClassOutline outline, ClassOutline.Method method) {
+        boolean fits = method.name().equals(row.method()) && method.descriptor().startsWith(row.parameters());
+        boolean overrides = fits && !Modifier.isStatic(method.access());
+        return switch (row.match()) {
+            case DECLARED -> fits;
+            case IMPLEMENTED -> overrides;
+            case LISTENER -> overrides && !Wrappers.startsWithAny(className, ADAPTERS);
+            case DIRECT_LISTENER ->
+                overrides && !Wrappers.startsWithAny(className, ADAPTERS) && outline.mentions(row.type());
+            case ANNOTATED ->
+                !method.annotations().isEmpty() && method.annotations().contains(row.typeDescriptor());
+        };
     }
 }

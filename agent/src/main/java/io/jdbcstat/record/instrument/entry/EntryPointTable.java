@@ -1,9 +1,5 @@
 package io.jdbcstat.record.instrument.entry;
 
-import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.DECLARED;
-import static io.jdbcstat.record.instrument.entry.EntryPoint.begin;
-import static io.jdbcstat.record.instrument.entry.Expression.constant;
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,16 +13,12 @@ final class EntryPointTable {
     static List<EntryPoint> rows() {
         List<EntryPoint> rows = new ArrayList<>();
         ServletEntryPoints.addTo(rows);
+        SpringRoutes.addTo(rows);
         JaxRsEntryPoints.addTo(rows);
+        ServerEntryPoints.addTo(rows);
         JobEntryPoints.addTo(rows);
+        TaskEntryPoints.addTo(rows);
         TestEntryPoints.addTo(rows);
         return rows;
-    }
-
-    /** @param setting such as {@code com.acme.Billing#run} */
-    static EntryPoint listed(String setting) {
-        String type = setting.substring(0, setting.indexOf('#'));
-        String method = setting.substring(type.length() + 1);
-        return begin("method", DECLARED, type.replace('.', '/'), method).named(constant(type), constant(method));
     }
 }

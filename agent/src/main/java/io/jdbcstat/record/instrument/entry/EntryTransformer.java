@@ -3,57 +3,35 @@ package io.jdbcstat.record.instrument.entry;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.hook.EntryHooks;
 import io.jdbcstat.record.instrument.ClassOutline;
-import io.jdbcstat.record.instrument.Instrumenter;
 import io.jdbcstat.record.instrument.Loaders;
+import io.jdbcstat.record.probe.entry.ListedMethods;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives advice to the entry points among the classes that load, and those that were loaded before. */
-public final class EntryTransformer implements ClassFileTransformer {
+final class EntryTransformer implements ClassFileTransformer {
     private static final String HOOKS = EntryHooks.class.getName().replace('.', '/');
 
     private final Instrumentation instrumentation;
     private final EntryPointFinder finder;
     private final Log log;
 
-    /** This instance handles the classes that were loaded before an attach, and no others. */
+    /** This instance handles the classes that are loaded already, and no others. */
     private final boolean forLoadedClasses;
 
     /** Made when first needed, since it loads Byte Buddy. Two threads may each make one. */
     private volatile @Nullable EntryWeaver weaver;
 
-    private EntryTransformer(
-            Instrumentation instrumentation, EntryPointFinder finder, Log log, boolean forLoadedClasses) {
+    EntryTransformer(Instrumentation instrumentation, EntryPointFinder finder, Log log, boolean forLoadedClasses) {
         this.instrumentation = instrumentation;
         this.finder = finder;
         this.log = log;
         this.forLoadedClasses = forLoadedClasses;
-    }
-
-    /**
-     * Call it after {@link Instrumenter#install}, whose transformer leaves alone a class that names a hook type.
-     *
-     * @param listed the setting {@code entry_points}
-     */
-    public static void install(Instrumentation instrumentation, List<String> listed, Log log) {
-        EntryPointFinder finder = new EntryPointFinder(EntryPointTable.rows(), listed);
-        // One that can retransform would cost another copy of every class file that loads.
-        instrumentation.addTransformer(new EntryTransformer(instrumentation, finder, log, false), false);
-
-        Set<Class<?>> loaded = new LoadedEntryPoints(finder).among(instrumentation);
-        if (loaded.isEmpty()) {
-            return;
-        }
-        instrumentation.addTransformer(new EntryTransformer(instrumentation, finder, log, true), true);
-        for (Throwable failure :
-                Instrumenter.retransformAll(instrumentation, loaded).values()) {
-            log.error("instrument", failure);
-        }
     }
 
     @Override
@@ -71,12 +49,16 @@ public final class EntryTransformer implements ClassFileTransformer {
         try {
             ClassOutline outline = new ClassOutline(bytes);
             String className = internalName != null ? internalName : outline.name();
-            rows = finder.find(loader, className, outline);
-            warnOfMissingMethods(className, rows);
-            if (rows.isEmpty()
-                    || outline.superName().equals("java/lang/reflect/Proxy")
-                    || outline.mentions(HOOKS)
-                    || !Loaders.seesHooks(loader)) {
+            Map<String, EntryPoint> inTable = finder.findInTable(className, outline);
+            Map<String, EntryPoint> listed = finder.findListed(loader, className, outline, inTable);
+            warnOfMissingMethods(className, listed);
+            if (inTable.isEmpty() && listed.isEmpty()) {
+                return null;
+            }
+            // A class that has advice may still lack that of a method listed since. Having it twice does no harm.
+            rows = new HashMap<>(outline.mentions(HOOKS) ? Map.of() : inTable);
+            rows.putAll(listed);
+            if (rows.isEmpty() || outline.superName().equals("java/lang/reflect/Proxy") || !Loaders.seesHooks(loader)) {
                 return null;
             }
             letRead(module, EntryHooks.class.getModule());
@@ -91,13 +73,18 @@ public final class EntryTransformer implements ClassFileTransformer {
     }
 
     private void warnOfMissingMethods(String className, Map<String, EntryPoint> found) {
-        for (EntryPoint wanted : finder.listedFor(className)) {
+        ListedMethods listed = finder.listed;
+        if (listed.isEmpty()) {
+            return;
+        }
+        String type = className.replace('/', '.');
+        for (String wanted : listed.methodsOf(type)) {
             boolean present = false;
             for (EntryPoint row : found.values()) {
-                present |= row.method().equals(wanted.method());
+                present |= ListedMethods.matches(wanted, row.method());
             }
             if (!present) {
-                log.warn("entry_points: " + className.replace('/', '.') + " declares no method " + wanted.method()
+                log.warn("entry_points: " + type + " declares no method " + wanted
                         + " with a body; name the class that does");
             }
         }

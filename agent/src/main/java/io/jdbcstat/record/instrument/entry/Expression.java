@@ -27,14 +27,22 @@ record Expression(List<Step> steps, String type, boolean typeIsInterface) {
         INSTANCE_OF,
         NOT,
         OR,
-        ATTRIBUTE,
+        FIELD,
+        STATIC_FIELD,
         CALL,
         CALL_INTERFACE,
         CALL_STATIC_OF_INTERFACE
     }
 
-    /** @param operand an argument's index, a constant, or the name of a method or an attribute */
-    record Step(Operation operation, String owner, @Nullable Object operand, String result) {}
+    /**
+     * @param operand an argument's index, a constant, or the name of a method or a field
+     * @param parameters the descriptors of a method's parameters
+     */
+    record Step(Operation operation, String owner, @Nullable Object operand, String parameters, String result) {
+        Step(Operation operation, String owner, @Nullable Object operand, String result) {
+            this(operation, owner, operand, "", result);
+        }
+    }
 
     static Expression self() {
         return start(Operation.SELF, null);
@@ -63,6 +71,10 @@ record Expression(List<Step> steps, String type, boolean typeIsInterface) {
         return new Expression(List.of(call), result, false);
     }
 
+    static Expression staticField(String owner, String name, String type) {
+        return new Expression(List.of(new Step(Operation.STATIC_FIELD, owner, name, type)), type, false);
+    }
+
     Expression as(String className) {
         return then(new Step(Operation.CAST, className, null, className), false);
     }
@@ -81,19 +93,53 @@ record Expression(List<Step> steps, String type, boolean typeIsInterface) {
 
     /** Both sides are evaluated. */
     Expression or(Expression other) {
-        List<Step> both = new ArrayList<>(steps);
-        both.addAll(other.steps);
-        return new Expression(both, BOOLEAN, false).then(new Step(Operation.OR, type, null, BOOLEAN), false);
+        return followedBy(other).then(new Step(Operation.OR, type, null, BOOLEAN), false);
+    }
+
+    Expression isEqualTo(Expression other) {
+        return as(OBJECT).call("equals", BOOLEAN, other.as(OBJECT));
     }
 
     /** Calls a servlet request's {@code getAttribute}. */
     Expression attribute(String name) {
-        return then(new Step(Operation.ATTRIBUTE, type, name, OBJECT), false);
+        return call("getAttribute", OBJECT, constant(name).as(STRING));
+    }
+
+    /** The first element of an {@code Iterable}. */
+    Expression first() {
+        return asInterface("java/lang/Iterable")
+                .getInterface("iterator", "java/util/Iterator")
+                .get("next", OBJECT);
+    }
+
+    Expression text() {
+        return as(OBJECT).get("toString", STRING);
+    }
+
+    /** The advised class must have access to it. */
+    Expression field(String name, String result) {
+        return then(new Step(Operation.FIELD, type, name, result), false);
+    }
+
+    /** Each argument must have the very type of its parameter. */
+    Expression call(String method, String result, Expression... arguments) {
+        Expression all = this;
+        StringBuilder parameters = new StringBuilder();
+        for (Expression argument : arguments) {
+            all = all.followedBy(argument);
+            parameters.append(descriptorOf(argument.type));
+        }
+        Operation call = typeIsInterface ? Operation.CALL_INTERFACE : Operation.CALL;
+        return all.then(new Step(call, type, method, parameters.toString(), result), false);
+    }
+
+    static String descriptorOf(String type) {
+        return type.length() == 1 ? type : "L" + type + ";";
     }
 
     /** Calls a method that takes no argument, and returns a class or a primitive. */
     Expression get(String method, String result) {
-        return then(new Step(typeIsInterface ? Operation.CALL_INTERFACE : Operation.CALL, type, method, result), false);
+        return call(method, result);
     }
 
     Expression getInterface(String method, String result) {
@@ -102,6 +148,12 @@ record Expression(List<Step> steps, String type, boolean typeIsInterface) {
 
     private static Expression start(Operation operation, @Nullable Object operand) {
         return new Expression(List.of(new Step(operation, OBJECT, operand, OBJECT)), OBJECT, false);
+    }
+
+    private Expression followedBy(Expression other) {
+        List<Step> both = new ArrayList<>(steps);
+        both.addAll(other.steps);
+        return new Expression(both, type, typeIsInterface);
     }
 
     private Expression then(Step step, boolean givesInterface) {

@@ -25,7 +25,8 @@ final class ExpressionCode extends StackManipulation.AbstractBase {
         for (Expression.Step step : expression.steps()) {
             write(code, step);
         }
-        return new Size(1, 3);
+        // No step adds more than one value to the stack.
+        return new Size(1, expression.steps().size());
     }
 
     private void write(MethodVisitor code, Expression.Step step) {
@@ -51,15 +52,8 @@ final class ExpressionCode extends StackManipulation.AbstractBase {
                 code.visitInsn(Opcodes.IXOR);
             }
             case OR -> code.visitInsn(Opcodes.IOR);
-            case ATTRIBUTE -> {
-                code.visitLdcInsn(operandOf(step));
-                code.visitMethodInsn(
-                        Opcodes.INVOKEINTERFACE,
-                        step.owner(),
-                        "getAttribute",
-                        "(Ljava/lang/String;)Ljava/lang/Object;",
-                        true);
-            }
+            case FIELD -> read(code, Opcodes.GETFIELD, step);
+            case STATIC_FIELD -> read(code, Opcodes.GETSTATIC, step);
             case CALL -> call(code, Opcodes.INVOKEVIRTUAL, step, false);
             case CALL_INTERFACE -> call(code, Opcodes.INVOKEINTERFACE, step, true);
             case CALL_STATIC_OF_INTERFACE -> call(code, Opcodes.INVOKESTATIC, step, true);
@@ -71,8 +65,12 @@ final class ExpressionCode extends StackManipulation.AbstractBase {
     }
 
     private static void call(MethodVisitor code, int opcode, Expression.Step step, boolean ofInterface) {
-        String result = step.result().length() == 1 ? step.result() : "L" + step.result() + ";";
-        code.visitMethodInsn(opcode, step.owner(), (String) operandOf(step), "()" + result, ofInterface);
+        String descriptor = "(" + step.parameters() + ")" + Expression.descriptorOf(step.result());
+        code.visitMethodInsn(opcode, step.owner(), (String) operandOf(step), descriptor, ofInterface);
+    }
+
+    private static void read(MethodVisitor code, int opcode, Expression.Step step) {
+        code.visitFieldInsn(opcode, step.owner(), (String) operandOf(step), Expression.descriptorOf(step.result()));
     }
 
     private static Object operandOf(Expression.Step step) {

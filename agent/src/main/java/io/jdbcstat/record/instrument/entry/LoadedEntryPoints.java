@@ -2,6 +2,7 @@ package io.jdbcstat.record.instrument.entry;
 
 import io.jdbcstat.record.instrument.ClassOutline;
 import io.jdbcstat.record.instrument.Loaders;
+import io.jdbcstat.record.probe.entry.ListedMethods;
 import io.jdbcstat.stack.Wrappers;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
@@ -43,25 +44,47 @@ final class LoadedEntryPoints {
     }
 
     Set<Class<?>> among(Instrumentation instrumentation) {
-        List<Class<?>> classes = new ArrayList<>();
+        List<Class<?>> classes = ofApplication(instrumentation);
         boolean annotationInUse = false;
-        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-            if (Loaders.isApplicationLoader(type.getClassLoader()) && instrumentation.isModifiableClass(type)) {
-                classes.add(type);
-                annotationInUse |= annotations.contains(nameOf(type));
-            }
+        for (Class<?> type : classes) {
+            annotationInUse |= annotations.contains(nameOf(type));
         }
         Set<Class<?>> found = new HashSet<>();
         for (Class<?> type : classes) {
-            Class<?> parent = type.getSuperclass();
             if (finder.names(nameOf(type))
-                    || (parent != null && !finder.listedFor(nameOf(parent)).isEmpty())
+                    || isListed(type, finder.listed)
                     || isImplementer(type)
                     || (annotationInUse && fileShowsEntryPoint(type))) {
                 found.add(type);
             }
         }
         return found;
+    }
+
+    static Set<Class<?>> listedIn(ListedMethods listed, Instrumentation instrumentation) {
+        Set<Class<?>> found = new HashSet<>();
+        for (Class<?> type : ofApplication(instrumentation)) {
+            if (isListed(type, listed)) {
+                found.add(type);
+            }
+        }
+        return found;
+    }
+
+    private static List<Class<?>> ofApplication(Instrumentation instrumentation) {
+        List<Class<?>> classes = new ArrayList<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            if (Loaders.isApplicationLoader(type.getClassLoader()) && instrumentation.isModifiableClass(type)) {
+                classes.add(type);
+            }
+        }
+        return classes;
+    }
+
+    private static boolean isListed(Class<?> type, ListedMethods listed) {
+        Class<?> parent = type.getSuperclass();
+        return listed.hasClass(type.getName())
+                || (parent != null && type.getName().contains("$$") && listed.hasClass(parent.getName()));
     }
 
     private boolean isImplementer(@Nullable Class<?> type) {
@@ -87,7 +110,7 @@ final class LoadedEntryPoints {
             return false;
         }
         ClassOutline outline = ClassOutline.read(loader, name);
-        return outline != null && !finder.find(loader, name, outline).isEmpty();
+        return outline != null && !finder.findInTable(name, outline).isEmpty();
     }
 
     private static String nameOf(Class<?> type) {

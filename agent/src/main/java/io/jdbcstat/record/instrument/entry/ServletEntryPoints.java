@@ -1,8 +1,6 @@
 package io.jdbcstat.record.instrument.entry;
 
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_SERVLET;
-import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.NAME_BY_ROUTE;
-import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.DECLARED;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.IMPLEMENTED;
 import static io.jdbcstat.record.instrument.entry.Expression.BOOLEAN;
 import static io.jdbcstat.record.instrument.entry.Expression.INT;
@@ -13,7 +11,7 @@ import static io.jdbcstat.record.instrument.entry.Expression.self;
 import io.jdbcstat.record.advice.entry.Read.Fact;
 import java.util.List;
 
-/** Servlets and filters, and the frameworks that route within a servlet. */
+/** Servlets and filters. */
 final class ServletEntryPoints {
     private final List<EntryPoint> rows;
 
@@ -32,18 +30,6 @@ final class ServletEntryPoints {
         rows.add(servlet(api, "Servlet", "service" + both + ")").with(Fact.TYPE, self()));
         rows.add(servlet(api, "FilterChain", "doFilter" + both + ")"));
         rows.add(servlet(api, "Filter", "doFilter" + both + "L" + api + "FilterChain;)"));
-
-        // Not Spring's mappings by URL: for a default handler they give the request's path as the pattern.
-        String spring = "org/springframework/web/servlet/";
-        String request = api + "http/HttpServletRequest";
-        rows.add(springRoute(
-                spring + "mvc/method/RequestMappingInfoHandlerMapping",
-                "handleMatch(L" + spring + "mvc/method/RequestMappingInfo;L" + STRING + ";L" + request,
-                argument(2).asInterface(request)));
-        rows.add(springRoute(
-                spring + "function/support/RouterFunctionMapping",
-                "setAttributes(L" + request,
-                argument(0).asInterface(request)));
     }
 
     private static EntryPoint servlet(String api, String type, String signature) {
@@ -58,13 +44,5 @@ final class ServletEntryPoints {
                 .with(Fact.DISPATCHER_TYPE, request.get("getDispatcherType", api + "DispatcherType"))
                 .with(Fact.ASYNC_STARTED, request.get("isAsyncStarted", BOOLEAN))
                 .with(Fact.STATUS, response.get("getStatus", INT));
-    }
-
-    private static EntryPoint springRoute(String type, String signature, Expression request) {
-        return EntryPoint.of(NAME_BY_ROUTE, DECLARED, type, signature)
-                .with(Fact.VERB, request.get("getMethod", STRING))
-                .with(
-                        Fact.ROUTE,
-                        request.attribute("org.springframework.web.servlet.HandlerMapping.bestMatchingPattern"));
     }
 }

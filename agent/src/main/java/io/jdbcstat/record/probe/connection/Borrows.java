@@ -50,6 +50,7 @@ public record Borrows(
 
     public Borrow before(Object dataSource) {
         ThreadState thread = threads.current();
+        thread.beforeSql();
         Borrow last = thread.borrow;
         DataSourceState source =
                 last != null && last.source.refersTo(dataSource) ? last.source : sources.of(dataSource);

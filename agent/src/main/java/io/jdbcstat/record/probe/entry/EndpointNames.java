@@ -1,5 +1,7 @@
 package io.jdbcstat.record.probe.entry;
 
+import static io.jdbcstat.event.Endpoint.HTTP;
+
 import io.jdbcstat.event.Endpoint;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -14,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * it pins no class loader. Threads share it without a lock: an entry is immutable, and one that is lost is made again.
  */
 final class EndpointNames {
-    static final String HTTP = "http";
-
     private static final int SLOTS = 4096;
 
     /**
@@ -49,12 +49,12 @@ final class EndpointNames {
 
     /** Null if this call of the method does not run it. */
     @Nullable
-    Endpoint ofMethod(String kind, Object type, Object method) {
+    Endpoint ofMethod(String kind, Object type, @Nullable Object method) {
         Entry entry = find(kind, kind, type, method);
         return entry.runsHere ? entry.endpoint : null;
     }
 
-    private Entry find(String kind, String prefix, Object type, Object method) {
+    private Entry find(String kind, String prefix, Object type, @Nullable Object method) {
         if (method instanceof Method declared) {
             Class<?> owner = (Class<?>) type;
             // A JDK proxy's name is a number that differs from run to run.

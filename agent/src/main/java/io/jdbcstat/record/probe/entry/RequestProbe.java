@@ -2,9 +2,12 @@ package io.jdbcstat.record.probe.entry;
 
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.EntryProbe;
 import io.jdbcstat.record.probe.request.RequestRecorder;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +16,24 @@ public final class RequestProbe implements EntryProbe {
     private static final String TEST = "test";
 
     private static final int SERVLET_RANK = 1;
-    private static final int ROUTE_RANK = 2;
+    private static final int ROUTE_RANK = Request.ROUTE_RANK;
+
+    /** Spring Data REST fills in the repository, and then a part after it. */
+    private static final int FILLED_RANK = ROUTE_RANK + 1;
+
+    private static final int OPERATION_RANK = FILLED_RANK + 2;
 
     /** The request has been counted under this name, so an error page's route must not replace it. */
-    private static final int RESUMED_RANK = 3;
+    private static final int RESUMED_RANK = OPERATION_RANK + 1;
 
     private final RequestRecorder requests;
     private final Log log;
     private final EndpointNames names;
     private final PausedRequests paused = new PausedRequests();
+    private final SpringMappings mappings = new SpringMappings();
+
+    /** Null until the setting changes. From then on, a method may have advice and no longer be listed. */
+    private volatile @Nullable ListedMethods listed;
 
     /** A thread that misses the change only finds it out again. */
     private boolean hasMappings = true;
@@ -37,6 +49,15 @@ public final class RequestProbe implements EntryProbe {
         });
     }
 
+    public void relist(ListedMethods methods) {
+        listed = methods;
+    }
+
+    /** Lets go of what belonged to applications that are gone. One thread only. */
+    public void tidy() {
+        mappings.tidy();
+    }
+
     @Override
     public boolean outsideRequest() {
         return requests.current() == null;
@@ -44,16 +65,20 @@ public final class RequestProbe implements EntryProbe {
 
     @Override
     public boolean inHttpRequest() {
-        return inRequestOf(EndpointNames.HTTP);
+        return inRequestOf(Endpoint.HTTP);
     }
 
     @Override
-    public @Nullable Call beginMethod(String kind, Object type, Object method, boolean continued) {
+    public @Nullable Call beginMethod(String kind, Object type, @Nullable Object method, boolean continued) {
         // Before the try: a nested call loses nothing, so a recursion that overflows here is no fault to log.
         if (!outsideRequest()) {
             return null;
         }
         try {
+            ListedMethods now = kind.equals(ListedMethods.KIND) ? listed : null;
+            if (now != null && !now.has((String) type, String.valueOf(method))) {
+                return null;
+            }
             Endpoint endpoint = names.ofMethod(kind, type, method);
             return endpoint == null ? null : requests.begin(endpoint, continued);
         } catch (Throwable fault) {
@@ -83,6 +108,31 @@ public final class RequestProbe implements EntryProbe {
             log.error("entry point", fault);
             return null;
         }
+    }
+
+    @Override
+    public @Nullable Call beginRoute(String verb, @Nullable String route) {
+        Call call = beginHttp(verb, "/", false);
+        // Under a route for everything, a framework that the server hosts may know better.
+        if (call != null && route != null && !route.equals("/*")) {
+            nameByRoute(verb, route);
+        }
+        return call;
+    }
+
+    @Override
+    public @Nullable Call beginGraphQl(String operation, String type, String field) {
+        try {
+            String name = operation.toLowerCase(Locale.ROOT) + ' ' + type + '.' + field;
+            Endpoint endpoint = requests.endpoint(Endpoint.GRAPHQL, name);
+            if (!inHttpRequest()) {
+                return inRequestOf(Endpoint.GRAPHQL) ? null : requests.begin(endpoint, false);
+            }
+            requests.rename(endpoint, OPERATION_RANK);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
+        }
+        return null;
     }
 
     @Override
@@ -141,6 +191,43 @@ public final class RequestProbe implements EntryProbe {
     }
 
     @Override
+    public void nameByMapping(String verb, @Nullable String servletMapping, String route, String conditions) {
+        // Under a servlet at /admin/*, Spring's routes are relative to /admin.
+        boolean relative = servletMapping != null && servletMapping.length() > 2 && servletMapping.endsWith("/*");
+        String whole = servletMapping != null && relative
+                ? servletMapping.substring(0, servletMapping.length() - 2) + route
+                : route;
+        nameByRoute(verb, conditions.isEmpty() ? whole : whole + conditions);
+    }
+
+    @Override
+    public @Nullable String conditionsOf(Object handler) {
+        return mappings.conditionsOf(handler);
+    }
+
+    @Override
+    public String learnConditions(Object handler, Map<?, ?> all) {
+        return mappings.learn(handler, all);
+    }
+
+    @Override
+    public void fillRoute(String placeholder, String value) {
+        Endpoint old = requests.unanswered();
+        if (old != null && old.name.contains(placeholder)) {
+            Endpoint filled = requests.endpoint(old.kind, old.name.replace(placeholder, value));
+            requests.rename(filled, placeholder.startsWith("/") ? FILLED_RANK : FILLED_RANK + 1);
+        }
+    }
+
+    @Override
+    public void nameByMethod(String kind, Object type, Object method) {
+        Endpoint endpoint = names.ofMethod(kind, type, method);
+        if (endpoint != null) {
+            requests.rename(endpoint, ROUTE_RANK);
+        }
+    }
+
+    @Override
     public void nameByHandler(String verb, Object type, Object method) {
         try {
             requests.rename(names.ofHandler(verb, type, method), ROUTE_RANK);
@@ -164,7 +251,7 @@ public final class RequestProbe implements EntryProbe {
     }
 
     private boolean inRequestOf(String kind) {
-        Endpoint endpoint = requests.current();
+        Endpoint endpoint = requests.unanswered();
         return endpoint != null && endpoint.kind.equals(kind);
     }
 }

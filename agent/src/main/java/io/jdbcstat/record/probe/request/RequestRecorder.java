@@ -12,7 +12,6 @@ import io.jdbcstat.record.probe.state.Outbox;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.record.probe.state.Visit;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Begins and ends requests, and lets other threads join them. The aggregator adds up their events. */
@@ -45,7 +44,7 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         }
 
         Request request = new Request(endpoint, continued, clock.nanoTime());
-        Visit visit = enter(thread, request, false);
+        Visit visit = enter(thread, request);
         if (!ThreadTable.isListed(thread)) {
             // The thread will not find this state again, so its SQL counts under <other>.
             visit.open = false;
@@ -58,11 +57,54 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         return visit;
     }
 
-    private Visit enter(ThreadState thread, @Nullable Request request, boolean joined) {
-        outbox.countSkipped(thread);
-        Visit visit = new Visit(thread, request, joined);
-        thread.enter(visit);
+    private Visit enter(ThreadState thread, @Nullable Request request) {
+        Visit visit = new Visit(thread, request, false);
+        enter(visit);
         return visit;
+    }
+
+    /** The visit lasts until {@link #end}, which releases a hold on its request. */
+    public void enter(Visit visit) {
+        outbox.countSkipped(visit.thread());
+        visit.thread().enter(visit);
+    }
+
+    /** A task that has no request becomes one, unless its thread would not find it again. */
+    public boolean beginWithin(Visit task, Endpoint endpoint) {
+        if (!ThreadTable.isListed(task.thread())) {
+            return false;
+        }
+        task.request = new Request(endpoint, false, clock.nanoTime());
+        task.endsRequest = true;
+        task.noteName();
+        task.thread().enter(task);
+        return true;
+    }
+
+    /** A task goes on without its request. */
+    public void leaveWithin(Visit task) {
+        end(task);
+        task.request = null;
+        task.endsRequest = false;
+        task.events = 0;
+        task.executions = 0;
+        task.noteName();
+        task.open = true;
+    }
+
+    /** Ends a request that its entry point left open, and releases a hold on it. */
+    public void answer(Request request) {
+        end(enter(threads.current(), request));
+    }
+
+    /** Some of a request's work could not be followed, so its endpoint's figures are not exact. */
+    public void noteUnseen(ThreadState thread, Endpoint endpoint) {
+        Tally tally = outbox.tallies().of(Event.REQUEST, endpoint, endpoint);
+        if (tally != null) {
+            tally.add(thread.stripe, Tally.AMOUNT, 1);
+        } else {
+            status.missedWhileOff.set(true);
+        }
     }
 
     /** The visit of the entry point that the thread is inside, even while that is suspended; else null. */
@@ -79,9 +121,9 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
      * given to {@link #begin} has rank 0.
      */
     public void rename(Endpoint endpoint, int rank) {
-        Visit visit = own(threads.existing());
+        Visit visit = unansweredVisit();
         Request request = visit == null ? null : visit.request;
-        if (visit != null && request != null && request.rank < rank && request.endpoint.kind.equals(endpoint.kind)) {
+        if (visit != null && request != null && request.rank < rank && mayBecome(request.endpoint, endpoint)) {
             request.endpoint = endpoint;
             request.rank = rank;
             visit.noteName();
@@ -92,43 +134,37 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         }
     }
 
+    private static boolean mayBecome(Endpoint old, Endpoint next) {
+        return old.kind.equals(next.kind) || (old.kind.equals(Endpoint.HTTP) && next.kind.equals(Endpoint.GRAPHQL));
+    }
+
     /** The endpoint of the entry point that this thread is inside; null outside one. */
     public @Nullable Endpoint current() {
         Visit visit = own(threads.existing());
         return visit == null || visit.request == null ? null : visit.request.endpoint;
     }
 
-    /**
-     * This thread's request, now held for one more task, which must {@link #join} it or be {@link #abandon}ed. Null
-     * outside a request, and inside a pool's or a driver's call.
-     */
-    public @Nullable Request handOver() {
+    /** The same; or else that of a request which this thread works for, and which is not answered yet. */
+    public @Nullable Endpoint unanswered() {
+        Visit visit = unansweredVisit();
+        return visit == null ? null : visit.request().endpoint;
+    }
+
+    private @Nullable Visit unansweredVisit() {
         ThreadState thread = threads.existing();
-        Request request = thread == null ? null : thread.visit().request;
-        if (thread == null || request == null || thread.frame.open || (thread.borrow != null && thread.borrow.open)) {
-            return null;
-        }
-        request.hold();
-        return request;
-    }
-
-    /** This thread works for a request that was handed over, until {@link #end}. */
-    public Call join(Request request) {
-        return enter(threads.current(), request, true);
-    }
-
-    /** The task that a request was held for will never run. */
-    public void abandon(Request request) {
-        request.release(0);
+        Visit visit = thread == null ? null : thread.visit();
+        return visit != null && visit.joined && visit.request != null && !visit.request.isAnswered()
+                ? visit
+                : own(thread);
     }
 
     public void end(Call call) {
         Visit visit = (Visit) call;
         ThreadState thread = visit.thread();
-        Request request = Objects.requireNonNull(visit.request);
+        Request request = visit.request();
         visit.insidePool = false;
         outbox.countSkipped(thread);
-        if (!visit.joined) {
+        if (visit.endsRequest) {
             request.nanos = clock.nanoTime() - request.startNanos;
             recordEnd(thread, request, visit.executions);
         }
@@ -155,6 +191,6 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
      */
     public @Nullable Call suspend() {
         ThreadState thread = threads.existing();
-        return thread == null || thread.visit().request == null ? null : enter(thread, null, false);
+        return thread == null || thread.visit().request == null ? null : enter(thread, null);
     }
 }

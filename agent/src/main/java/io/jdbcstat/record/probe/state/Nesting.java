@@ -24,6 +24,7 @@ public final class Nesting {
                 return null;
             }
         } else {
+            thread.beforeSql();
             frame.toplevel = true;
             frame.ownsConnection = true;
         }

@@ -74,7 +74,7 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             if (parcel != null && !send(thread)) {
                 return null;
             }
-            parcel = new Parcel(thread.number, request);
+            parcel = new Parcel(thread.number, request, request == null ? thread.name() : null);
             VarHandle.releaseFence();
             thread.parcel = parcel;
         }

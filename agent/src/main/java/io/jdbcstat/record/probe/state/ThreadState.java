@@ -101,6 +101,20 @@ public final class ThreadState extends Sampler {
         next.open = true;
     }
 
+    /** Lets a task become a request. */
+    public void beforeSql() {
+        Visit now = visit();
+        if (now.watchesSql) {
+            now.beforeSql();
+        }
+    }
+
+    /** Whether it is inside a pool's or a driver's call. */
+    public boolean isInsideJdbc() {
+        Borrow last = borrow;
+        return frame.open || (last != null && last.open);
+    }
+
     /** The {@link Context#where} of what it does next. */
     public int where(int databaseHash) {
         return databaseHash + (previous + visit().endpointHash * 0x2C9277B5) * 0x9E3779B9;
@@ -153,7 +167,7 @@ public final class ThreadState extends Sampler {
         Borrow lastBorrow = borrow;
         return !frame.open
                 && (events == null || events.isRead())
-                && visit() == Visit.NONE
+                && visit().isFree()
                 && (lastBorrow == null || !lastBorrow.open);
     }
 

@@ -6,18 +6,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A time in which one thread works for one request, or for none although it is inside one. */
-public final class Visit extends Call {
+public class Visit extends Call {
     /** Stands for no visit. Nothing writes to it. */
     static final Visit NONE = new Visit();
 
     private final @Nullable ThreadState thread;
-    public final @Nullable Request request;
+
+    /** A task that was not handed over has none until its first SQL. */
+    public @Nullable Request request;
 
     /** What the thread goes back to. */
     public final Visit outer;
 
-    /** The request began elsewhere, and handed this work over. */
+    /** It is a task's, and so gives way to an entry point. */
     public final boolean joined;
+
+    /** The request is answered when this ends. */
+    public boolean endsRequest;
+
+    /** Whether {@link #beforeSql} has anything to do. */
+    public boolean watchesSql;
 
     /** From the key of the endpoint; 0 without one. */
     public int endpointHash;
@@ -43,6 +51,7 @@ public final class Visit extends Call {
         this.request = request;
         this.outer = thread.visit();
         this.joined = joined;
+        this.endsRequest = !joined;
         noteName();
     }
 
@@ -50,7 +59,20 @@ public final class Visit extends Call {
         return Objects.requireNonNull(thread);
     }
 
-    public void noteName() {
+    public Request request() {
+        return Objects.requireNonNull(request);
+    }
+
+    /** The thread is about to borrow a connection or to execute. */
+    public void beforeSql() {}
+
+    /** Whether the thread is in no request, not even a suspended one. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isFree() {
+        return this == NONE || (joined && request == null);
+    }
+
+    public final void noteName() {
         endpointHash = request == null ? 0 : (int) request.endpoint.key | 1;
     }
 
