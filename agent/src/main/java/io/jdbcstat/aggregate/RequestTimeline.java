@@ -229,8 +229,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
     }
 
     private void reportLoop(Loop loop, Findings to) {
-        loop.partial |= cut || request().partial;
-        report(loop, to);
+        report(cut || request().partial ? loop.asPartial() : loop, to);
     }
 
     private void reportEnded(Findings to) {

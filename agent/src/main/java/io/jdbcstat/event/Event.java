@@ -84,6 +84,15 @@ public final class Event {
         return is(header, SCALED) ? weight(header) : 1;
     }
 
+    /** Tells a test's calls apart. No execution of a test is scaled, so this takes the bits of {@link #drawnAfter}. */
+    public static int inTurn(int turn) {
+        return turn << SAME_SHIFT;
+    }
+
+    public static int turn(long header) {
+        return is(header, SCALED) ? 0 : (int) header >>> SAME_SHIFT;
+    }
+
     public static int sameBefore(long header) {
         return (int) (header >>> SAME_SHIFT) & COUNT_MASK;
     }

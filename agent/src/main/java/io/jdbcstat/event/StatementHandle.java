@@ -2,6 +2,7 @@ package io.jdbcstat.event;
 
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.StatementKind;
+import io.jdbcstat.sql.display.Repetition;
 import io.jdbcstat.stats.StatementKey;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,9 @@ public final class StatementHandle extends CalledSubject {
     public float missedWeight;
 
     // Written by the aggregator.
+
+    /** Null until it has repeated in a loop. */
+    public @Nullable Repetition repetition;
 
     /** Null until it has one, and again once it is retired. */
     public @Nullable RowLink row;

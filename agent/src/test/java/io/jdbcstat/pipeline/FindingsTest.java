@@ -28,16 +28,14 @@ class FindingsTest {
     }
 
     @Test
-    void everySelectOfALoopIsFoundWithTheStatementBeforeTheLoop() {
+    void aLoopOfTwoSelectsIsOneFindingWithTheStatementBeforeTheLoop() {
         pipeline.connectionCall("setAutoCommit", false);
         pipeline.query(orders, MICROS, 30);
         for (int i = 0; i < 30; i++) {
             pipeline.query(lines, MICROS, 1);
             pipeline.query(customer, MICROS, 1);
         }
-        assertThat(findings())
-                .containsExactlyInAnyOrder(
-                        "n_plus_one select sku from lines 30", "n_plus_one select name from customer 30");
+        assertThat(findings()).containsExactly("n_plus_one select sku from lines 30");
         long before = pipeline.row("select id from orders").key().queryId();
         assertThat(pipeline.snapshot().findings()).allMatch(found -> found.precedingQueryId() == before);
     }
@@ -80,7 +78,7 @@ class FindingsTest {
             pipeline.query(customer, MICROS, 1);
         }
         assertThat(pipeline.snapshot().findings())
-                .hasSize(2)
+                .hasSize(1)
                 .allMatch(found -> found.precedingQueryId()
                         == pipeline.row("select id from orders").key().queryId());
     }

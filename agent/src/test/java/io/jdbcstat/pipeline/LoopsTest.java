@@ -1,150 +1,115 @@
 package io.jdbcstat.pipeline;
 
-import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
+import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.Finding;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** What is an N+1, and what only looks like one. */
+/** Loops inside requests. */
 class LoopsTest {
-    private final TestPipeline pipeline = new TestPipeline("");
-    private final StandIn orders = pipeline.prepare("select id from orders");
-    private final StandIn count = pipeline.prepare("select count(*) from orders");
-    private final StandIn lines = pipeline.prepare("select sku from lines where id = ?");
+    private final TestPipeline pipeline = new TestPipeline("sample_rate=auto");
+    private final StandIn owners = pipeline.prepare("select id from owner");
+    private final StandIn pets = pipeline.prepare("select id from pet where owner_id = ?");
+    private final StandIn visits = pipeline.prepare("select id from visit where pet_id = ?");
+    private final StandIn insert = pipeline.prepare("insert into note values (?)");
 
-    private void repeat(StandIn statement, int times, int rows) {
+    private List<Finding> findingsOf(Runnable request) {
+        pipeline.request("GET /", request);
+        return pipeline.snapshot().findings();
+    }
+
+    private static void repeat(int times, Runnable work) {
         for (int i = 0; i < times; i++) {
-            pipeline.query(statement, MILLIS, rows);
+            work.run();
         }
     }
 
-    private long idOf(String query) {
-        return pipeline.row(query).key().queryId();
-    }
-
     @Test
-    void aSelectWithTooFewRowsIsNotCalledTheCause() {
-        pipeline.connectionCall("setAutoCommit", false);
-        repeat(count, 1, 1);
-        repeat(lines, 40, 1);
-        pipeline.connectionCall("commit", null);
-
-        assertThat(pipeline.snapshot().findings())
-                .extracting(Finding::message)
-                .containsExactly(
-                        "Ran 40 times in one unit of work, after a select that returned 1 row and so may not be the cause.");
-    }
-
-    @Test
-    void parentIsTheSelectWhoseRowsMatchAndEachRequestIsOneOccurrence() {
-        for (int request = 0; request < 3; request++) {
-            pipeline.request("GET /a", () -> {
-                repeat(orders, 1, 100);
-                repeat(count, 1, 1);
-                repeat(lines, 100, 8);
+    void nestedLoopsAreOneFindingWhoseParentIsTheMiddleOne() {
+        List<Finding> findings = findingsOf(() -> {
+            pipeline.query(owners, MICROS, 12);
+            repeat(12, () -> {
+                pipeline.query(pets, MICROS, 3);
+                repeat(3, () -> pipeline.query(visits, MICROS, 7));
             });
-        }
-
-        assertThat(pipeline.snapshot().findings())
-                .extracting(Finding::endpoint, Finding::precedingQueryId, Finding::occurrences, Finding::totalTime)
-                .containsExactly(tuple("GET /a", idOf("select id from orders"), 3L, 300.0));
-    }
-
-    @Test
-    void loopInARequestNeedsNoParentAndGetsNoWrongOne() {
-        pipeline.request("POST /a", () -> {
-            repeat(count, 1, 1);
-            pipeline.update(pipeline.prepare("insert into t values (?)"), MILLIS, 50);
-            repeat(lines, 50, 1);
         });
 
-        assertThat(pipeline.snapshot().findings())
-                .extracting(Finding::kind, Finding::precedingQueryId)
-                .containsExactly(tuple("n_plus_one", null));
-    }
-
-    @ParameterizedTest(name = "parent of {0} rows")
-    @CsvSource({"40, 1", "1, 0", "5000, 0"})
-    void acrossTransactionsOutsideARequestTheRowsMustMatch(int parentRows, int findings) {
-        pipeline.connectionCall("setAutoCommit", false);
-        repeat(orders, 1, parentRows);
-        for (int i = 0; i < 40; i++) {
-            pipeline.connectionCall("commit", null);
-            repeat(lines, 1, 1);
-        }
-
-        assertThat(pipeline.snapshot().findings()).hasSize(findings);
+        assertThat(findings).singleElement().satisfies(finding -> {
+            assertThat(finding.query()).contains("visit");
+            assertThat(finding.message())
+                    .isEqualTo("Ran 36 times in one request, after a select that returned 36 rows."
+                            + " The same code sent another statement 12 times.");
+            assertThat(finding.precedingQueryId())
+                    .isEqualTo(pipeline.row("select id from pet where owner_id = ?")
+                            .key()
+                            .queryId());
+        });
     }
 
     @Test
-    void parentMayStillBeReadOnAnotherConnection() {
-        StandIn child = pipeline.prepare(pipeline.connect("test"), "select sku from child");
-        StandIn parents = pipeline.open(orders, MILLIS);
-        for (int i = 0; i < 40; i++) {
-            pipeline.next(parents, 0, true);
-            repeat(child, 1, 1);
-        }
-
-        assertThat(pipeline.row("select id from orders").rows()).isEqualTo(40);
-        assertThat(pipeline.snapshot().findings())
-                .singleElement()
-                .satisfies(found -> assertThat(found.message()).contains("40 times", "40 rows"));
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "select sku from lines where id in (?, ?, ?) | 50",
-                "select sku from lines where id = any(?) | 0",
-                "select nextval('line_seq') | 1",
-                "select next value for line_seq | 1",
-                "select id from lines where id > ? order by id limit ? | 3",
-                "select id from lines where id between ? and ? | 50"
-            })
-    void bulkWorkIsNoLoop(String sql, int rows) {
-        pipeline.request("GET /a", () -> {
-            repeat(orders, 1, 600);
-            repeat(pipeline.prepare(sql), 12, rows);
+    void twoLoopsAreTwoFindingsAndNineRunsAreNone() {
+        List<Finding> findings = findingsOf(() -> {
+            pipeline.query(visits, MICROS, 0);
+            repeat(10, () -> pipeline.query(pets, MICROS, 500));
+            repeat(10, () -> pipeline.query(visits, MICROS, 0));
+            repeat(9, () -> pipeline.query(owners, MICROS, 1));
         });
 
-        assertThat(pipeline.snapshot().findings()).isEmpty();
+        assertThat(findings)
+                .extracting(finding -> finding.evidence().get("max_repeats"))
+                .containsOnly(10.0, 11.0);
     }
 
     @Test
-    void loopIsFoundAfterThousandsOfShortLivedThreads() throws InterruptedException {
-        for (int i = 0; i <= 1500; i++) {
-            boolean last = i == 1500;
-            Thread thread = new Thread(() -> {
-                repeat(orders, 1, 40);
-                repeat(lines, last ? 40 : 0, 1);
-            });
-            thread.start();
-            thread.join();
-        }
+    void aLoopOverManyStatementsThatAlsoWritesIsOneFinding() {
+        List<StandIn> selects = IntStream.range(0, 40)
+                .mapToObj(table -> pipeline.prepare("select a from t" + table + " where id = ?"))
+                .toList();
+        List<Finding> findings = findingsOf(() -> repeat(25, () -> {
+            pipeline.update(insert, MICROS, 1);
+            selects.forEach(select -> pipeline.query(select, MICROS, 1));
+        }));
 
-        assertThat(pipeline.snapshot().findings()).extracting(Finding::kind).containsExactly("n_plus_one");
+        assertThat(findings).singleElement().satisfies(finding -> {
+            assertThat(finding.query()).contains("t0 ");
+            assertThat(finding.message()).endsWith("40 other statements 1000 times.");
+        });
     }
 
     @Test
-    void findingsRankByTimeButOneOffsAndOldOnesSink() {
-        Runnable loop = () -> repeat(lines, 20, 1);
-        pipeline.request("old", () -> repeat(lines, 5000, 1));
-        pipeline.request("old", loop);
-        pipeline.pass(3_600_000 * MILLIS);
-        pipeline.request("once", () -> repeat(lines, 500, 1));
-        for (int i = 0; i < 5; i++) {
-            pipeline.request(i < 2 ? "cheap" : "costly", loop);
+    void insertsOfManyRowsAreBulkWork() {
+        assertThat(findingsOf(() -> repeat(30, () -> pipeline.update(insert, MICROS, 100))))
+                .isEmpty();
+    }
+
+    @Test
+    void oneLineWhoseTextDiffersBetweenRequestsIsOneFinding() {
+        for (StandIn select : List.of(pets, visits, visits)) {
+            pipeline.request("GET /", () -> repeat(10, () -> pipeline.query(select, MICROS, 1)));
         }
 
-        assertThat(pipeline.snapshot().findings())
-                .extracting(Finding::endpoint)
-                .hasSize(4)
-                .startsWith("costly", "cheap");
+        assertThat(pipeline.snapshot().findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.occurrences()).isEqualTo(3);
+            assertThat(finding.message()).endsWith("another statement of this line.");
+        });
+    }
+
+    @Test
+    void noTestAndNoLoopOfATestGivesWay() {
+        for (int test = 0; test < 6000; test++) {
+            var call = pipeline.requests.begin(pipeline.requests.endpoint("test", "T#t" + test), false);
+            repeat(10, () -> pipeline.query(pets, MICROS, 1));
+            pipeline.requests.end(call);
+            if (test % 100 == 0) {
+                pipeline.pass(100 * TestPipeline.MILLIS);
+            }
+        }
+
+        assertThat(pipeline.snapshot().findings()).hasSize(6000);
+        assertThat(pipeline.snapshot().endpoints()).hasSize(6000);
     }
 }

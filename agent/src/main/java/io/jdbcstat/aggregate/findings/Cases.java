@@ -17,8 +17,15 @@ final class Cases {
 
     private final int maxCases;
 
-    Cases(int maxCases) {
+    /** Those that never give way; null if all may. */
+    private final @Nullable Predicate<Case> kept;
+
+    /** How many of those there were at the last look. They come on top of the bound. */
+    private int keptCases;
+
+    Cases(int maxCases, @Nullable Predicate<Case> kept) {
         this.maxCases = maxCases;
+        this.kept = kept;
     }
 
     Case at(Place place) {
@@ -43,16 +50,22 @@ final class Cases {
     }
 
     private Case add(long key, Case added) {
-        if (cases.size() >= maxCases) {
+        if (cases.size() - keptCases >= maxCases) {
             double[] costs = cases.values().stream()
+                    .filter(this::mayGo)
                     .mapToDouble(Cases::weightOf)
                     .sorted()
                     .toArray();
-            double least = costs[maxCases / 4];
-            removeIf(known -> weightOf(known) <= least && cases.size() > maxCases / 2);
+            keptCases = cases.size() - costs.length;
+            double least = costs.length == 0 ? 0 : costs[costs.length / 4];
+            removeIf(known -> weightOf(known) <= least && cases.size() - keptCases > maxCases / 2 && mayGo(known));
         }
         cases.put(key, added);
         return added;
+    }
+
+    private boolean mayGo(Case known) {
+        return kept == null || !kept.test(known);
     }
 
     private static double weightOf(Case known) {
@@ -60,7 +73,7 @@ final class Cases {
     }
 
     private static long keyOf(long statement, @Nullable String endpoint) {
-        return endpoint == null ? statement : statement ^ Keys.mix(endpoint.hashCode() * 31L + endpoint.length());
+        return endpoint == null ? statement : statement ^ Keys.mix(Keys.ofNames(endpoint, null));
     }
 
     void removeIf(Predicate<Case> unwanted) {
@@ -76,7 +89,8 @@ final class Cases {
     }
 
     Cases copy() {
-        Cases copy = new Cases(maxCases);
+        Cases copy = new Cases(maxCases, kept);
+        copy.keptCases = keptCases;
         cases.forEachLong((key, known) -> copy.cases.put(key, known.copy()));
         return copy;
     }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tells every rule what happens, and collects their verdicts. */
@@ -32,8 +33,17 @@ public final class Findings {
 
     private final Tables tables;
 
+    /** Time must not choose among the loops that the gate compares. They go only with their endpoints. */
+    private final Predicate<Case> gated;
+
     public Findings(Tables tables) {
         this.tables = tables;
+        this.gated = new Predicate<>() {
+            @Override
+            public boolean test(Case known) {
+                return tables.holdsTests() && known.endpoint != null && tables.hasEndpoint(known.endpoint);
+            }
+        };
         clear();
     }
 
@@ -76,13 +86,15 @@ public final class Findings {
         List<Finding> found = new ArrayList<>();
         for (int i = 0; i < rules.size(); i++) {
             Rule rule = rules.get(i);
+            List<Finding> ofRule = new ArrayList<>();
             for (Case known : cases.get(i).all()) {
                 StatementRow row = tables.statements.get(Keys.ofStatement(known.key));
                 Finding finding = row == null && rule.needsRow() ? null : findingOf(rule, known, row, chooser);
                 if (finding != null) {
-                    found.add(finding);
+                    ofRule.add(finding);
                 }
             }
+            found.addAll(OneCause.join(ofRule, rule));
         }
         found.sort(Finding.ranking(Instant.ofEpochMilli(tables.nowMs)));
         return List.copyOf(found);
@@ -96,13 +108,14 @@ public final class Findings {
             return saved;
         }
         List<String> path = known.path.isEmpty() && row != null && rule.needsRow() ? row.mainPath() : known.path;
+        List<String> stack = known.stack.isEmpty() ? path : known.stack;
         // A rule that reads the row has the saved figures already.
         Finding earlier = rule.isPerStatement() ? null : saved;
         return new Finding(
                 rule.kind,
                 known.key,
                 known.query,
-                chooser.siteOf(path),
+                chooser.siteOf(stack),
                 verdict.message(),
                 rule.cure,
                 known.precedingQueryId,
@@ -111,7 +124,7 @@ public final class Findings {
                 verdict.occurrences() + (earlier == null ? 0 : earlier.occurrences()),
                 verdict.totalTime() + (earlier == null ? 0 : earlier.totalTime()),
                 Instant.ofEpochMilli(known.lastSeenMs),
-                known.stack.isEmpty() ? path : known.stack);
+                stack);
     }
 
     public void restore(Finding saved) {
@@ -140,7 +153,8 @@ public final class Findings {
     public void clear() {
         cases.clear();
         for (int i = 0; i < rules.size(); i++) {
-            cases.add(new Cases(Math.max(MIN_CASES, tables.max / 2)));
+            cases.add(
+                    new Cases(Math.max(MIN_CASES, tables.max / 2), rules.get(i).isAboutLoops() ? gated : null));
         }
     }
 

@@ -44,10 +44,11 @@ final class IdleInTransaction extends Rule {
         if (row == null || !(habit || of.worst >= ONE_GAP_MS)) {
             return null;
         }
-        String inside = chooser.siteOf(of.stack);
+        // The finding's own line is the one that ran in the gap, if that was seen.
+        String sentAt = of.stack.isEmpty() ? null : chooser.siteOf(of.path);
         return new Verdict(
                 "The transaction stayed open and idle for up to " + Math.round(of.worst) + " ms after this statement"
-                        + (inside == null ? "." : ", while the thread was at " + inside + "."),
+                        + (sentAt == null ? "." : ", which was sent at " + sentAt + "."),
                 Map.of("longest_gap", of.worst, "idle_in_transaction_time", row.get(Figure.IDLE_TIME)),
                 Math.max(1, of.occurrences),
                 Math.max(of.totalMs, of.worst));

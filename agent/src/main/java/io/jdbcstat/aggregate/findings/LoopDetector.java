@@ -7,47 +7,49 @@ import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.sql.StatementKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Sees one thread's executions in order, within a request or outside any, and reports each statement that repeats.
+ * Sees the executions of a request, or of one thread outside any, and reports the loops among them.
  *
- * <p>It keeps only the last few distinct statements. When one has run ten times, the selects that ran before its later
- * repeats are its possible parents. A loop ends when such a parent runs again, when other statements push it out, and
- * with its request; outside a request, also at a pause.
+ * <p>It counts the statements that ran most recently. Two of them are in one loop if one has come after the other three
+ * times, or if the same stack sends both. A loop ends with its request, or when other statements push it out. Outside
+ * a request it also ends at a pause, and when its parent runs again.
  */
 public final class LoopDetector {
-    static final int MIN_REPEATS = 10;
-
     /** What ran since a statement's fifth execution is a part of its loop. Before that, it may have run for other reasons. */
     private static final int ESTABLISHED_AT = 5;
 
-    private static final int MAX_STATEMENTS = 12;
+    private static final int RETURNS_IN_A_LOOP = 2;
+    private static final int FEW_STATEMENTS = 12;
+    private static final int STATEMENTS_OF_A_REQUEST = 96;
 
     /** Outside a request and a transaction, a pause this long ends every loop. */
     private static final long PAUSE_NANOS = 500_000_000;
 
-    private final long[] keys = new long[MAX_STATEMENTS];
-
-    /** A copy of each loop's {@code lastAt}, so that finding the oldest reads one array. */
-    private final long[] usedAt = new long[MAX_STATEMENTS];
-
-    private final List<Loop> loops = new ArrayList<>();
+    private final List<Repeats> slots = new ArrayList<>();
+    private final Consumer<Loop> onEnd;
 
     /** It may change while there are no loops. */
     public boolean inRequest;
 
-    private final Consumer<Loop> onEnd;
+    /** Of each slot's statement and turn, so that a search reads one array. */
+    private long[] keys = new long[FEW_STATEMENTS];
+
     private int size;
-    private int established;
+    private int lastSlot;
+
+    /** The slots that have repeated enough to matter. */
+    private int frequent;
+
     private long position;
     private int unit;
     private long lastEndNanos;
 
-    /** {@code onEnd}: gets a loop that the detector no longer uses. */
     public LoopDetector(boolean inRequest, Consumer<Loop> onEnd) {
         this.inRequest = inRequest;
         this.onEnd = onEnd;
@@ -55,55 +57,91 @@ public final class LoopDetector {
 
     public void executed(Sample sample) {
         StatementHandle handle = sample.handle;
-        boolean paused = sample.startNanos - lastEndNanos > PAUSE_NANOS && !sample.is(Event.IN_TRANSACTION);
-        // A drawn stretch may begin in the middle of a loop, whose tail must not join the next run of it.
-        boolean mayBeParent = sample.weight() != 1 && sample.rows >= MIN_REPEATS && !has(handle);
-        if (!inRequest && (paused || mayBeParent || sample.is(Event.AFTER_UNSENT))) {
-            endAll();
+        if (!inRequest) {
+            endWhatItInterrupts(sample);
         }
-        lastEndNanos = sample.startNanos + sample.nanos;
         Detail detail = sample.detail;
         if (handle.kind == StatementKind.UTILITY || (detail != null && detail.batchEntries != 0)) {
             return;
         }
-        if (established > 0) {
-            endChildrenOf(handle);
+        int turn = Event.turn(sample.header);
+        int slot = slotOf(handle.key + turn, sample.context);
+        Repeats one = slots.get(slot);
+        if (!inRequest && one.lastUnit != unit && handle.kind == StatementKind.WRITE) {
+            end(one);
         }
-        int slot = slotOf(sample.context);
-        Loop loop = loops.get(slot);
-        if (!inRequest && loop.lastUnit != unit && handle.kind == StatementKind.WRITE) {
-            loop = restart(slot, sample.context);
+        one.context = sample.context;
+        one.lastAt = ++position;
+        if (one.count++ == 0) {
+            one.firstAt = position;
+            one.loop = position;
+            one.turn = turn;
+        } else if (slot != lastSlot) {
+            cameBack(one);
         }
-        loop.repeats++;
-        loop.rows += sample.rows;
-        loop.nanos += sample.nanos;
-        loop.context = sample.context;
-        loop.partial |= !inRequest && sample.weight() != 1;
-        loop.lastRows = sample.rows;
-        loop.lastUnit = unit;
-        loop.lastAt = ++position;
-        usedAt[slot] = position;
-        if (loop.repeats == ESTABLISHED_AT) {
-            loop.establishedAt = position;
-            loop.firstUnit = unit;
-        } else if (loop.repeats == MIN_REPEATS) {
-            loop.parents = parentsOf(loop);
-            established++;
+        if (slot != lastSlot) {
+            one.cameAfter = keys[lastSlot];
+            lastSlot = slot;
+        }
+        one.rows += sample.rows;
+        one.lastRows = sample.rows;
+        one.nanos += sample.nanos;
+        one.partial |= !inRequest && sample.weight() != 1;
+        one.lastUnit = unit;
+        if (one.count == ESTABLISHED_AT) {
+            one.establishedAt = position;
+            one.firstUnit = unit;
+        } else if (one.count == Repeats.MIN_SELECTS) {
+            one.earlier = inRequest ? List.of() : selectsBefore(one);
+            frequent++;
+        }
+    }
+
+    private void endWhatItInterrupts(Sample sample) {
+        boolean paused = sample.startNanos - lastEndNanos > PAUSE_NANOS && !sample.is(Event.IN_TRANSACTION);
+        // A drawn stretch may begin in the middle of a loop, whose tail must not join the next run of it.
+        boolean mayBeParent = sample.weight() != 1 && sample.rows >= Repeats.MIN_SELECTS && find(sample.handle.key) < 0;
+        if (paused || mayBeParent || sample.is(Event.AFTER_UNSENT)) {
+            endAll();
+        }
+        lastEndNanos = sample.startNanos + sample.nanos;
+        for (int slot = 0; slot < size && frequent > 0; slot++) {
+            Repeats child = slots.get(slot);
+            Repeats.Earlier parent = child.withRows(child.earlier, LoopJudge.LEAST_ROWS, Double.MAX_VALUE);
+            if (parent != null && parent.key == sample.handle.key) {
+                end(child);
+            }
+        }
+    }
+
+    private void cameBack(Repeats one) {
+        Repeats before = slots.get(lastSlot);
+        if (one.cameAfter == keys[lastSlot] && ++one.returns >= RETURNS_IN_A_LOOP && one.loop != before.loop) {
+            long joined = one.loop;
+            for (int slot = 0; slot < size; slot++) {
+                Repeats other = slots.get(slot);
+                other.loop = other.loop == joined ? before.loop : other.loop;
+            }
         }
     }
 
     /** More rows of an earlier execution, as when a loop runs while its parent is still being read. */
     public void fetched(StatementHandle handle, long rows, long fetchNanos) {
+        Repeats latest = null;
         for (int slot = 0; slot < size; slot++) {
-            Loop loop = loops.get(slot);
-            if (keys[slot] == handle.key) {
-                loop.rows += rows;
-                loop.lastRows += rows;
-                loop.nanos += fetchNanos;
+            Repeats one = slots.get(slot);
+            if (keys[slot] - one.turn == handle.key && (latest == null || one.lastAt > latest.lastAt)) {
+                latest = one;
             }
-            for (Loop.Parent parent : loop.parents) {
-                parent.rows += parent.statement.key == handle.key ? rows : 0;
+            for (int i = 0; i < one.earlier.size(); i++) {
+                Repeats.Earlier select = one.earlier.get(i);
+                select.rows += select.key == handle.key ? rows : 0;
             }
+        }
+        if (latest != null) {
+            latest.rows += rows;
+            latest.lastRows += rows;
+            latest.nanos += fetchNanos;
         }
     }
 
@@ -113,106 +151,118 @@ public final class LoopDetector {
     }
 
     public void endAll() {
-        for (int slot = 0; slot < size && established > 0; slot++) {
-            restart(slot, loops.get(slot).context);
+        if (frequent > 0) {
+            forEachOpen(onEnd);
         }
+        frequent = 0;
         size = 0;
+        lastSlot = 0;
     }
 
     /** The loops that have not ended yet. */
     public void forEachOpen(Consumer<Loop> action) {
+        List<Repeats> judged = new ArrayList<>();
         for (int slot = 0; slot < size; slot++) {
-            if (loops.get(slot).repeats >= MIN_REPEATS) {
-                action.accept(loops.get(slot));
+            Repeats one = slots.get(slot);
+            if (one.count >= Repeats.MIN_SELECTS && !judged.contains(one)) {
+                List<Repeats> together = loopOf(one);
+                together.removeAll(judged);
+                judged.addAll(together);
+                report(together, action);
             }
         }
     }
 
     /** Lets go of some statements, also in slots that are not in use. One that runs again starts anew. */
     public void forgetIf(Predicate<StatementHandle> isGone, Context placeholder) {
-        for (int slot = 0; slot < loops.size(); slot++) {
-            if (isGone.test(loops.get(slot).statement)) {
-                established -= loops.get(slot).repeats >= MIN_REPEATS ? 1 : 0;
-                loops.set(slot, new Loop(placeholder));
+        for (int slot = 0; slot < slots.size(); slot++) {
+            if (isGone.test(slots.get(slot).statement())) {
+                frequent -= slot < size && slots.get(slot).count >= Repeats.MIN_SELECTS ? 1 : 0;
+                slots.set(slot, new Repeats(placeholder));
                 keys[slot] = placeholder.subject.key;
             }
         }
     }
 
-    private boolean has(StatementHandle handle) {
+    private int find(long key) {
         for (int slot = 0; slot < size; slot++) {
-            if (keys[slot] == handle.key) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void endChildrenOf(StatementHandle handle) {
-        for (int slot = 0; slot < size; slot++) {
-            Loop loop = loops.get(slot);
-            Loop.Parent parent =
-                    loop.parents.isEmpty() ? null : loop.parentWithRows(NPlusOne.LEAST_ROWS, Double.MAX_VALUE);
-            if (parent != null && parent.statement.key == handle.key) {
-                restart(slot, loop.context);
-            }
-        }
-    }
-
-    private int slotOf(Context context) {
-        StatementHandle handle = context.statement();
-        for (int slot = 0; slot < size; slot++) {
-            if (keys[slot] == handle.key) {
+            if (keys[slot] == key) {
                 return slot;
             }
         }
-        int slot = size;
-        if (size == MAX_STATEMENTS) {
-            slot = 0;
-            long oldest = usedAt[0];
-            for (int other = 1; other < MAX_STATEMENTS; other++) {
-                slot = usedAt[other] < oldest ? other : slot;
-                oldest = Math.min(oldest, usedAt[other]);
-            }
-        } else if (size++ == loops.size()) {
-            loops.add(new Loop(context));
+        return -1;
+    }
+
+    private int slotOf(long key, Context context) {
+        int slot = find(key);
+        if (slot >= 0) {
+            return slot;
         }
-        keys[slot] = handle.key;
-        restart(slot, context);
+        if (size == (inRequest ? STATEMENTS_OF_A_REQUEST : FEW_STATEMENTS)) {
+            slot = 0;
+            for (int other = 1; other < size; other++) {
+                slot = slots.get(other).lastAt < slots.get(slot).lastAt ? other : slot;
+            }
+            end(slots.get(slot));
+        } else {
+            slot = size++;
+            if (slot == slots.size()) {
+                slots.add(new Repeats(context));
+                keys = slot < keys.length ? keys : Arrays.copyOf(keys, 2 * slot);
+            }
+            slots.get(slot).clear();
+        }
+        keys[slot] = key;
         return slot;
     }
 
-    /** Reports what the slot held, if that was a loop. */
-    private Loop restart(int slot, Context context) {
-        Loop loop = loops.get(slot);
-        if (loop.repeats >= MIN_REPEATS) {
-            Loop ended = loop;
-            loop = new Loop(context);
-            loop.lastAt = ended.lastAt;
-            loops.set(slot, loop);
-            established--;
-            onEnd.accept(ended);
+    /** Reports the loop that it is in, if any. Its statements then start anew. */
+    private void end(Repeats one) {
+        if (one.count >= Repeats.MIN_SELECTS) {
+            List<Repeats> together = loopOf(one);
+            report(together, onEnd);
+            for (Repeats member : together) {
+                frequent -= member.count >= Repeats.MIN_SELECTS ? 1 : 0;
+                member.clear();
+            }
         }
-        loop.statement = context.statement();
-        loop.context = context;
-        loop.partial = false;
-        loop.inRequest = inRequest;
-        loop.repeats = 0;
-        loop.rows = 0;
-        loop.nanos = 0;
-        return loop;
+        one.clear();
     }
 
-    private List<Loop.Parent> parentsOf(Loop child) {
-        List<Loop> earlier = new ArrayList<>();
-        for (Loop other : loops.subList(0, size)) {
-            if (other.repeats > 0
-                    && other.lastAt < child.establishedAt
-                    && other.statement.kind == StatementKind.SELECT) {
+    private void report(List<Repeats> together, Consumer<Loop> to) {
+        Loop loop = LoopJudge.judge(together, inRequest ? slots.subList(0, size) : null);
+        if (loop != null) {
+            to.accept(loop);
+        }
+    }
+
+    private List<Repeats> loopOf(Repeats one) {
+        List<Repeats> together = new ArrayList<>();
+        List<String> path = one.context.path;
+        for (int slot = 0; slot < size; slot++) {
+            Repeats other = slots.get(slot);
+            boolean sameLine = other.count >= Repeats.MIN_SELECTS
+                    && other.turn == one.turn
+                    && other.isSelect() == one.isSelect()
+                    && !path.isEmpty()
+                    && path.equals(other.context.path);
+            if (other.count > 0 && (other.loop == one.loop || sameLine)) {
+                together.add(other);
+            }
+        }
+        return together;
+    }
+
+    private List<Repeats.Earlier> selectsBefore(Repeats child) {
+        List<Repeats> earlier = new ArrayList<>();
+        for (Repeats other : slots.subList(0, size)) {
+            if (other.count > 0 && other.lastAt < child.establishedAt && other.isSelect()) {
                 earlier.add(other);
             }
         }
         earlier.sort(Comparator.comparingLong(other -> -other.lastAt));
-        return earlier.stream().map(Loop.Parent::new).toList();
+        return earlier.stream()
+                .map(other -> new Repeats.Earlier(other, other.lastRows))
+                .toList();
     }
 }

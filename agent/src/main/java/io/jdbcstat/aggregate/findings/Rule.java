@@ -4,8 +4,11 @@ import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stack.CallSiteChooser;
+import io.jdbcstat.stats.Finding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,25 @@ abstract class Rule {
     /** Whether a statement has one case, and not one in each endpoint. */
     boolean isPerStatement() {
         return false;
+    }
+
+    /** Whether its cases rest on counts alone, so that the gate compares them. */
+    boolean isAboutLoops() {
+        return false;
+    }
+
+    /** What findings with one cause have in common; empty if this one stands alone. */
+    List<String> causeOf(Finding finding) {
+        if (!needsRow() || finding.stack().isEmpty()) {
+            return List.of();
+        }
+        if (isPerStatement()) {
+            return List.of(Objects.toString(finding.callSite()));
+        }
+        // The whole stack, since two loops may send their statements through one helper.
+        List<String> cause = new ArrayList<>(finding.stack());
+        cause.add(Objects.toString(finding.endpoint()));
+        return cause;
     }
 
     /** An execution that has a fetch size or literals. */

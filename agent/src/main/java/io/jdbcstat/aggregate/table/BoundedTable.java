@@ -29,8 +29,8 @@ public final class BoundedTable<R extends Row<R, ?>> {
     private final Long2ObjectHashMap<R> rows = new Long2ObjectHashMap<>();
     private final long otherKey;
     private final Supplier<R> newOther;
-    private final int maxRows;
-    private final long maxBytes;
+    private int maxRows;
+    private long maxBytes;
 
     private long bytes;
     private long added;
@@ -41,6 +41,11 @@ public final class BoundedTable<R extends Row<R, ?>> {
         this.maxBytes = maxBytes;
         this.otherKey = otherKey;
         this.newOther = newOther;
+    }
+
+    void allowAtLeast(int moreRows, long moreBytes) {
+        maxRows = Math.max(maxRows, moreRows);
+        maxBytes = Math.max(maxBytes, moreBytes);
     }
 
     public @Nullable R get(long key) {

@@ -21,6 +21,9 @@ public final class Tables {
     private static final int BYTES_PER_ENDPOINT = 1600;
     private static final int DEFAULT_MAX = 5000;
 
+    /** Where tests run, the heap bounds the tables before this does. */
+    private static final int ROWS_WITH_TESTS = 1_000_000;
+
     /** Databases and pools past this share one row, named {@code <other>}. */
     private static final int MAX_SIDE_ROWS = 128;
 
@@ -38,6 +41,8 @@ public final class Tables {
 
     /** Null until something has run outside a request. It is never evicted. */
     private @Nullable EndpointRow none;
+
+    private boolean holdsTests;
 
     /** The wall clock, as the aggregator last read it. */
     public long nowMs;
@@ -80,7 +85,24 @@ public final class Tables {
     }
 
     public EndpointRow endpoint(Endpoint endpoint) {
+        if (endpoint.isTest && !holdsTests) {
+            makeRoomForTests();
+        }
         return endpoint(endpoint.key, endpoint.kind, endpoint.name);
+    }
+
+    /** The gate needs every test and every statement. A {@code max} below the default is still obeyed. */
+    private void makeRoomForTests() {
+        holdsTests = true;
+        if (max >= DEFAULT_MAX) {
+            long quarter = Runtime.getRuntime().maxMemory() / 4;
+            statements.allowAtLeast(ROWS_WITH_TESTS, quarter);
+            endpoints.allowAtLeast(ROWS_WITH_TESTS, quarter);
+        }
+    }
+
+    public boolean holdsTests() {
+        return holdsTests;
     }
 
     public EndpointRow endpoint(long key, String kind, String name) {
@@ -100,7 +122,7 @@ public final class Tables {
         return known;
     }
 
-    boolean hasEndpoint(String name) {
+    public boolean hasEndpoint(String name) {
         return name.equals(EndpointStats.NONE) ? none != null : endpoints.get(Keys.ofNames(name, null)) != null;
     }
 

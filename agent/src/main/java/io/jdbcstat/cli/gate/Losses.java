@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * only times were sampled.
  */
 final class Losses {
-    private static final String RAISE_MAX =
-            " went into <other>; raise the setting max, as in max=50000, and run the tests again";
+    private static final String NO_ROOM = " went into <other>; give the tests' JVM more heap with -Xmx, or fewer tests."
+            + " If it has plenty, the setting max is too low";
 
     private Losses() {}
 
@@ -35,7 +35,7 @@ final class Losses {
                 return "its counts are estimates (calls_error is above 0); run the tests with sample_rate=1";
             }
             if (row.key().equals(StatementKey.OTHER) && row.calls() > 0) {
-                return "some statements" + RAISE_MAX;
+                return "some statements" + NO_ROOM;
             }
         }
         Set<StatementKey> listed =
@@ -51,7 +51,7 @@ final class Losses {
 
     private static @Nullable String of(EndpointStats endpoint, Set<StatementKey> listed) {
         if (endpoint.name().equals(EndpointStats.OTHER)) {
-            return "some tests or endpoints" + RAISE_MAX;
+            return "some tests or endpoints" + NO_ROOM;
         }
         if (endpoint.totals().get(Figure.CALLS_VARIANCE) > 0) {
             return "the counts of " + endpoint.name() + " are estimates, since the agent sampled or lost requests;"

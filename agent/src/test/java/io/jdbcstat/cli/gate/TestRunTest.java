@@ -107,9 +107,9 @@ class TestRunTest {
                 SampleSnapshots.of(SampleSnapshots.row(BOOK).sampled(99).build()));
         EndpointStats estimated = SampleSnapshots.endpoint("T#a", "test", 1);
         assertRefused("counts of T#a are estimates", good.withEndpoints(List.of(withVariance(estimated))));
-        assertRefused("statements went into <other>; raise the setting max", overflowed);
+        assertRefused("statements went into <other>; give the tests' JVM more heap", overflowed);
         assertRefused(
-                "endpoints went into <other>; raise the setting max",
+                "endpoints went into <other>; give the tests' JVM more heap",
                 jvm().in(EndpointStats.OTHER_KIND, EndpointStats.OTHER)
                         .sends(1, BOOK)
                         .snapshot());

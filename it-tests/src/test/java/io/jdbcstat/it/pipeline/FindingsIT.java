@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.jdbcstat.fixture.AgentBean;
-import io.jdbcstat.fixture.Wait;
 import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Entry;
 import io.jdbcstat.it.harness.Fork;
@@ -164,9 +163,13 @@ class FindingsIT {
 
         static void idleInTransaction(Connection connection) throws SQLException {
             long start = System.nanoTime();
-            printNextLine("update item");
             connection.createStatement().executeUpdate("update item set n = 1 where id = 1");
-            Wait.millis(1200);
+            try {
+                printNextLine("update item");
+                Thread.sleep(1200);
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
             query(connection, "select 1 as after_gap");
             print("gap", (System.nanoTime() - start) / 1e6);
         }
