@@ -78,7 +78,10 @@ public class Pages implements ServletContextListener {
             Sql.send("before");
             AsyncContext async = request.startAsync();
             if (request.getParameter("at_once") != null) {
-                async.dispatch("/orders/2");
+                async.start(() -> {
+                    Sql.send("started");
+                    async.dispatch("/orders/2");
+                });
                 return;
             }
             new Thread(() -> {

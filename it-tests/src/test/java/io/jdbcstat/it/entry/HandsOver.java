@@ -73,12 +73,12 @@ final class HandsOver {
         Sql.send("own");
         pool.execute(() -> sendAndTell("execute"));
         pool.submit(() -> Sql.send("submit")).get();
-        subclass.submit(() -> Sql.send("subclass")).get();
+        subclass.execute(() -> sendAndTell("subclass"));
         scheduler.submit(() -> Sql.send("due_now")).get();
         forkJoin.execute(() -> sendAndTell("fork_join"));
         Callable<Object> task = Executors.callable(() -> Sql.send("all"));
         pool.invokeAll(List.of(task, task));
-        done.acquire(2);
+        done.acquire(3);
     }
 
     private void serveFutures() {
@@ -93,6 +93,15 @@ final class HandsOver {
     }
 
     private void serveVirtualThreads() throws Exception {
+        // A preview API, which reflection may use. It became an interface in JDK 25.
+        Class<?> scopes = Class.forName("java.util.concurrent.StructuredTaskScope");
+        Object opened = scopes.isInterface()
+                ? scopes.getMethod("open").invoke(null)
+                : scopes.getConstructor().newInstance();
+        try (AutoCloseable scope = (AutoCloseable) opened) {
+            scopes.getMethod("fork", Callable.class).invoke(scope, Executors.callable(() -> Sql.send("scoped")));
+            scopes.getMethod("join").invoke(scope);
+        }
         ExecutorService virtual = virtualThreads();
         List<Future<?>> tasks = new ArrayList<>();
         for (int i = 0; i < 50; i++) {
@@ -142,7 +151,7 @@ final class HandsOver {
     private void serveStarters() {
         new Thread(() -> sendAndTell("thread"), "plain").start();
         scheduler.scheduleAtFixedRate(new Periodic(), 0, 1, TimeUnit.HOURS);
-        scheduler.schedule(this::later, 300, TimeUnit.MILLISECONDS);
+        scheduler.schedule(() -> sendAndTell("later"), 300, TimeUnit.MILLISECONDS);
         startedLate.submit(new Worker());
     }
 
@@ -163,10 +172,6 @@ final class HandsOver {
             each.shutdownNow();
             each.awaitTermination(1, TimeUnit.MINUTES);
         }
-    }
-
-    private void later() {
-        sendAndTell("later");
     }
 
     private static void referred() {

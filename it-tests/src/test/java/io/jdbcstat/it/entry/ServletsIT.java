@@ -18,7 +18,7 @@ class ServletsIT {
             "http GET /orders/* x4 {filter=4, orders=3}",
             "http OTHER /orders/* x2 {filter=2, orders=2}",
             "http GET /forward x1 {orders=1}",
-            "http GET /later x2 {before=2, orders=2}",
+            "http GET /later x2 {before=2, orders=2, started=1}",
             "http GET /broken x1 {broken=1, sorry=1}",
             "http GET /* x20 {sorry=20}");
 
@@ -58,7 +58,7 @@ class ServletsIT {
                         "http GET /* x1 {filter=1}",
                         "http OTHER Pages$Orders x2 {filter=2, orders=2}",
                         "http GET Pages$Forward x1 {orders=1}",
-                        "http GET Pages$Later x2 {before=2, orders=2}",
+                        "http GET Pages$Later x2 {before=2, orders=2, started=1}",
                         "http GET Pages$Broken x1 {broken=1, sorry=1}",
                         "http GET Pages$Missing x20 {sorry=20}");
     }

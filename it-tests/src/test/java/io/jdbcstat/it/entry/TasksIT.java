@@ -86,12 +86,12 @@ class TasksIT {
                 "method #serveStarters x1 {}",
                 "task $Link#run x199 {link=199}",
                 "task $Periodic#run x1 {periodic=1}",
-                "task #later x1 {later=1}",
+                "task #serveStarters$lambda x1 {later=1}",
                 "task $Worker#call x15 {worker=15}",
                 "task $Import#run x2 {import=40}",
                 "task #referred x2 {referred=2}"));
         if (jdk.version() >= 21) {
-            expected.add("method #serveVirtualThreads x1 {virtual=50}");
+            expected.add("method #serveVirtualThreads x1 {scoped=1, virtual=50}");
         }
         // How many tasks a parallel stream makes is its own affair.
         expected.add("task #runWithoutRequest {lambda=2, own_element=40}");

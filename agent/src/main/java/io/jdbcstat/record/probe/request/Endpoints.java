@@ -18,9 +18,24 @@ public final class Endpoints {
         byName = new AtomicReferenceArray<>(Math.min(MAX_SLOTS, Math.max(1 << 8, Integer.highestOneBit(max))));
     }
 
+    /** Whether an endpoint of another kind has lately had this name. */
+    public boolean isTaken(String kind, String name) {
+        for (int way = 0; way < WAYS; way++) {
+            Endpoint known = byName.get((homeOf(name) + way) & (byName.length() - 1));
+            if (known != null && known.name.equals(name) && !known.kind.equals(kind)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static int homeOf(String name) {
+        return (name.hashCode() * 0x9E3779B9) >>> 16;
+    }
+
     Endpoint named(String kind, String fullName) {
         String name = fullName.length() <= MAX_NAME_CHARS ? fullName : fullName.substring(0, MAX_NAME_CHARS);
-        int home = (name.hashCode() * 0x9E3779B9) >>> 16;
+        int home = homeOf(name);
         int free = home;
         for (int way = WAYS - 1; way >= 0; way--) {
             Endpoint known = byName.get((home + way) & (byName.length() - 1));

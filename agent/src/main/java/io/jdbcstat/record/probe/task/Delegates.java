@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Looks through wrappers such as {@code FutureTask}, by their fields that hold something to run. */
 final class Delegates {
     private static final int MAX_OBJECTS = 12;
+    private static final String TRACERS_WRAPPER =
+            "io.opentelemetry.javaagent.bootstrap.executors.ContextPropagatingRunnable";
     private static final Field[] NONE = {};
     private static final Set<String> RUNNABLE_TYPES = Set.of(
             "java.lang.Runnable",
@@ -54,9 +56,15 @@ final class Delegates {
 
     /** The task, or its delegate if it is of a kind that forgets that as it starts. */
     Object beforeRun(Object task) {
-        if (task.getClass() != asyncSupply && task.getClass() != asyncRun) {
-            return task;
-        }
+        return task.getClass() == asyncSupply || task.getClass() == asyncRun ? insideOf(task) : task;
+    }
+
+    /** OpenTelemetry's agent wraps a lambda in {@code execute}, and unwraps it for {@code beforeExecute}. */
+    Object keyOf(Object task) {
+        return task.getClass().getName().equals(TRACERS_WRAPPER) ? insideOf(task) : task;
+    }
+
+    private Object insideOf(Object task) {
         Field[] function = fields.get(task.getClass());
         Object delegate = function.length == 1 ? read(function[0], task) : null;
         return delegate != null ? delegate : task;

@@ -21,6 +21,9 @@ final class NotedTasks {
     /** Only one object that many requests hand over makes a list so long. */
     static final int MAX_LIST = 1024;
 
+    /** So many cover the table once. */
+    static final int SWEEPS = 64;
+
     private static final int CLASS_SLOTS = 1 << 12;
 
     private final AtomicReferenceArray<@Nullable Note> buckets = new AtomicReferenceArray<>(BUCKETS);
@@ -30,6 +33,8 @@ final class NotedTasks {
 
     /** An object's first identity hash is a call into the JVM. This spares it the classes that never had a note. */
     private final boolean[] classesNoted = new boolean[CLASS_SLOTS];
+
+    private int sweptUpTo;
 
     /** Returns false if there is no room. */
     boolean add(Object key, Note note) {
@@ -94,12 +99,19 @@ final class NotedTasks {
     }
 
     private @Nullable Note find(Object key, boolean oldest) {
+        if (!classesNoted[slotOfClass(key)]) {
+            return null;
+        }
+        int bucket = bucketOf(key);
         Note found = null;
-        if (classesNoted[slotOfClass(key)]) {
-            for (Note note = buckets.get(bucketOf(key)); note != null && (oldest || found == null); note = note.next) {
+        Note head;
+        do {
+            head = buckets.get(bucket);
+            for (Note note = head; note != null && (oldest || found == null); note = note.next) {
                 found = note.refersTo(key) && !note.isSpent() ? note : found;
             }
-        }
+            // Another run of the same object may have taken this one's note, and left its own at the head.
+        } while (found == null && head != buckets.get(bucket));
         return found;
     }
 
@@ -130,17 +142,21 @@ final class NotedTasks {
         }
     }
 
-    /** Takes the holds of the notes whose object was collected or whose request has lapsed: one entry for each. */
+    /**
+     * In the next few buckets, takes the holds of the notes whose object was collected or whose request has lapsed. The
+     * list has an entry for each hold. One thread only.
+     */
     List<Note> sweep(long now) {
         List<Note> taken = new ArrayList<>();
-        for (int bucket = 0; bucket < BUCKETS; bucket++) {
+        int first = sweptUpTo;
+        sweptUpTo = (first + BUCKETS / SWEEPS) % BUCKETS;
+        for (int bucket = first; bucket < first + BUCKETS / SWEEPS; bucket++) {
             for (Note note = buckets.get(bucket); note != null; note = note.next) {
                 boolean stale = note.refersTo(null) || Tasks.hasLapsed(note.request, now);
                 while (stale && takeHold(note, bucket)) {
                     taken.add(note);
                 }
             }
-            dropSpent(bucket);
         }
         return taken;
     }

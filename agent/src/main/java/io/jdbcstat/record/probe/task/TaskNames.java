@@ -56,7 +56,12 @@ final class TaskNames {
     }
 
     private @Nullable Endpoint endpointOf(@Nullable String name) {
-        return name == null ? null : requests.endpoint(Endpoint.TASK, name);
+        if (name == null) {
+            return null;
+        }
+        // A lambda that is written in an entry point's method must not count as more runs of that.
+        return requests.endpoint(
+                Endpoint.TASK, requests.endpoints().isTaken(Endpoint.TASK, name) ? name + "$lambda" : name);
     }
 
     private boolean mayRead() {

@@ -70,7 +70,7 @@ public final class Tasks implements TaskProbe {
 
     @Override
     public void handOver(Object task) {
-        note(task, Note.Kind.TASK, null);
+        note(delegates.keyOf(task), Note.Kind.TASK, null);
     }
 
     /** A task that is to run later is not carried: it is a time-out as often as not, and would keep the request open. */
@@ -137,7 +137,7 @@ public final class Tasks implements TaskProbe {
     @Override
     public void withdraw(Object key) {
         try {
-            Note note = notes.withdraw(key);
+            Note note = notes.withdraw(delegates.keyOf(key));
             if (note != null) {
                 release(note);
             }
@@ -155,8 +155,9 @@ public final class Tasks implements TaskProbe {
     }
 
     @Override
-    public @Nullable Call start(Object key, @Nullable Object task) {
+    public @Nullable Call start(Object given, @Nullable Object task) {
         try {
+            Object key = delegates.keyOf(given);
             ThreadState thread = task == null ? threads.existing() : threads.current();
             Visit outer = thread == null ? null : thread.visit();
             if (outer instanceof TaskVisit running && running.key == key) {
@@ -231,7 +232,7 @@ public final class Tasks implements TaskProbe {
     @Override
     public void endOf(Object key) {
         ThreadState thread = threads.existing();
-        if (thread != null && thread.visit() instanceof TaskVisit visit && visit.key == key) {
+        if (thread != null && thread.visit() instanceof TaskVisit visit && visit.key == delegates.keyOf(key)) {
             end(visit);
         }
     }
