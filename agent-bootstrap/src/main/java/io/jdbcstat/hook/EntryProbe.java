@@ -21,6 +21,26 @@ public interface EntryProbe {
     @Nullable
     Call beginDynamicTest(Object descriptor);
 
+    @Nullable
+    Call beginKotestCase(Object testCase);
+
+    /** An engine tells the JUnit Platform that a test or a container starts, or has finished. */
+    void testReported(Object descriptor, boolean finished);
+
+    /** Whether this thread works for a test. */
+    boolean inTest();
+
+    /** The set-up or tear-down of this thread's test. */
+    @Nullable
+    Call beginFixture();
+
+    /** That of a test which is not running at the moment. */
+    @Nullable
+    Call beginFixtureOf(Object type, Object method);
+
+    /** What this thread's test does next is judged apart from what it did before. */
+    void nextTurn();
+
     /** {@code mapping}: the servlet's mapping, or its class's name. */
     @Nullable
     Call beginHttp(@Nullable String verb, String mapping, boolean continued);

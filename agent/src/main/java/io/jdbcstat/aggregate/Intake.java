@@ -37,6 +37,7 @@ final class Intake implements Parcel.Reader {
     void read(Parcel parcel, long now) {
         if (!parcel.isRead()) {
             timeline = timelines.open(parcel, now);
+            sample.fixture = timeline.isFixture();
             timelines.close(timeline, parcel.readWith(this));
         }
     }

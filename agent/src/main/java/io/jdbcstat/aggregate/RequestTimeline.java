@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate;
 
+import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Loop;
 import io.jdbcstat.aggregate.findings.Place;
@@ -46,14 +47,31 @@ final class RequestTimeline extends Timeline implements Request.Link {
         long calls;
         List<String> path = List.of();
 
+        /** Those that it came from before, if there were any others. */
+        @Nullable
+        List<List<String>> earlierPaths;
+
         // What has not moved to the endpoint yet.
         double newCalls;
         double newRows;
         double newNanos;
+        double newOnOtherThreads;
 
         Sum(long key, StatementKey statement) {
             this.key = key;
             this.statement = statement;
+        }
+
+        @SuppressWarnings("ReferenceEquality") // paths are interned
+        void sentFrom(List<String> next) {
+            if (next != path && !path.isEmpty()) {
+                List<List<String>> known = earlierPaths == null ? new ArrayList<>(2) : earlierPaths;
+                if (known.size() < EndpointStatement.MAX_SITES && !known.contains(path)) {
+                    known.add(path);
+                }
+                earlierPaths = known;
+            }
+            path = next;
         }
     }
 
@@ -130,6 +148,11 @@ final class RequestTimeline extends Timeline implements Request.Link {
     }
 
     @Override
+    boolean isFixture() {
+        return request().fixture;
+    }
+
+    @Override
     void add(Figure figure, double amount) {
         totals.add(figure, amount);
     }
@@ -143,7 +166,8 @@ final class RequestTimeline extends Timeline implements Request.Link {
         sum.newCalls += scale;
         sum.newRows += scale * sample.rows;
         sum.newNanos += scale * sample.nanos;
-        sum.path = sample.context.path;
+        sum.newOnOtherThreads += sample.is(Event.HANDED_OVER) ? scale : 0;
+        sum.sentFrom(sample.context.path);
         statements++;
         // Those that a numeric rate skips are counted by their thread, so this one stands for itself.
         totals.add(Figure.CALLS, 1);
@@ -207,7 +231,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
 
     @Override
     void borrowedAgain(Wait wait) {
-        if (nestedBorrows.size() < MAX_WAITING_FINDINGS) {
+        if (!isFixture() && nestedBorrows.size() < MAX_WAITING_FINDINGS) {
             nestedBorrows.add(wait);
         }
     }
@@ -250,8 +274,13 @@ final class RequestTimeline extends Timeline implements Request.Link {
         for (int i = 0; i < sums.size(); i++) {
             Sum sum = sums.get(i);
             if (sum.newCalls + sum.newRows > 0) {
-                row.addStatement(sum.key, sum.statement, sum.newCalls, sum.newRows, sum.newNanos)
-                        .noteRequest(sum.calls, sum.path);
+                EndpointRow.Part part = row.addStatement(sum.key, sum.statement, sum.newCalls, sum.newRows, sum.newNanos);
+                part.noteRequest(sum.calls, sum.path);
+                part.noteCalls(isFixture() ? sum.newCalls : 0, sum.newOnOtherThreads);
+                if (sum.earlierPaths != null) {
+                    sum.earlierPaths.forEach(part::alsoSentFrom);
+                }
+                sum.newOnOtherThreads = 0;
                 sum.newCalls = 0;
                 sum.newRows = 0;
                 sum.newNanos = 0;
@@ -274,7 +303,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
         Request ended = request();
         if (cut) {
             row.markEstimated();
-        } else if (!ended.partial && row.wantsExample(ended.nanos, statements)) {
+        } else if (!ended.partial && !ended.fixture && row.wantsExample(ended.nanos, statements)) {
             row.addExample(example(ended));
         }
         if (row.hasGrown()) {

@@ -84,7 +84,7 @@ final class StatementIntake {
 
     private void recordDetail(
             StatementRow row, Sample sample, Detail detail, List<String> path, @Nullable String endpoint) {
-        if (detail.fetchSize > 0 || detail.literals != 0) {
+        if ((detail.fetchSize > 0 || detail.literals != 0) && !sample.fixture) {
             findings.executed(sample.handle, detail, endpoint);
         }
         if (detail.types != null

@@ -1,5 +1,7 @@
 package io.jdbcstat.aggregate;
 
+import io.jdbcstat.sql.StatementKind;
+import io.jdbcstat.stack.TestCode;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Loop;
 import io.jdbcstat.aggregate.findings.LoopDetector;
@@ -38,6 +40,11 @@ abstract class Timeline implements Consumer<Loop> {
     /** The events that follow are this parcel's. */
     abstract void opened(Parcel parcel);
 
+    /** Whether it is a test's set-up or tear-down, which raises no finding. */
+    boolean isFixture() {
+        return false;
+    }
+
     abstract void add(Figure figure, double amount);
 
     abstract void executed(Sample sample, StatementRow row);
@@ -61,6 +68,21 @@ abstract class Timeline implements Consumer<Loop> {
     }
 
     final void report(Loop loop, Findings to) {
-        to.loopEnded(loop, new Place(loop.statement(), endpointName(), loop.path()));
+        if (!isFixture() && !isWrittenByTest(loop)) {
+            to.loopEnded(loop, new Place(loop.statement(), endpointName(), loop.path()));
+        }
+    }
+
+    /**
+     * A test that fills tables through a library. Selects are not excused so: the application's mappings cause an N+1
+     * with no line of the application on the stack.
+     */
+    private boolean isWrittenByTest(Loop loop) {
+        Endpoint endpoint = endpoint();
+        return endpoint != null
+                && endpoint.isTest
+                && loop.statement().kind == StatementKind.WRITE
+                && !loop.path().isEmpty()
+                && TestCode.isFrameOf(loop.path().get(0), endpoint.name);
     }
 }

@@ -44,6 +44,9 @@ public final class Event {
     /** It is more of an earlier request, and does not count as one. */
     public static final int CONTINUED = 1 << 10;
 
+    /** It ran in work that its request had handed over. */
+    public static final int HANDED_OVER = 1 << 11;
+
     /** The length of a failure that was not drawn, and so read no clock. */
     public static final long UNTIMED = -1;
 
@@ -85,8 +88,8 @@ public final class Event {
     }
 
     /** Tells a test's calls apart. No execution of a test is scaled, so this takes the bits of {@link #drawnAfter}. */
-    public static int inTurn(int turn) {
-        return turn << SAME_SHIFT;
+    public static long inTurn(int turn) {
+        return Integer.toUnsignedLong(turn << SAME_SHIFT);
     }
 
     public static int turn(long header) {

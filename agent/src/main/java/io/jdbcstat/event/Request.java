@@ -32,6 +32,12 @@ public final class Request {
 
     public int rank;
 
+    /** It is a test's set-up or tear-down. Set before its first event. */
+    public boolean fixture;
+
+    /** Counts the calls that a test's own code has made. */
+    public int turn;
+
     /** How long its entry point ran; -1 until that has returned. */
     public long nanos = -1;
 

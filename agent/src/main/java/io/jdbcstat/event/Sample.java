@@ -15,6 +15,9 @@ public final class Sample {
 
     public long rows;
 
+    /** It is of a test's set-up or tear-down. */
+    public boolean fixture;
+
     public Sample(Context context) {
         this.context = context;
         this.handle = context.statement();

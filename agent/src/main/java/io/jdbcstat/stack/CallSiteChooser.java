@@ -261,14 +261,10 @@ public final class CallSiteChooser {
 
     private EndpointStats apply(EndpointStats endpoint, Map<StatementKey, StatementStats> rows) {
         List<EndpointStatement> statements = endpoint.byStatement().stream()
-                .map(part -> new EndpointStatement(
+                .map(part -> part.as(
                         part.key(),
-                        part.calls(),
-                        part.maxCalls(),
-                        part.rows(),
-                        part.totalExecTime(),
-                        again(part.callSite(), rows.get(part.key())),
-                        part.thread()))
+                        EndpointStatement.sites(
+                                part.callSites().stream().map(site -> again(site, rows.get(part.key()))))))
                 .toList();
         return endpoint.withDetails(statements, endpoint.examples());
     }

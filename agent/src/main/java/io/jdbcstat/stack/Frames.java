@@ -62,7 +62,14 @@ public final class Frames {
             if (isApplication(frame)
                     && !Intermediaries.isWoven(stack, i)
                     && !(i > 0 && passesRequestOn(frame, stack[i - 1]))) {
-                entered = kept.isEmpty() ? Math.max(0, i - 1) : entered;
+                if (kept.isEmpty()) {
+                    entered = Math.max(0, i - 1);
+                    StackTraceElement proxied = TestCode.isNamedLikeOne(frame.getClassName()) ? proxied(stack, i) : null;
+                    if (proxied != null) {
+                        kept.add(proxied);
+                        hash = proxied.hashCode();
+                    }
+                }
                 kept.add(frame);
                 hash = (hash + frame.getClassName().hashCode()) * 0x9E3779B97F4A7C15L;
                 hash = (hash ^ hash >>> 32) * 31 + frame.getMethodName().hashCode() * 65_599L + frame.getLineNumber();
@@ -79,6 +86,18 @@ public final class Frames {
             paths[slot] = known;
         }
         return known.path;
+    }
+
+    /** What a proxy writes at its commit is the work of the application's method, and not of the test that called it. */
+    private static @Nullable StackTraceElement proxied(StackTraceElement[] stack, int end) {
+        for (int i = 0; i < end; i++) {
+            String name = stack[i].getClassName();
+            String behind = name.contains("$HibernateProxy") ? null : Libraries.classBehindProxy(name);
+            if (behind != null) {
+                return new StackTraceElement(behind, stack[i].getMethodName(), null, -1);
+            }
+        }
+        return null;
     }
 
     private static List<String> render(List<StackTraceElement> frames, boolean outerEndLost) {

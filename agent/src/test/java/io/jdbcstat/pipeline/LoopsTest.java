@@ -1,5 +1,7 @@
 package io.jdbcstat.pipeline;
 
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.SampleSnapshots;
 import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,6 +80,18 @@ class LoopsTest {
             assertThat(finding.query()).contains("t0 ");
             assertThat(finding.message()).endsWith("40 other statements 1000 times.");
         });
+    }
+
+    @Test
+    void aStatementOfTwoLinesShowsBoth() {
+        pipeline.request("GET /", () -> {
+            pipeline.query(owners, MICROS, 1);
+            pipeline.query(owners, MICROS, 1);
+        });
+        Snapshot snapshot = pipeline.snapshot();
+
+        assertThat(snapshot.endpoints().get(0).byStatement().get(0).callSites()).hasSize(2);
+        assertThat(SampleSnapshots.toJson(snapshot)).contains("other_call_sites");
     }
 
     @Test

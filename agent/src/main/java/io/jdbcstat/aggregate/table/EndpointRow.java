@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate.table;
 
+import java.util.stream.Stream;
 import io.jdbcstat.common.text.ThreadNames;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.stack.CallSiteChooser;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     private static final int MAX_STATEMENTS = 512;
     private static final int FIXED_BYTES = 900;
-    private static final int PART_BYTES = 100;
+    private static final int TELLING_FRAMES = 3;
+    private static final int PART_BYTES = 130;
     private static final int STEP_BYTES = 52;
 
     /** One statement's part in the endpoint. */
@@ -38,7 +40,10 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
         private double rows;
         private double execNanos;
         private List<String> path = List.of();
+        private List<List<String>> otherPaths = List.of();
         private @Nullable String thread;
+        private double fixtureCalls;
+        private double otherThreadCalls;
 
         Part(StatementKey key) {
             this.key = key;
@@ -50,10 +55,48 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
             thread = threadName;
         }
 
-        /** The line to show is that of the request with most calls. */
+        /** Says what some of the calls that were added are. */
+        public void noteCalls(double ofFixtures, double onOtherThreads) {
+            fixtureCalls += ofFixtures;
+            otherThreadCalls += onOtherThreads;
+        }
+
+        /** Paths that begin alike have the same line, so one of them is enough. */
+        @SuppressWarnings("ReferenceEquality") // most are interned
+        public void alsoSentFrom(List<String> another) {
+            if (another == path || another.isEmpty() || otherPaths.size() >= EndpointStatement.MAX_SITES) {
+                return;
+            }
+            boolean known = beginAlike(another, path);
+            for (int i = 0; i < otherPaths.size() && !known; i++) {
+                known = beginAlike(another, otherPaths.get(i));
+            }
+            if (!known) {
+                otherPaths = new ArrayList<>(otherPaths);
+                otherPaths.add(another);
+            }
+        }
+
+        private static boolean beginAlike(List<String> one, List<String> other) {
+            return one.subList(0, Math.min(one.size(), TELLING_FRAMES))
+                    .equals(other.subList(0, Math.min(other.size(), TELLING_FRAMES)));
+        }
+
+        private List<String> sites(Function<List<String>, @Nullable String> siteOf) {
+            return key.equals(StatementKey.OTHER)
+                    ? List.of()
+                    : EndpointStatement.sites(
+                            Stream.concat(Stream.of(path), otherPaths.stream()).map(siteOf));
+        }
+
+        /** The main line is that of the request with most calls. */
         public void noteRequest(long itsCalls, List<String> sentFrom) {
             if ((itsCalls > maxCalls || path.isEmpty()) && !sentFrom.isEmpty()) {
+                List<String> earlier = path;
                 path = sentFrom;
+                alsoSentFrom(earlier);
+            } else {
+                alsoSentFrom(sentFrom);
             }
             maxCalls = Math.max(maxCalls, itsCalls);
         }
@@ -206,6 +249,8 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
             double nanos = from.totalExecTime() * Moments.NANOS_PER_MS;
             Part part = addToPart(Keys.ofStatement(from.key()), from.key(), from.calls(), from.rows(), nanos);
             part.noteRequest(from.maxCalls(), from.callSite() == null ? List.of() : List.of(from.callSite()));
+            from.callSites().forEach(site -> part.alsoSentFrom(List.of(site)));
+            part.noteCalls(from.fixtureCalls(), from.otherThreadCalls());
             part.thread = part.thread != null ? part.thread : from.thread();
         }
     }
@@ -230,8 +275,8 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
                         part.maxCalls,
                         part.rows,
                         part.execNanos / Moments.NANOS_PER_MS,
-                        part.key.equals(StatementKey.OTHER) ? null : siteOf.apply(part.path),
-                        part.thread == null ? null : safeNames.computeIfAbsent(part.thread, ThreadNames::safe)))
+                        part.sites(siteOf),
+                        part.thread == null ? null : safeNames.computeIfAbsent(part.thread, ThreadNames::safe), part.fixtureCalls, part.otherThreadCalls))
                 .sorted(Comparator.comparingDouble(part -> -part.totalExecTime()))
                 .toList();
         EndpointStats sum = withInherited(new EndpointStats(
@@ -266,6 +311,7 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     void keepPaths(PathPool pool) {
         for (Part part : parts.values()) {
             pool.keep(part.path);
+            part.otherPaths.forEach(pool::keep);
         }
     }
 

@@ -172,6 +172,7 @@ public final class BaselineReader {
             // Statements that an older normaliser kept apart may be one today, and one request may send them all.
             counts.add(entry.scope, statement, use, Use::plus);
         });
+        counts.ofVersion1 = version == 1;
         return counts;
     }
 

@@ -13,7 +13,7 @@ import java.util.Map;
  * that two branches which change different tests merge without a conflict.
  */
 public final class BaselineWriter {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final String FIRST_WORD = "jdbcstat-baseline";
     static final String NORMALISER = "normaliser";
     static final String STATEMENT = "statement";
@@ -26,8 +26,8 @@ public final class BaselineWriter {
     /** Lines end in LF on every system. */
     public static void write(Counts counts, Writer out) throws IOException {
         out.write(
-                "# The SQL that the tests may send. \"jdbcstat check\" reads this file, and \"jdbcstat baseline\" rewrites it.\n");
-        out.write("# A test's counts are of all its invocations. An endpoint's are the most in one request.\n");
+                "# The SQL that the tests may send. \"jdbcstat run --check\" reads this file, and \"run --baseline\" rewrites it.\n");
+        out.write("# A test's counts are of all its invocations, without its fixtures. An endpoint's are the most in one request.\n");
         out.write(FIRST_WORD + " " + VERSION + "\n" + NORMALISER + " " + Normaliser.VERSION + "\n");
         for (Scope scope : counts.scopes()) {
             out.write("\n" + (scope.kind().word() + " " + Escapes.escapeName(scope.name())).strip() + "\n");

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 
 /** The rules of the gate. */
 final class Comparison {
+    private static final String NOW_SEEN = ", which version 1 did not see";
+
     private record KnownFinding(String kind, Statement.Key statement) {}
 
     private final Counts baseline;
@@ -114,26 +116,47 @@ final class Comparison {
             differences.add(ofCount(before, now, text));
         }
         for (String kind : now.findings()) {
-            // A test that is new or renamed does not answer for a fault that the baseline already accepts.
-            boolean known = baseline.has(scope)
-                    ? before.findings().contains(kind)
-                    : knownAnywhere.contains(new KnownFinding(kind, statement.key()));
-            if (!known) {
-                differences.add(
-                        new Difference(true, "new finding " + kind + counts(before, now), text, now.callSite()));
+            if (isKnown(kind, scope, statement, before, now)) {
+                continue;
             }
+            differences.add(
+                    baseline.has(scope) && wasUnseen(before, now)
+                            ? new Difference(false, kind + NOW_SEEN + counts(before, now), text, now.callSite())
+                            : new Difference(true, "new finding " + kind + counts(before, now), text, now.callSite()));
         }
         for (String kind : before.findings()) {
-            if (now.count() > 0 && !now.findings().contains(kind)) {
+            boolean moved = now.count() == before.count() && hasFinding(run, scope);
+            if (now.count() > 0 && !now.findings().contains(kind) && !moved) {
                 differences.add(new Difference(false, "no longer " + kind + counts(before, now), text, null));
             }
         }
+    }
+
+    private boolean isKnown(String kind, Scope scope, Statement statement, Use before, Use now) {
+        if (!baseline.has(scope)) {
+            // A test that is new or renamed does not answer for a fault that the baseline already accepts.
+            return knownAnywhere.contains(new KnownFinding(kind, statement.key()));
+        }
+        // A loop is reported under one of its statements, and a cure of that one moves it to the next.
+        return before.findings().contains(kind) || (now.count() <= before.count() && hasFinding(baseline, scope));
+    }
+
+    private static boolean hasFinding(Counts counts, Scope scope) {
+        return counts.total(scope, use -> use.findings().size()) > 0;
+    }
+
+    /** Whether all that is more can be what the baseline's version did not see. */
+    private boolean wasUnseen(Use before, Use now) {
+        return baseline.ofVersion1 && now.count() - now.onOtherThreads() <= before.count();
     }
 
     private Difference ofCount(Use before, Use now, String text) {
         String counts = counts(before, now);
         if (now.count() < before.count()) {
             return new Difference(false, (now.count() == 0 ? "gone" : "fewer") + counts, text, null);
+        }
+        if (wasUnseen(before, now)) {
+            return new Difference(false, "more, on other threads" + NOW_SEEN + counts, text, now.callSite());
         }
         if (tolerance.allows(before.count(), now.count())) {
             return new Difference(false, "more, within the tolerance" + counts, text, now.callSite());

@@ -1,5 +1,6 @@
 package io.jdbcstat.cli.gate;
 
+import java.util.function.ToLongFunction;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.display.ShortSql;
 import java.util.Collection;
@@ -22,7 +23,23 @@ public final class Counts {
     private final SortedMap<Scope, Map<Statement.Key, Use>> scopes = new TreeMap<>();
     private final Map<Statement.Key, Statement> statements = new HashMap<>();
 
+    /** Version 1 counted fixtures. It saw no other thread, fewer engines of tests, and fewer loops. */
+    boolean ofVersion1;
+
     Counts() {}
+
+    Counts withoutFixtures() {
+        Counts left = new Counts();
+        scopes.forEach((scope, uses) -> {
+            left.add(scope);
+            uses.forEach((key, use) -> {
+                if (use.count() > use.inFixtures()) {
+                    left.add(scope, Objects.requireNonNull(statements.get(key)), use.withoutFixtures(), Use::plus);
+                }
+            });
+        });
+        return left;
+    }
 
     /** A scope without SQL is known too, so that its first statement fails. */
     void add(Scope scope) {
@@ -51,8 +68,12 @@ public final class Counts {
     }
 
     long total(Scope scope) {
+        return total(scope, Use::count);
+    }
+
+    long total(Scope scope, ToLongFunction<Use> figure) {
         return scopes.getOrDefault(scope, Map.of()).values().stream()
-                .mapToLong(Use::count)
+                .mapToLong(figure)
                 .sum();
     }
 

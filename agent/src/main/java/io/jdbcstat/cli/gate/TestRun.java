@@ -1,5 +1,6 @@
 package io.jdbcstat.cli.gate;
 
+import java.util.function.ToLongFunction;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.Normaliser;
 import io.jdbcstat.stats.EndpointStatement;
@@ -110,12 +111,11 @@ public final class TestRun {
         byScope.add(scope);
         Map<Sent, Use> uses = new HashMap<>();
         for (EndpointStatement part : endpoint.byStatement()) {
-            long count = test ? Math.round(part.calls()) : part.maxCalls();
+            Use use = Use.of(part, test);
             executions.merge(scope, Math.round(part.calls()), Long::sum);
-            if (count > 0) {
+            if (use.count() > 0) {
                 StatementKey key = part.key();
                 Statement statement = Objects.requireNonNull(statements.get(key));
-                Use use = Use.of(count, part.callSite());
                 Use inDatabase =
                         uses.merge(new Sent(statement.key(), key.db(), key.user(), key.toplevel()), use, Use::plus);
                 byScope.add(scope, statement, test ? use : inDatabase, test ? Use::plus : Use::orMore);
@@ -130,6 +130,10 @@ public final class TestRun {
      * @throws GateException if the snapshots do not make one run with SQL in it
      */
     public Counts counts() {
+        return countsWithFixtures().withoutFixtures();
+    }
+
+    Counts countsWithFixtures() {
         Counts all = wholeCounts();
         return byScope.isEmpty() ? all : byScope;
     }
@@ -156,10 +160,14 @@ public final class TestRun {
         List<Scope> tests = byScope.scopes().stream()
                 .filter(scope -> scope.kind() == Scope.Kind.TEST)
                 .toList();
-        long withSql = tests.stream().filter(test -> byScope.total(test) > 0).count();
+        ToLongFunction<Scope> inFixtures = scope -> baseline.ofVersion1 ? 0 : byScope.total(scope, Use::inFixtures);
+        long withSql = tests.stream()
+                .filter(test -> byScope.total(test) > inFixtures.applyAsLong(test))
+                .count();
         Map<String, Long> left = new LinkedHashMap<>();
         if (!baseline.has(Scope.RUN)) {
             left.put("outside tests and requests", whole.total(Scope.RUN) - executionsIn(scope -> true));
+            left.put("in fixtures", tests.stream().filter(baseline::has).mapToLong(inFixtures).sum());
             left.put("in new tests and endpoints", executionsIn(scope -> !baseline.has(scope)));
             left.values().removeIf(count -> count <= 0);
         }

@@ -29,7 +29,7 @@ public final class Verdict {
      * @throws GateException if the two cannot be compared
      */
     public static Verdict of(Counts baseline, TestRun run, Tolerance tolerance, String acceptCommand) {
-        Counts counts = run.counts();
+        Counts counts = baseline.ofVersion1 ? run.countsWithFixtures() : run.counts();
         List<String> remarks = new ArrayList<>(run.remarks());
         if (baseline.has(Scope.RUN) && !counts.has(Scope.RUN)) {
             counts = run.wholeCounts();
@@ -38,8 +38,14 @@ public final class Verdict {
             throw new GateException("the baseline has tests or endpoints, but the run has none;"
                     + " see that the tests ran, with this version of the agent");
         }
-        Verdict verdict = new Verdict(
-                new Comparison(baseline, counts, tolerance).outcomes(), run.coverage(baseline), remarks, acceptCommand);
+        List<Outcome> outcomes = new Comparison(baseline, counts, tolerance).outcomes();
+        if (baseline.ofVersion1
+                && !baseline.has(Scope.RUN)
+                && outcomes.stream().anyMatch(one -> one.status() != Status.SAME && one.status() != Status.NOT_RUN)) {
+            remarks.add("The baseline is of version 1, and jdbcstat now sees more: SQL on other threads, more loops, and"
+                    + " the tests of Spock, Cucumber, jqwik, Kotest and JUnit 3. Write it again from unchanged code.");
+        }
+        Verdict verdict = new Verdict(outcomes, run.coverage(baseline), remarks, acceptCommand);
         List<Scope> missing = verdict.scopes(Status.NOT_RUN);
         if (run.lostJvms() > 0 && !missing.isEmpty()) {
             throw new GateException("a JVM wrote no snapshot, and no other has " + Counts.describe(missing)

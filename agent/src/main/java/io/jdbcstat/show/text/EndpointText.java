@@ -1,5 +1,6 @@
 package io.jdbcstat.show.text;
 
+import java.util.ArrayList;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -134,13 +135,17 @@ public final class EndpointText {
                     + (ofPeriod
                             ? ""
                             : ", since " + Phrases.moment(row.endpoint().statsSince())));
-            table.lines(parts, page.width(), part -> List.of(origin(part))).forEach(page::say);
+            table.lines(parts, page.width(), this::origins).forEach(page::say);
         }
     }
 
-    private String origin(EndpointStatement part) {
+    private List<String> origins(EndpointStatement part) {
         String id = StatementTable.UNDER + part.key().hexId() + (part.thread() == null ? "" : "  on " + part.thread());
-        return part.callSite() == null ? id : FrameText.line(id + "  at ", part.callSite(), page.width());
+        List<String> lines = new ArrayList<>();
+        for (String site : part.callSites()) {
+            lines.add(FrameText.line((lines.isEmpty() ? id : " ".repeat(id.length())) + "  at ", site, page.width()));
+        }
+        return lines.isEmpty() ? List.of(id) : lines;
     }
 
     /** An example says when it ran, and is the only way to see the order of statements, so any period shows it. */

@@ -1,5 +1,6 @@
 package io.jdbcstat.stats.format;
 
+import java.util.stream.Stream;
 import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.stats.Activity;
@@ -151,8 +152,10 @@ final class SnapshotRecords {
                 part.count("max_calls"),
                 part.estimate("rows"),
                 part.number("total_exec_time"),
-                part.optionalText("call_site"),
-                part.optionalText("thread"));
+                EndpointStatement.sites(Stream.concat(Stream.ofNullable(part.optionalText("call_site")), part.texts("other_call_sites").stream())),
+part.optionalText("thread"),
+part.number("fixture_calls"),
+part.number("other_thread_calls"));
     }
 
     private RequestExample requestExample(JsonObject example) throws BadSnapshotException {

@@ -128,6 +128,11 @@ final class SnapshotWriter {
         out.columns(Columns.ENDPOINT_STATEMENT, part);
         fraction("calls", part.calls());
         fraction("rows", part.rows());
+        if (part.callSites().size() > 1) {
+            out.values("other_call_sites", part.callSites().subList(1, part.callSites().size()));
+        }
+        unlessZero("fixture_calls", part.fixtureCalls());
+        unlessZero("other_thread_calls", part.otherThreadCalls());
     }
 
     private void requestExample(RequestExample example) throws IOException {

@@ -167,14 +167,7 @@ public final class Migration {
     }
 
     private EndpointStatement share(EndpointStatement old) {
-        return new EndpointStatement(
-                ids.key(old.key()),
-                old.calls(),
-                old.maxCalls(),
-                old.rows(),
-                old.totalExecTime(),
-                old.callSite(),
-                old.thread());
+        return old.as(ids.key(old.key()), old.callSites());
     }
 
     private RequestExample example(RequestExample old) {

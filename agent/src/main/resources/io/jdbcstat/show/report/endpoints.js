@@ -116,7 +116,8 @@ function sentColumns(endpointOf, allTime) {
 }
 
 function sentTable(endpoint) {
-  const cell = (sent) => [statementLink(sent), el("div.tags", frame(sent.call_site), sent.thread && badge("thread " + sent.thread), keyBadges(sent))];
+  const sites = (sent) => [sent.call_site, ...(sent.other_call_sites ?? [])].map((site) => frame(site));
+  const cell = (sent) => [statementLink(sent), el("div.tags", ...sites(sent), sent.thread && badge("thread " + sent.thread), keyBadges(sent))];
   return table({
     label: "Statements of the endpoint",
     rows: endpoint.by_statement,

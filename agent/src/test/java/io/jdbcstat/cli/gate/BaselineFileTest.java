@@ -46,7 +46,7 @@ class BaselineFileTest {
     @Test
     void writesTheDocumentedFormat() {
         assertThat(baseline(SHELF).replaceAll("(?m)^#.*\n", ""))
-                .isEqualTo(STORED.replace("normaliser 2", "normaliser " + Normaliser.VERSION));
+                .isEqualTo(STORED.replace("baseline 1", "baseline 2").replace("normaliser 2", "normaliser " + Normaliser.VERSION));
     }
 
     @Test
@@ -75,7 +75,7 @@ class BaselineFileTest {
                 "test T#lists; ||||||| base; line 6: a merge conflict",
                 "jdbcstat-baseline 1; >>>>>>> main; line 1: a merge conflict",
                 "jdbcstat-baseline 1; {\"format\":1}; line 1: a baseline has",
-                "baseline 1; baseline 2; line 1: a newer jdbcstat",
+                "baseline 1; baseline 3; line 1: a newer jdbcstat",
                 "normaliser 2; normaliser 99; line 2: a newer jdbcstat",
                 "T#idles; T#lists; line 6: test T#lists stands twice",
                 "test T#idles; run; line 6: a baseline counts either",

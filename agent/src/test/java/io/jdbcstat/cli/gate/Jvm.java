@@ -67,6 +67,13 @@ public final class Jvm {
         return this;
     }
 
+    /** So many of the last statement's calls. */
+    Jvm including(double inFixtures, double onOtherThreads) {
+        EndpointStatement some = new EndpointStatement(last, 0, 0, 0, 0, List.of(), null, inFixtures, onOtherThreads);
+        parts.get(endpoint).merge(last, some, EndpointStatement::plus);
+        return this;
+    }
+
     /** On the last statement. */
     public Jvm finding(String kind) {
         String name = endpoint.equals(EndpointStats.NONE) ? null : endpoint;

@@ -160,6 +160,39 @@ class VerdictTest {
     }
 
     @Test
+    void fixturesAreNotCompared() {
+        Jvm run = jvm().test("T#lists").sends(33, BOOK).including(25, 0);
+        run.test("T#idles").sends(5, AUTHOR).including(5, 0);
+
+        assertThat(text(check(BASELINE, "0", run)))
+                .contains("Passed", "1 of 2 tests sent SQL; 30 executions were not compared: 30 in fixtures.")
+                .doesNotContain("Changed");
+    }
+
+    @Test
+    void againstVersion1WhatIsOnlyNowSeenIsToldAndPasses() {
+        String old = BASELINE.replace("baseline 2", "baseline 1");
+        Jvm run = jvm().test("T#lists").sends(58, BOOK).including(3, 50).finding("n_plus_one");
+
+        assertThat(text(check(old, "0", run)))
+                .contains("more, on other threads, which version 1 did not see, from 8 to 58")
+                .contains("n_plus_one, which version 1 did not see", "Passed", "now sees more");
+        assertThat(passes(run)).isFalse();
+        assertThat(check(old, "0", jvm().test("T#lists").sends(59, BOOK).including(0, 50))
+                        .passed())
+                .isFalse();
+    }
+
+    @Test
+    void aLoopThatIsReportedUnderAnotherOfItsStatementsIsNotNew() {
+        String baseline = baseline(jvm().test("T#a").sends(12, BOOK).finding("n_plus_one").sends(12, AUTHOR));
+
+        assertThat(check(baseline, "0", jvm().test("T#a").sends(12, AUTHOR).finding("n_plus_one"))
+                        .passed())
+                .isTrue();
+    }
+
+    @Test
     void aChangedTextIsToldOnceAndIsNotMoreSql() {
         Jvm before = jvm();
         Jvm now = jvm();

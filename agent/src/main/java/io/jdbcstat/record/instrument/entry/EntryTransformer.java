@@ -52,17 +52,19 @@ final class EntryTransformer implements ClassFileTransformer {
             Map<String, EntryPoint> inTable = finder.findInTable(className, outline);
             Map<String, EntryPoint> listed = finder.findListed(loader, className, outline, inTable);
             warnOfMissingMethods(className, listed);
-            if (inTable.isEmpty() && listed.isEmpty()) {
+            boolean isTest = TestCalls.isTestClass(className, outline, domain) && !outline.mentions(HOOKS);
+            if (inTable.isEmpty() && listed.isEmpty() && !isTest) {
                 return null;
             }
             // A class that has advice may still lack that of a method listed since. Having it twice does no harm.
             rows = new HashMap<>(outline.mentions(HOOKS) ? Map.of() : inTable);
             rows.putAll(listed);
-            if (rows.isEmpty() || outline.superName().equals("java/lang/reflect/Proxy") || !Loaders.seesHooks(loader)) {
+            if ((rows.isEmpty() && !isTest) || outline.superName().equals("java/lang/reflect/Proxy") || !Loaders.seesHooks(loader)) {
                 return null;
             }
             letRead(module, EntryHooks.class.getModule());
-            return weaver().weave(bytes, rows);
+            byte[] woven = rows.isEmpty() ? bytes : weaver().weave(bytes, rows);
+            return isTest ? TestCalls.Weaver.announced(woven) : woven;
         } catch (Throwable failure) {
             // Bytes that are no class file are the JVM's to refuse.
             if (!rows.isEmpty()) {

@@ -1,5 +1,9 @@
 package io.jdbcstat.record.instrument.entry;
 
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_FIXTURE;
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_KOTEST_CASE;
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.REPORT_TEST;
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.NEXT_TURN;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_DYNAMIC_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.SUSPEND_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.ANNOTATED;
@@ -28,6 +32,8 @@ final class TestEntryPoints {
         TestEntryPoints table = new TestEntryPoints(rows);
         table.jupiter();
         table.junit4AndTestNg();
+        table.otherEngines();
+        table.fixtures();
         table.sharedSetUp();
     }
 
@@ -51,9 +57,8 @@ final class TestEntryPoints {
                 "AfterTestExecutionCallbacks",
                 "AfterEachMethods",
                 "AfterEachCallbacks")) {
-            rows.add(begin("test", DECLARED, test.type(), "invoke" + part + context)
-                    .named(type, method)
-                    .continued());
+            rows.add(EntryPoint.of(BEGIN_FIXTURE, DECLARED, test.type(), "invoke" + part + context)
+                    .named(type, method));
         }
         rows.add(begin("test", ANNOTATED, "org/junit/jupiter/api/TestFactory", "")
                 .continued());
@@ -78,6 +83,57 @@ final class TestEntryPoints {
                         arguments
                                 .getInterface("getTestMethod", "org/testng/ITestNGMethod")
                                 .get("getMethodName", STRING)));
+    }
+
+    private void otherEngines() {
+        String testCase = "junit/framework/TestCase";
+        rows.add(begin("test", DECLARED, "junit/framework/TestResult", "run(L" + testCase + ";)")
+                .named(argument(0).get("getClass", CLASS), argument(0).as(testCase).get("getName", STRING)));
+
+        String listener = "org/junit/platform/launcher/core/ExecutionListenerAdapter";
+        rows.add(EntryPoint.of(REPORT_TEST, DECLARED, listener, "executionStarted"));
+        rows.add(EntryPoint.of(REPORT_TEST, DECLARED, listener, "executionFinished").continued());
+
+        // A nested test's hooks run inside its container, and are no work of that.
+        String kotest = "io/kotest/engine/test/";
+        suspend(kotest + "TestCaseExecutor", "execute");
+        rows.add(EntryPoint.of(BEGIN_KOTEST_CASE, DECLARED, kotest + "TestInvocationInterceptor", "intercept"));
+
+        // For callers that are not known to be a test's classes.
+        rows.add(EntryPoint.of(NEXT_TURN, DECLARED, "org/springframework/test/web/servlet/MockMvc", "perform"));
+    }
+
+    /** Jupiter's are among its own rows. */
+    private void fixtures() {
+        annotatedFixtures("org/junit/", "Before", "After");
+        annotatedFixtures("org/testng/annotations/", "BeforeMethod", "AfterMethod");
+        annotatedFixtures("io/cucumber/java/", "Before", "After", "BeforeStep", "AfterStep");
+        for (String part : List.of("Try", "Property", "Example")) {
+            annotatedFixtures("net/jqwik/api/lifecycle/", "Before" + part, "After" + part);
+        }
+        String testCase = "junit/framework/TestCase";
+        for (String method : List.of("setUp()V", "tearDown()V")) {
+            rows.add(EntryPoint.of(BEGIN_FIXTURE, IMPLEMENTED, testCase, method)
+                    .with(Fact.SKIP, self().is(testCase).not()));
+        }
+        declaredFixtures("org/spockframework/runtime/PlatformSpecRunner", "runSetup", "runCleanup");
+        declaredFixtures(
+                "org/springframework/test/context/TestContextManager",
+                "prepareTestInstance",
+                "beforeTestMethod",
+                "afterTestMethod");
+    }
+
+    private void annotatedFixtures(String folder, String... annotations) {
+        for (String annotation : annotations) {
+            rows.add(EntryPoint.of(BEGIN_FIXTURE, ANNOTATED, folder + annotation, ""));
+        }
+    }
+
+    private void declaredFixtures(String type, String... methods) {
+        for (String method : methods) {
+            rows.add(EntryPoint.of(BEGIN_FIXTURE, DECLARED, type, method));
+        }
     }
 
     /** What would otherwise count against whichever test runs first, or last. */

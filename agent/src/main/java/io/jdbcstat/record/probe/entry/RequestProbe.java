@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Names requests for the advice. Of two names of one rank the first stays, so a forward renames nothing. */
 public final class RequestProbe implements EntryProbe {
-    private static final String TEST = "test";
-
     private static final int SERVLET_RANK = 1;
     private static final int ROUTE_RANK = Request.ROUTE_RANK;
 
@@ -29,6 +27,7 @@ public final class RequestProbe implements EntryProbe {
     private final RequestRecorder requests;
     private final Log log;
     private final EndpointNames names;
+    private final Tests tests;
     private final PausedRequests paused = new PausedRequests();
     private final SpringMappings mappings = new SpringMappings();
 
@@ -47,6 +46,7 @@ public final class RequestProbe implements EntryProbe {
                 return requests.endpoint(kind, name);
             }
         });
+        this.tests = new Tests(requests, names);
     }
 
     public void relist(ListedMethods methods) {
@@ -90,12 +90,55 @@ public final class RequestProbe implements EntryProbe {
     @Override
     public @Nullable Call beginDynamicTest(Object descriptor) {
         try {
-            TestFactories.Factory factory = TestFactories.of(descriptor);
-            return factory == null ? null : beginMethod(TEST, factory.className(), factory.methodName(), false);
+            TestNames.Name name = TestNames.ofDescriptor(descriptor);
+            return beginMethod(Tests.KIND, name.owner(), name.member(), false);
         } catch (ReflectiveOperationException unknownJUnit) {
             log.error("entry point", unknownJUnit);
             return null;
         }
+    }
+
+    @Override
+    public @Nullable Call beginKotestCase(Object testCase) {
+        try {
+            return tests.begin(TestNames.ofKotestCase(testCase));
+        } catch (ReflectiveOperationException unknownKotest) {
+            log.error("entry point", unknownKotest);
+            return null;
+        }
+    }
+
+    @Override
+    public void testReported(Object descriptor, boolean finished) {
+        try {
+            if (finished) {
+                tests.finished(descriptor);
+            } else {
+                tests.started(descriptor);
+            }
+        } catch (ReflectiveOperationException unknownJUnit) {
+            log.error("entry point", unknownJUnit);
+        }
+    }
+
+    @Override
+    public boolean inTest() {
+        return tests.visit() != null;
+    }
+
+    @Override
+    public @Nullable Call beginFixture() {
+        return tests.beginFixture();
+    }
+
+    @Override
+    public @Nullable Call beginFixtureOf(Object type, Object method) {
+        return Tests.asFixture(beginMethod(Tests.KIND, type, method, true));
+    }
+
+    @Override
+    public void nextTurn() {
+        tests.nextTurn();
     }
 
     @Override
@@ -247,7 +290,7 @@ public final class RequestProbe implements EntryProbe {
 
     @Override
     public @Nullable Call suspendTest() {
-        return inRequestOf(TEST) ? requests.suspend() : null;
+        return inRequestOf(Tests.KIND) ? requests.suspend() : null;
     }
 
     private boolean inRequestOf(String kind) {

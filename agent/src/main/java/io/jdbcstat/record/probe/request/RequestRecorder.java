@@ -166,7 +166,12 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         outbox.countSkipped(thread);
         if (visit.endsRequest) {
             request.nanos = clock.nanoTime() - request.startNanos;
-            recordEnd(thread, request, visit.executions);
+            if (request.fixture && visit.outer.request != null) {
+                // The test around it has its time already.
+                visit.outer.executions += visit.executions;
+            } else {
+                recordEnd(thread, request, visit.executions);
+            }
         }
         request.release(visit.events);
         visit.open = false;

@@ -78,7 +78,7 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             VarHandle.releaseFence();
             thread.parcel = parcel;
         }
-        parcel.add(header, topic, start, nanos, amount);
+        parcel.add(header | visit.marks, topic, start, nanos, amount);
         if (request != null) {
             visit.events++;
         }

@@ -1,5 +1,6 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Request;
 import io.jdbcstat.hook.Call;
 import java.util.Objects;
@@ -32,6 +33,9 @@ public class Visit extends Call {
 
     /** A pool's own queries, such as for validation, come when the pool pleases, and belong to no request. */
     public boolean insidePool;
+
+    /** The bits that each of its events has in its header. */
+    public long marks;
 
     public long events;
 
@@ -74,6 +78,7 @@ public class Visit extends Call {
 
     public final void noteName() {
         endpointHash = request == null ? 0 : (int) request.endpoint.key | 1;
+        marks = request == null ? 0 : Event.inTurn(request.turn) | (joined && !endsRequest ? Event.HANDED_OVER : 0);
     }
 
     /** This one, or else the nearest around it that is still open. */
