@@ -113,17 +113,16 @@ class LoopsTest {
     }
 
     @Test
-    void noTestAndNoLoopOfATestGivesWay() {
-        for (int test = 0; test < 6000; test++) {
+    void noTestAndNoLoopOfATestGivesWayEvenWhileTheAggregatorIsStalled() {
+        pipeline.stalled = true;
+        for (int test = 0; test < 9000; test++) {
             var call = pipeline.requests.begin(pipeline.requests.endpoint("test", "T#t" + test), false);
             repeat(10, () -> pipeline.query(pets, MICROS, 1));
             pipeline.requests.end(call);
-            if (test % 100 == 0) {
-                pipeline.pass(100 * TestPipeline.MILLIS);
-            }
         }
+        pipeline.stalled = false;
 
-        assertThat(pipeline.snapshot().findings()).hasSize(6000);
-        assertThat(pipeline.snapshot().endpoints()).hasSize(6000);
+        assertThat(pipeline.snapshot().findings()).hasSize(9000);
+        assertThat(pipeline.snapshot().endpoints()).hasSize(9000);
     }
 }

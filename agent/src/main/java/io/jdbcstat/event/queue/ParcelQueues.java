@@ -1,5 +1,6 @@
 package io.jdbcstat.event.queue;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.jdbcstat.event.Parcel;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
@@ -22,6 +23,7 @@ public final class ParcelQueues {
 
     private static final int CAPACITY = 1 << 13;
     private static final int MIN_CAPACITY_EACH = 1 << 7;
+    private static final long MAX_BYTES_FOR_TESTS = 256L << 20;
 
     /** Dropped weights are summed in fixed point. */
     private static final double DROPPED_SCALE = 1024;
@@ -33,8 +35,10 @@ public final class ParcelQueues {
     ParcelQueues(int cores) {
         int count = Math.min(CAPACITY / MIN_CAPACITY_EACH, Integer.highestOneBit(Math.max(1, 2 * cores - 1)));
         stripes = new Stripe[count];
+        long forTests = Math.min(MAX_BYTES_FOR_TESTS, Runtime.getRuntime().maxMemory() / 8) / Parcel.BYTES;
+        AtomicInteger roomForTests = new AtomicInteger((int) forTests);
         for (int i = 0; i < count; i++) {
-            stripes[i] = new Stripe(CAPACITY / count);
+            stripes[i] = new Stripe(CAPACITY / count, roomForTests);
         }
     }
 

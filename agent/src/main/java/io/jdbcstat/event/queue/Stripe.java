@@ -1,5 +1,9 @@
 package io.jdbcstat.event.queue;
 
+import io.jdbcstat.event.Request;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import io.jdbcstat.event.Parcel;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,16 +22,41 @@ public final class Stripe {
 
     private volatile MpscAtomicArrayQueue<Parcel> queue;
 
+    /** A test's parcels wait here while the queue is full, since the gate must not depend on the aggregator's pace. */
+    private final Queue<Parcel> ofTests = new ConcurrentLinkedQueue<>();
+
+    private final AtomicInteger waitingOfTests = new AtomicInteger();
+
+    /** How many more may wait so, in all stripes. */
+    private final AtomicInteger roomForTests;
+
     // Aggregator only.
     private long stuckAtIndex = -1;
     private long stuckSince;
 
-    Stripe(int capacity) {
+    Stripe(int capacity, AtomicInteger roomForTests) {
+        this.roomForTests = roomForTests;
         this.capacity = capacity;
         this.queue = new MpscAtomicArrayQueue<>(capacity);
     }
 
     ParcelQueues.Offer offer(Parcel parcel) {
+        Request request = parcel.request;
+        if (request == null || !request.endpoint.isTest) {
+            return enqueue(parcel);
+        }
+        // While any wait, later ones go behind them.
+        ParcelQueues.Offer offer = waitingOfTests.get() == 0 ? enqueue(parcel) : ParcelQueues.Offer.REFUSED;
+        if (offer != ParcelQueues.Offer.REFUSED || roomForTests.get() <= 0) {
+            return offer;
+        }
+        roomForTests.decrementAndGet();
+        ofTests.add(parcel);
+        waitingOfTests.incrementAndGet();
+        return ParcelQueues.Offer.TAKEN;
+    }
+
+    private ParcelQueues.Offer enqueue(Parcel parcel) {
         int result = queue.failFastOffer(parcel);
         if (result == OFFERED) {
             return ParcelQueues.Offer.TAKEN;
@@ -39,12 +68,18 @@ public final class Stripe {
 
     /** The next parcel, or null; never waits for a producer. Aggregator only. */
     public @Nullable Parcel poll() {
-        return queue.relaxedPoll();
+        Parcel next = queue.relaxedPoll();
+        if (next == null && waitingOfTests.get() > 0) {
+            next = ofTests.poll();
+            waitingOfTests.decrementAndGet();
+            roomForTests.incrementAndGet();
+        }
+        return next;
     }
 
     /** The parcels whose slots are claimed, whether or not they are written yet. */
     public int size() {
-        return queue.size();
+        return queue.size() + waitingOfTests.get();
     }
 
     /** The parcels that are written, also behind a slot that a descheduled producer has only claimed. They stay. */
