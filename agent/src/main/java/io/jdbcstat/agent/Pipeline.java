@@ -53,7 +53,11 @@ final class Pipeline {
             Runtime.getRuntime().addShutdownHook(Threads.daemon("jdbcstat-exit", new Runnable() {
                 @Override
                 public void run() {
-                    exporters.stop();
+                    if (channel.queues().haveCarriedTests()) {
+                        exporters.stopAfterTests();
+                    } else {
+                        exporters.stop();
+                    }
                 }
             }));
         }

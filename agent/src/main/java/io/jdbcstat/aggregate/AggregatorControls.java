@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends readers' commands to the aggregator, and waits a limited time for each. */
 public final class AggregatorControls implements Controls {
     private static final int TIMEOUT_SECONDS = 10;
+    private static final int TIMEOUT_SECONDS_AFTER_TESTS = 100;
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Aggregator aggregator;
@@ -162,7 +163,8 @@ public final class AggregatorControls implements Controls {
         if (!aggregator.submit(command)) {
             throw notAnswering("has too many requests waiting");
         }
-        return resultOf(command, TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS));
+        boolean afterTests = aggregator.channel.queues().haveCarriedTests();
+        return resultOf(command, TimeUnit.SECONDS.toNanos(afterTests ? TIMEOUT_SECONDS_AFTER_TESTS : TIMEOUT_SECONDS));
     }
 
     /** An interrupt neither ends the wait nor is lost: other readers may be waiting for the same result. */
@@ -179,7 +181,7 @@ public final class AggregatorControls implements Controls {
             }
         } catch (TimeoutException e) {
             command.cancel(false);
-            throw notAnswering("did not answer within " + TIMEOUT_SECONDS + " s");
+            throw notAnswering("did not answer within " + TimeUnit.NANOSECONDS.toSeconds(limitNanos) + " s");
         } catch (ExecutionException e) {
             Throwable cause = e.getCause() != null ? e.getCause() : e;
             log.error("command", cause);

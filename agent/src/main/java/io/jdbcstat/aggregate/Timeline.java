@@ -74,14 +74,15 @@ abstract class Timeline implements Consumer<Loop> {
     }
 
     /**
-     * A test that fills tables through a library. Selects are not excused so: the application's mappings cause an N+1
-     * with no line of the application on the stack.
+     * A test that fills or empties tables through a library. Selects and updates are not excused so: an ORM sends them
+     * for the application's mappings and changes, with no line of the application on the stack.
      */
     private boolean isWrittenByTest(Loop loop) {
         Endpoint endpoint = endpoint();
         return endpoint != null
                 && endpoint.isTest
                 && loop.statement().kind == StatementKind.WRITE
+                && !loop.statement().text.startsWith("update")
                 && !loop.path().isEmpty()
                 && TestCode.isFrameOf(loop.path().get(0), endpoint.name);
     }

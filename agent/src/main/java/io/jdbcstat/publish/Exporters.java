@@ -23,6 +23,8 @@ public final class Exporters {
     /** A stuck disk may delay the application's exit by this much. */
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
 
+    private static final Duration EXIT_PATIENCE_AFTER_TESTS = Duration.ofSeconds(100);
+
     private static final Duration STDERR_PATIENCE = Duration.ofSeconds(1);
 
     private final List<Exporter> running = new ArrayList<>();
@@ -80,6 +82,11 @@ public final class Exporters {
     /** Writes what is due at exit, and waits for that. The pipeline must still be running. */
     public void stop() {
         stop(EXIT_PATIENCE);
+    }
+
+    /** The same where tests have run: the gate needs their snapshot, however large it is or busy the machine. */
+    public void stopAfterTests() {
+        stop(EXIT_PATIENCE_AFTER_TESTS);
     }
 
     void stop(Duration patience) {

@@ -78,6 +78,16 @@ public final class ParcelQueues {
         return Math.round(dropped.sum() / DROPPED_SCALE);
     }
 
+    /** Whether tests have run in this JVM. A large suite's snapshot is then worth a longer wait. */
+    public boolean haveCarriedTests() {
+        for (Stripe stripe : stripes) {
+            if (stripe.hasCarriedTests) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A power of two. */
     public int stripeCount() {
         return stripes.length;

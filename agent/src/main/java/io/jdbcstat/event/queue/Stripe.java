@@ -30,6 +30,8 @@ public final class Stripe {
     /** How many more may wait so, in all stripes. */
     private final AtomicInteger roomForTests;
 
+    volatile boolean hasCarriedTests;
+
     // Aggregator only.
     private long stuckAtIndex = -1;
     private long stuckSince;
@@ -45,6 +47,7 @@ public final class Stripe {
         if (request == null || !request.endpoint.isTest) {
             return enqueue(parcel);
         }
+        hasCarriedTests = true;
         // While any wait, later ones go behind them.
         ParcelQueues.Offer offer = waitingOfTests.get() == 0 ? enqueue(parcel) : ParcelQueues.Offer.REFUSED;
         if (offer != ParcelQueues.Offer.REFUSED || roomForTests.get() <= 0) {

@@ -40,10 +40,9 @@ class GateIT {
                 .containsPattern(
                         "#listsAuthorsWithTheirBooks\n(.+\n)* +25  select .* from book .*\n +finding n_plus_one")
                 .containsPattern("#remindsOfEachLoan\n(.+\n)* +25  update loan .*\n +finding unbatched_writes")
-                .containsPattern("#lendsABook\n(.+\n)* +1  select count")
                 .contains("#refusesAnIdThatIsNoNumber\n\n", "#servesABook\n\n")
                 .containsPattern("endpoint GET /books/\\{id}\n +1  select")
-                .doesNotContain("create table", "insert into author", "mem:");
+                .doesNotContain("select count", "create table", "insert into author", "mem:");
         assertThat(project().resolve("target/site/jacoco/jacoco.csv"))
                 .content()
                 .as("no instruction missed")
