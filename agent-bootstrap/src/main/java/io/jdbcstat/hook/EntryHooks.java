@@ -1,7 +1,7 @@
 package io.jdbcstat.hook;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What the advice at entry points calls. The fields are final so that the JIT compiler inlines the probes. */
 public final class EntryHooks {

@@ -1,6 +1,5 @@
 package io.jdbcstat.aggregate;
 
-import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Loop;
 import io.jdbcstat.aggregate.findings.Place;
@@ -14,6 +13,7 @@ import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Request;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
@@ -274,7 +274,8 @@ final class RequestTimeline extends Timeline implements Request.Link {
         for (int i = 0; i < sums.size(); i++) {
             Sum sum = sums.get(i);
             if (sum.newCalls + sum.newRows > 0) {
-                EndpointRow.Part part = row.addStatement(sum.key, sum.statement, sum.newCalls, sum.newRows, sum.newNanos);
+                EndpointRow.Part part =
+                        row.addStatement(sum.key, sum.statement, sum.newCalls, sum.newRows, sum.newNanos);
                 part.noteRequest(sum.calls, sum.path);
                 part.noteCalls(isFixture() ? sum.newCalls : 0, sum.newOnOtherThreads);
                 if (sum.earlierPaths != null) {

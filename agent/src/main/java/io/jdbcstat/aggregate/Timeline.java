@@ -1,7 +1,5 @@
 package io.jdbcstat.aggregate;
 
-import io.jdbcstat.sql.StatementKind;
-import io.jdbcstat.stack.TestCode;
 import io.jdbcstat.aggregate.findings.Findings;
 import io.jdbcstat.aggregate.findings.Loop;
 import io.jdbcstat.aggregate.findings.LoopDetector;
@@ -14,6 +12,8 @@ import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.sql.StatementKind;
+import io.jdbcstat.stack.TestCode;
 import io.jdbcstat.stats.Figure;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -64,7 +64,8 @@ public final class Frames {
                     && !(i > 0 && passesRequestOn(frame, stack[i - 1]))) {
                 if (kept.isEmpty()) {
                     entered = Math.max(0, i - 1);
-                    StackTraceElement proxied = TestCode.isNamedLikeOne(frame.getClassName()) ? proxied(stack, i) : null;
+                    StackTraceElement proxied =
+                            TestCode.isNamedLikeOne(frame.getClassName()) ? proxied(stack, i) : null;
                     if (proxied != null) {
                         kept.add(proxied);
                         hash = proxied.hashCode();

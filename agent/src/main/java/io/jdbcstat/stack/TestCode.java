@@ -30,7 +30,7 @@ public final class TestCode {
         return false;
     }
 
-    /** @param test the name of the test that the frame ran in */
+    /** Whether a frame is of the class of the test with this name, or of one that is named like a test's. */
     public static boolean isFrameOf(String frame, String test) {
         int arguments = frame.indexOf('(');
         String className = frame.substring(0, Math.max(0, frame.lastIndexOf('.', arguments)));

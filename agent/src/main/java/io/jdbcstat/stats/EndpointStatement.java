@@ -80,6 +80,15 @@ public record EndpointStatement(
     }
 
     public EndpointStatement asOther() {
-        return new EndpointStatement(StatementKey.OTHER, calls, maxCalls, rows, totalExecTime, List.of(), null, fixtureCalls, otherThreadCalls);
+        return new EndpointStatement(
+                StatementKey.OTHER,
+                calls,
+                maxCalls,
+                rows,
+                totalExecTime,
+                List.of(),
+                null,
+                fixtureCalls,
+                otherThreadCalls);
     }
 }

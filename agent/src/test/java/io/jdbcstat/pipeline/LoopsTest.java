@@ -1,12 +1,12 @@
 package io.jdbcstat.pipeline;
 
-import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.SampleSnapshots;
 import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

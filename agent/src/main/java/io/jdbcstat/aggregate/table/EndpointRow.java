@@ -1,6 +1,5 @@
 package io.jdbcstat.aggregate.table;
 
-import java.util.stream.Stream;
 import io.jdbcstat.common.text.ThreadNames;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.stack.CallSiteChooser;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -276,7 +276,9 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
                         part.rows,
                         part.execNanos / Moments.NANOS_PER_MS,
                         part.sites(siteOf),
-                        part.thread == null ? null : safeNames.computeIfAbsent(part.thread, ThreadNames::safe), part.fixtureCalls, part.otherThreadCalls))
+                        part.thread == null ? null : safeNames.computeIfAbsent(part.thread, ThreadNames::safe),
+                        part.fixtureCalls,
+                        part.otherThreadCalls))
                 .sorted(Comparator.comparingDouble(part -> -part.totalExecTime()))
                 .toList();
         EndpointStats sum = withInherited(new EndpointStats(

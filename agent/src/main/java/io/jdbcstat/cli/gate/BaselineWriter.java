@@ -27,7 +27,8 @@ public final class BaselineWriter {
     public static void write(Counts counts, Writer out) throws IOException {
         out.write(
                 "# The SQL that the tests may send. \"jdbcstat run --check\" reads this file, and \"run --baseline\" rewrites it.\n");
-        out.write("# A test's counts are of all its invocations, without its fixtures. An endpoint's are the most in one request.\n");
+        out.write(
+                "# A test's counts are of all its invocations, without its fixtures. An endpoint's are the most in one request.\n");
         out.write(FIRST_WORD + " " + VERSION + "\n" + NORMALISER + " " + Normaliser.VERSION + "\n");
         for (Scope scope : counts.scopes()) {
             out.write("\n" + (scope.kind().word() + " " + Escapes.escapeName(scope.name())).strip() + "\n");

@@ -1,6 +1,5 @@
 package io.jdbcstat.cli.gate;
 
-import java.util.function.ToLongFunction;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.display.ShortSql;
 import java.util.Collection;
@@ -13,6 +12,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -1,6 +1,5 @@
 package io.jdbcstat.cli.gate;
 
-import java.util.function.ToLongFunction;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.Normaliser;
 import io.jdbcstat.stats.EndpointStatement;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,7 +167,9 @@ public final class TestRun {
         Map<String, Long> left = new LinkedHashMap<>();
         if (!baseline.has(Scope.RUN)) {
             left.put("outside tests and requests", whole.total(Scope.RUN) - executionsIn(scope -> true));
-            left.put("in fixtures", tests.stream().filter(baseline::has).mapToLong(inFixtures).sum());
+            left.put(
+                    "in fixtures",
+                    tests.stream().filter(baseline::has).mapToLong(inFixtures).sum());
             left.put("in new tests and endpoints", executionsIn(scope -> !baseline.has(scope)));
             left.values().removeIf(count -> count <= 0);
         }

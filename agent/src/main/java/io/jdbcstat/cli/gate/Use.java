@@ -2,10 +2,10 @@ package io.jdbcstat.cli.gate;
 
 import io.jdbcstat.stats.EndpointStatement;
 import java.util.Collections;
-import java.util.function.LongBinaryOperator;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param findings their kinds
  * @param callSite for messages only. A baseline keeps none, since lines move
  */
-record Use(long count, long inFixtures, long onOtherThreads, SortedSet<String> findings, @Nullable String callSite) {
+record Use(
+        long count,
+        long inFixtures,
+        long onOtherThreads,
+        SortedSet<String> findings,
+        @Nullable String callSite) {
     /** The findings that counts alone decide. The others depend on time. */
     static final Set<String> COMPARED_FINDINGS = Set.of("n_plus_one", "unbatched_writes");
 

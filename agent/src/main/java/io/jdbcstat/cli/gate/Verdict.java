@@ -42,8 +42,9 @@ public final class Verdict {
         if (baseline.ofVersion1
                 && !baseline.has(Scope.RUN)
                 && outcomes.stream().anyMatch(one -> one.status() != Status.SAME && one.status() != Status.NOT_RUN)) {
-            remarks.add("The baseline is of version 1, and jdbcstat now sees more: SQL on other threads, more loops, and"
-                    + " the tests of Spock, Cucumber, jqwik, Kotest and JUnit 3. Write it again from unchanged code.");
+            remarks.add(
+                    "The baseline is of version 1, and jdbcstat now sees more: SQL on other threads, more loops, and"
+                            + " the tests of Spock, Cucumber, jqwik, Kotest and JUnit 3. Write it again from unchanged code.");
         }
         Verdict verdict = new Verdict(outcomes, run.coverage(baseline), remarks, acceptCommand);
         List<Scope> missing = verdict.scopes(Status.NOT_RUN);

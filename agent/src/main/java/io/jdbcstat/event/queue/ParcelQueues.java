@@ -1,7 +1,7 @@
 package io.jdbcstat.event.queue;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.jdbcstat.event.Parcel;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;

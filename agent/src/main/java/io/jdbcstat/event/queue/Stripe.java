@@ -1,12 +1,12 @@
 package io.jdbcstat.event.queue;
 
+import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Request;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import io.jdbcstat.event.Parcel;
-import java.util.ArrayList;
-import java.util.List;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.jdbcstat.show.text;
 
-import java.util.ArrayList;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -14,6 +13,7 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.jdbcstat.stats.format;
 
-import java.util.stream.Stream;
 import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.stats.Activity;
@@ -43,6 +42,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Turns the parsed objects of one snapshot into its records: the inverse of {@link SnapshotWriter}. */
 final class SnapshotRecords {
@@ -152,10 +152,11 @@ final class SnapshotRecords {
                 part.count("max_calls"),
                 part.estimate("rows"),
                 part.number("total_exec_time"),
-                EndpointStatement.sites(Stream.concat(Stream.ofNullable(part.optionalText("call_site")), part.texts("other_call_sites").stream())),
-part.optionalText("thread"),
-part.number("fixture_calls"),
-part.number("other_thread_calls"));
+                EndpointStatement.sites(Stream.concat(
+                        Stream.ofNullable(part.optionalText("call_site")), part.texts("other_call_sites").stream())),
+                part.optionalText("thread"),
+                part.number("fixture_calls"),
+                part.number("other_thread_calls"));
     }
 
     private RequestExample requestExample(JsonObject example) throws BadSnapshotException {

@@ -129,7 +129,9 @@ final class SnapshotWriter {
         fraction("calls", part.calls());
         fraction("rows", part.rows());
         if (part.callSites().size() > 1) {
-            out.values("other_call_sites", part.callSites().subList(1, part.callSites().size()));
+            out.values(
+                    "other_call_sites",
+                    part.callSites().subList(1, part.callSites().size()));
         }
         unlessZero("fixture_calls", part.fixtureCalls());
         unlessZero("other_thread_calls", part.otherThreadCalls());

@@ -46,7 +46,8 @@ class BaselineFileTest {
     @Test
     void writesTheDocumentedFormat() {
         assertThat(baseline(SHELF).replaceAll("(?m)^#.*\n", ""))
-                .isEqualTo(STORED.replace("baseline 1", "baseline 2").replace("normaliser 2", "normaliser " + Normaliser.VERSION));
+                .isEqualTo(STORED.replace("baseline 1", "baseline 2")
+                        .replace("normaliser 2", "normaliser " + Normaliser.VERSION));
     }
 
     @Test

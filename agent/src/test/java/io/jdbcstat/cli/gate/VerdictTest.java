@@ -185,7 +185,8 @@ class VerdictTest {
 
     @Test
     void aLoopThatIsReportedUnderAnotherOfItsStatementsIsNotNew() {
-        String baseline = baseline(jvm().test("T#a").sends(12, BOOK).finding("n_plus_one").sends(12, AUTHOR));
+        String baseline =
+                baseline(jvm().test("T#a").sends(12, BOOK).finding("n_plus_one").sends(12, AUTHOR));
 
         assertThat(check(baseline, "0", jvm().test("T#a").sends(12, AUTHOR).finding("n_plus_one"))
                         .passed())

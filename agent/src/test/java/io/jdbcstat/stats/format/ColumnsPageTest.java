@@ -41,7 +41,10 @@ class ColumnsPageTest {
                 arguments("Pools", Columns.POOL, List.of("borrow_sites")),
                 arguments("Borrow sites", Columns.BORROW_SITE, List.of("stacks")),
                 arguments("Endpoints", Columns.ENDPOINT, List.of("by_statement", "examples")),
-                arguments("An endpoint's statements", Columns.ENDPOINT_STATEMENT, List.of("other_call_sites", "fixture_calls", "other_thread_calls")),
+                arguments(
+                        "An endpoint's statements",
+                        Columns.ENDPOINT_STATEMENT,
+                        List.of("other_call_sites", "fixture_calls", "other_thread_calls")),
                 arguments("Example requests", Columns.REQUEST_EXAMPLE, List.of("steps")),
                 arguments("Steps", Columns.REQUEST_STEP, List.of()));
     }

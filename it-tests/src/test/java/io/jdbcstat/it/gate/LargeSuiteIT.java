@@ -53,10 +53,13 @@ public class LargeSuiteIT {
 
     @Test
     void everyTestAndEveryFindingIsInTheBaseline(@TempDir Path folder) throws IOException {
-        Path source = Files.writeString(folder.resolve("Suite.java"), SUITE.formatted(Application.class.getCanonicalName()));
+        Path source =
+                Files.writeString(folder.resolve("Suite.java"), SUITE.formatted(Application.class.getCanonicalName()));
         Fork suite = Fork.java("Suite")
                 .classPath(folder, MavenArtifacts.jar("junit:junit:4.13.2"))
-                .classPath(Project.target().resolve("test-classes"), Project.target().resolve("classes"))
+                .classPath(
+                        Project.target().resolve("test-classes"),
+                        Project.target().resolve("classes"))
                 .flags("-Xmx512m");
         String classPath = suite.command().get(suite.command().indexOf("-cp") + 1);
         assertThat(ToolProvider.getSystemJavaCompiler()

@@ -65,8 +65,8 @@ class TrustedSitesIT {
         assertThat(outcome.snapshot().findings("idle_in_transaction"))
                 .singleElement()
                 .satisfies(finding -> {
-                    assertThat(finding.text("call_site")).endsWith(outcome.printed("update"));
-                    assertThat(finding.text("message")).contains("CallsOut.remoteCall(");
+                    assertThat(finding.text("message")).contains(outcome.printed("update"));
+                    assertThat(finding.text("call_site")).contains("CallsOut.remoteCall(");
                 });
     }
 

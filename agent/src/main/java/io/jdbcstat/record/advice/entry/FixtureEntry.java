@@ -1,10 +1,10 @@
 package io.jdbcstat.record.advice.entry;
 
 import io.jdbcstat.hook.Call;
-import org.jspecify.annotations.Nullable;
-import io.jdbcstat.record.advice.entry.Read.Fact;
 import io.jdbcstat.hook.EntryHooks;
+import io.jdbcstat.record.advice.entry.Read.Fact;
 import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
 
 /** Begins a test's set-up or tear-down. Where the row names the test, that need not be running. */
 public final class FixtureEntry {

@@ -1,9 +1,9 @@
 package io.jdbcstat.record.advice.entry;
 
 import io.jdbcstat.hook.Call;
-import org.jspecify.annotations.Nullable;
 import io.jdbcstat.hook.EntryHooks;
 import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
 
 /** Begins a request for one of Kotest's tests or containers. A coroutine that resumes passes no arguments. */
 public final class KotestEntry {

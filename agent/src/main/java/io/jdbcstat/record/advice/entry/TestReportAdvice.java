@@ -1,7 +1,7 @@
 package io.jdbcstat.record.advice.entry;
 
-import io.jdbcstat.record.advice.entry.Read.Fact;
 import io.jdbcstat.hook.EntryHooks;
+import io.jdbcstat.record.advice.entry.Read.Fact;
 import net.bytebuddy.asm.Advice;
 
 /** Sees the start and the end of any engine's test, as the engine reports them to the JUnit Platform. */

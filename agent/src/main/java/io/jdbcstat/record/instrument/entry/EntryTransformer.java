@@ -59,7 +59,9 @@ final class EntryTransformer implements ClassFileTransformer {
             // A class that has advice may still lack that of a method listed since. Having it twice does no harm.
             rows = new HashMap<>(outline.mentions(HOOKS) ? Map.of() : inTable);
             rows.putAll(listed);
-            if ((rows.isEmpty() && !isTest) || outline.superName().equals("java/lang/reflect/Proxy") || !Loaders.seesHooks(loader)) {
+            if ((rows.isEmpty() && !isTest)
+                    || outline.superName().equals("java/lang/reflect/Proxy")
+                    || !Loaders.seesHooks(loader)) {
                 return null;
             }
             letRead(module, EntryHooks.class.getModule());

@@ -1,7 +1,5 @@
 package io.jdbcstat.record.instrument.entry;
 
-import net.bytebuddy.jar.asm.MethodTooLargeException;
-import net.bytebuddy.jar.asm.ClassTooLargeException;
 import io.jdbcstat.hook.EntryHooks;
 import io.jdbcstat.record.instrument.ClassOutline;
 import io.jdbcstat.record.instrument.NameSet;
@@ -13,9 +11,11 @@ import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassTooLargeException;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.Handle;
+import net.bytebuddy.jar.asm.MethodTooLargeException;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,9 @@ final class TestCalls {
         if (outline.hasMethodAmong(NO_METHODS, TEST_ANNOTATIONS)) {
             return true;
         }
-        if (!TestCode.isNamedLikeOne(className) || isStub(className, outline) || Frames.isLibrary(className.replace('/', '.'))) {
+        if (!TestCode.isNamedLikeOne(className)
+                || isStub(className, outline)
+                || Frames.isLibrary(className.replace('/', '.'))) {
             return false;
         }
         for (String framework : FRAMEWORKS) {
@@ -85,29 +87,29 @@ final class TestCalls {
 
     /** A class of its own, since it loads Byte Buddy. */
     static final class Weaver {
-    private Weaver() {}
+        private Weaver() {}
 
-    static byte[] announced(byte[] original) {
-        ClassReader reader = new ClassReader(original);
-        ClassWriter writer = new ClassWriter(reader, 0);
-        ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9, writer) {
-            @Override
-            public MethodVisitor visitMethod(
-                    int access,
-                    String name,
-                    String descriptor,
-                    @Nullable String signature,
-                    String @Nullable [] exceptions) {
-                return new Announcer(super.visitMethod(access, name, descriptor, signature, exceptions));
+        static byte[] announced(byte[] original) {
+            ClassReader reader = new ClassReader(original);
+            ClassWriter writer = new ClassWriter(reader, 0);
+            ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9, writer) {
+                @Override
+                public MethodVisitor visitMethod(
+                        int access,
+                        String name,
+                        String descriptor,
+                        @Nullable String signature,
+                        String @Nullable [] exceptions) {
+                    return new Announcer(super.visitMethod(access, name, descriptor, signature, exceptions));
+                }
+            };
+            reader.accept(visitor, 0);
+            try {
+                return writer.toByteArray();
+            } catch (MethodTooLargeException | ClassTooLargeException full) {
+                return original;
             }
-        };
-        reader.accept(visitor, 0);
-        try {
-            return writer.toByteArray();
-        } catch (MethodTooLargeException | ClassTooLargeException full) {
-            return original;
         }
-    }
     }
 
     /** The added calls leave the stack as it was, so the method's frames stay valid. */
@@ -121,9 +123,12 @@ final class TestCalls {
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean ofInterface) {
-            if (!Wrappers.startsWithAny(owner, HARMLESS) || (owner.startsWith("java/sql/") && name.startsWith("exec"))) {
+            if (!Wrappers.startsWithAny(owner, HARMLESS)
+                    || (owner.startsWith("java/sql/") && name.startsWith("exec"))) {
                 announce();
-            } else if (owner.equals("java/lang/Thread") && name.equals("<init>") && descriptor.equals("(" + TASK + ")V")) {
+            } else if (owner.equals("java/lang/Thread")
+                    && name.equals("<init>")
+                    && descriptor.equals("(" + TASK + ")V")) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "testMakesThread", "(" + TASK + ")" + TASK, false);
             }
             super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);

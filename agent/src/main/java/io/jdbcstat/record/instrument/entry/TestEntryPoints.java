@@ -1,10 +1,10 @@
 package io.jdbcstat.record.instrument.entry;
 
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_DYNAMIC_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_FIXTURE;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_KOTEST_CASE;
-import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.REPORT_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.NEXT_TURN;
-import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.BEGIN_DYNAMIC_TEST;
+import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.REPORT_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Action.SUSPEND_TEST;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.ANNOTATED;
 import static io.jdbcstat.record.instrument.entry.EntryPoint.Match.DECLARED;
@@ -88,11 +88,14 @@ final class TestEntryPoints {
     private void otherEngines() {
         String testCase = "junit/framework/TestCase";
         rows.add(begin("test", DECLARED, "junit/framework/TestResult", "run(L" + testCase + ";)")
-                .named(argument(0).get("getClass", CLASS), argument(0).as(testCase).get("getName", STRING)));
+                .named(
+                        argument(0).get("getClass", CLASS),
+                        argument(0).as(testCase).get("getName", STRING)));
 
         String listener = "org/junit/platform/launcher/core/ExecutionListenerAdapter";
         rows.add(EntryPoint.of(REPORT_TEST, DECLARED, listener, "executionStarted"));
-        rows.add(EntryPoint.of(REPORT_TEST, DECLARED, listener, "executionFinished").continued());
+        rows.add(EntryPoint.of(REPORT_TEST, DECLARED, listener, "executionFinished")
+                .continued());
 
         // A nested test's hooks run inside its container, and are no work of that.
         String kotest = "io/kotest/engine/test/";

@@ -64,14 +64,17 @@ final class TestNames {
 
     static Name ofKotestCase(Object testCase) throws ReflectiveOperationException {
         String path = "";
-        for (Object node = testCase; node != null; node = node.getClass().getMethod("getParent").invoke(node)) {
+        for (Object node = testCase;
+                node != null;
+                node = node.getClass().getMethod("getParent").invoke(node)) {
             path = call(call(call(node, "getDescriptor"), "getId"), "getValue") + (path.isEmpty() ? "" : STEP + path);
         }
         return new Name(call(testCase, "getSpec").getClass().getName(), path);
     }
 
     private static Class<?> descriptors(Object descriptor) throws ClassNotFoundException {
-        return Class.forName(ENGINE + "TestDescriptor", false, descriptor.getClass().getClassLoader());
+        return Class.forName(
+                ENGINE + "TestDescriptor", false, descriptor.getClass().getClassLoader());
     }
 
     private static Object call(Object target, String getter) throws ReflectiveOperationException {

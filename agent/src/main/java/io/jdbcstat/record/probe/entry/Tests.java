@@ -22,6 +22,8 @@ final class Tests {
 
     private final RequestRecorder requests;
     private final EndpointNames names;
+
+    @SuppressWarnings("ThreadLocalUsage") // there is one agent in a JVM
     private final ThreadLocal<Started> started = new ThreadLocal<>();
 
     Tests(RequestRecorder requests, EndpointNames names) {
@@ -69,11 +71,14 @@ final class Tests {
         if (test == null || (around != null && (!around.isTest || around.key == test.key))) {
             return null;
         }
-        return around == null ? requests.begin(test, false) : nest(requests.threads().current(), test, false);
+        return around == null
+                ? requests.begin(test, false)
+                : nest(requests.threads().current(), test, false);
     }
 
     private Call nest(ThreadState thread, Endpoint test, boolean continued) {
-        Visit visit = new Visit(thread, new Request(test, continued, requests.clock().nanoTime()), false);
+        Visit visit =
+                new Visit(thread, new Request(test, continued, requests.clock().nanoTime()), false);
         requests.enter(visit);
         return visit;
     }
