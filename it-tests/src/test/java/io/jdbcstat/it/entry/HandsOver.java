@@ -104,6 +104,7 @@ final class HandsOver {
         }
         ExecutorService virtual = virtualThreads();
         List<Future<?>> tasks = new ArrayList<>();
+        tasks.add(CompletableFuture.runAsync(() -> Sql.send("executed"), virtual));
         for (int i = 0; i < 50; i++) {
             tasks.add(virtual.submit(() -> {
                 Thread.sleep(1);

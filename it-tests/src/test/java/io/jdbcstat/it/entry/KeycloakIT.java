@@ -49,6 +49,7 @@ class KeycloakIT {
         Dump dump = outcome.snapshot();
         Endpoints endpoints = new Endpoints(dump);
         assertThat(endpoints.all())
+                .filteredOn(endpoint -> endpoint.text("kind").equals("http"))
                 .allMatch(endpoint -> endpoint.is("exact"))
                 .map(endpoint -> tuple(endpoint.text("name"), (int) endpoint.count("requests")))
                 .containsExactlyInAnyOrder(

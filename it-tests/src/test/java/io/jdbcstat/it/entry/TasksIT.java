@@ -91,7 +91,7 @@ class TasksIT {
                 "task $Import#run x2 {import=40}",
                 "task #referred x2 {referred=2}"));
         if (jdk.version() >= 21) {
-            expected.add("method #serveVirtualThreads x1 {scoped=1, virtual=50}");
+            expected.add("method #serveVirtualThreads x1 {executed=1, scoped=1, virtual=50}");
         }
         // How many tasks a parallel stream makes is its own affair.
         expected.add("task #runWithoutRequest {lambda=2, own_element=40}");

@@ -21,9 +21,13 @@ public final class Bridge {
     static final int END = 4;
     static final int BETWEEN_WORK = 5;
     static final int FOR_OWN_THREAD = 6;
+    static final int HAND_OVER_OR_WRAP = 7;
 
     private static final @Nullable Class<?> CARRIER =
             Class.forName(Object.class.getModule(), "jdk.internal.misc.CarrierThread");
+
+    private static final @Nullable Class<?> FUTURE_ON_OWN_THREAD =
+            Class.forName(Object.class.getModule(), "java.util.concurrent.ThreadPerTaskExecutor$ThreadBoundFuture");
 
     /** Null until every class has been changed. It takes one of the numbers above, and the task. */
     public static volatile @Nullable BiFunction<Integer, Object, Object> probe;
@@ -68,6 +72,22 @@ public final class Bridge {
 
     public static void end(@Nullable Object task) {
         tell(END, task);
+    }
+
+    public static void startIfOnOwnThread(Object future) {
+        if (future.getClass() == FUTURE_ON_OWN_THREAD) {
+            tell(START, future);
+        }
+    }
+
+    public static void endIfOnOwnThread(Object future) {
+        if (future.getClass() == FUTURE_ON_OWN_THREAD) {
+            tell(END, future);
+        }
+    }
+
+    public static @Nullable Runnable handOverOrWrap(@Nullable Runnable task) {
+        return (Runnable) tell(HAND_OVER_OR_WRAP, task);
     }
 
     public static void betweenWork(Object queue) {

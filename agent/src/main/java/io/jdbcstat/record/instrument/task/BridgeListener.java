@@ -1,6 +1,7 @@
 package io.jdbcstat.record.instrument.task;
 
 import io.jdbcstat.record.probe.task.Tasks;
+import java.util.Objects;
 import java.util.concurrent.Delayed;
 import java.util.function.BiFunction;
 
@@ -12,17 +13,13 @@ record BridgeListener(Tasks tasks) implements BiFunction<Integer, Object, Object
         Runnable task = Thread.currentThread();
         for (int what :
                 new int[] {Bridge.START, Bridge.HAND_OVER, Bridge.BETWEEN_WORK, Bridge.END, Bridge.FOR_OWN_THREAD}) {
-            listener.tell(what, task);
+            Objects.requireNonNull(listener.apply(what, task));
         }
         return listener;
     }
 
     @Override
     public Object apply(Integer what, Object task) {
-        return tell(what, task);
-    }
-
-    private Object tell(int what, Object task) {
         switch (what) {
             case Bridge.HAND_OVER -> tasks.handOver(task);
             case Bridge.HAND_OVER_IF_DUE -> tasks.handOverIfDue((Delayed) task);
@@ -30,6 +27,9 @@ record BridgeListener(Tasks tasks) implements BiFunction<Integer, Object, Object
             case Bridge.START -> tasks.start(task, task);
             case Bridge.END -> tasks.endOf(task);
             case Bridge.BETWEEN_WORK -> tasks.betweenWork();
+            case Bridge.HAND_OVER_OR_WRAP -> {
+                return tasks.handOverOrWrap((Runnable) task);
+            }
             default -> {
                 return tasks.forOwnThread((Runnable) task);
             }

@@ -24,12 +24,14 @@ record Patch(String type, String method, Place place, String call, String bridge
         ENTRY,
         EACH_RETURN,
         BEFORE_FIRST_CALL,
+        BEFORE_EACH_CALL,
         AFTER_FIRST_CALL
     }
 
     /** Each list needs one of its patches to fit, unless none of its classes exists. The JDK's releases differ. */
     static List<List<Patch>> all() {
         String pool = "ThreadPoolExecutor";
+        String perTask = "ThreadPerTaskExecutor";
         String toPool = "handOverToPool(Ljava/util/concurrent/ForkJoinPool;Ljava/lang/Object;)V";
         String scheduled = "(Ljava/util/concurrent/RunnableScheduledFuture;)V";
         return List.of(
@@ -62,7 +64,17 @@ record Patch(String type, String method, Place place, String call, String bridge
                         atEntry("ForkJoinPool", "externalSubmit(Ljava/util/concurrent/ForkJoinTask;)", toPool, THIS, 1),
                         atEntry("ForkJoinPool", "poolSubmit(ZLjava/util/concurrent/ForkJoinTask;)", toPool, THIS, 2)),
                 List.of(before("CompletableFuture$ThreadPerTaskExecutor", "execute(", "java/lang/Thread.<init>", WRAP)),
-                List.of(before("ThreadPerTaskExecutor", "newThread(", NEW_THREAD, WRAP)),
+                List.of(before(perTask, "newThread(", NEW_THREAD, WRAP.replace("forOwnThread", "handOverOrWrap"))),
+                List.of(atEntry(perTask + "$TaskRunner", "run()", "start" + TASK, THIS)),
+                List.of(new Patch(
+                        perTask + "$TaskRunner",
+                        "run()",
+                        Place.BEFORE_EACH_CALL,
+                        "java/util/concurrent/" + perTask + ".taskComplete",
+                        "end" + TASK,
+                        List.of(THIS))),
+                List.of(atEntry("FutureTask", "run()", "startIfOnOwnThread" + TASK, THIS)),
+                List.of(atReturn("FutureTask", "run()", "endIfOnOwnThread" + TASK, THIS)),
                 List.of(
                         before("StructuredTaskScope", "fork(Ljava/util/concurrent/Callable;", NEW_THREAD, WRAP),
                         before("StructuredTaskScopeImpl", "fork(Ljava/util/concurrent/Callable;", NEW_THREAD, WRAP)),

@@ -69,7 +69,9 @@ final class Patcher extends ClassVisitor {
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            boolean here = !called && patch.call().equals(owner + '.' + name);
+            boolean matches = patch.call().equals(owner + '.' + name);
+            insertIf(matches && patch.place() == Patch.Place.BEFORE_EACH_CALL);
+            boolean here = matches && !called;
             called |= here;
             // The JVM does not verify the JDK's classes, so a patch that takes the top of the stack must be sure of it.
             boolean fits = !patch.operands().isEmpty() || descriptor.contains("Ljava/lang/Runnable;)");

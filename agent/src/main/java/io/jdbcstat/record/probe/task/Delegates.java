@@ -47,15 +47,17 @@ final class Delegates {
     }
 
     private final Fields fields = new Fields();
-    private final @Nullable Class<?> asyncSupply = ofCompletableFuture("AsyncSupply");
-    private final @Nullable Class<?> asyncRun = ofCompletableFuture("AsyncRun");
+    private final @Nullable Class<?> asyncSupply = ofJdk("CompletableFuture$AsyncSupply");
+    private final @Nullable Class<?> asyncRun = ofJdk("CompletableFuture$AsyncRun");
+    private final @Nullable Class<?> taskRunner = ofJdk("ThreadPerTaskExecutor$TaskRunner");
 
-    private static @Nullable Class<?> ofCompletableFuture(String name) {
-        return Class.forName(Object.class.getModule(), "java.util.concurrent.CompletableFuture$" + name);
+    private static @Nullable Class<?> ofJdk(String name) {
+        return Class.forName(Object.class.getModule(), "java.util.concurrent." + name);
     }
 
     /** The task, or its delegate if it is of a kind that forgets that as it starts. */
-    Object beforeRun(Object task) {
+    Object beforeRun(Object given) {
+        Object task = given.getClass() == taskRunner ? insideOf(given) : given;
         return task.getClass() == asyncSupply || task.getClass() == asyncRun ? insideOf(task) : task;
     }
 

@@ -89,17 +89,30 @@ public final class Tasks implements TaskProbe {
             if (visit != null
                     && (kind != Note.Kind.TASK || canCarry.get(key.getClass()))
                     && (delayed == null || delayed.getDelay(TimeUnit.NANOSECONDS) <= 0)) {
-                Request request = visit.request();
-                Note note = new Note(key, kind, request, nextHop(visit));
-                request.hold();
-                if (!notes.add(key, note)) {
-                    requests.noteUnseen(visit.thread(), request.endpoint);
-                    request.release(0);
-                }
+                addOrCountLoss(visit, key, kind);
             }
         } catch (Throwable fault) {
             log.error(FAULT, fault);
         }
+    }
+
+    private boolean addOrCountLoss(Visit giver, Object key, Note.Kind kind) {
+        boolean added = add(giver, key, kind);
+        if (!added) {
+            requests.noteUnseen(giver.thread(), giver.request().endpoint);
+        }
+        return added;
+    }
+
+    /** Returns false if there is no room. */
+    private boolean add(Visit giver, Object key, Note.Kind kind) {
+        Note note = new Note(key, kind, giver.request(), nextHop(giver));
+        note.request.hold();
+        boolean added = notes.add(key, note);
+        if (!added) {
+            note.request.release(0);
+        }
+        return added;
     }
 
     /** This thread's visit, if it has a request to hand over. */
@@ -122,13 +135,7 @@ public final class Tasks implements TaskProbe {
     public void keepOpen(Call call, Object key) {
         try {
             Visit visit = (Visit) call;
-            Note note = new Note(key, Note.Kind.EXCHANGE, visit.request(), 0);
-            note.request.hold();
-            visit.endsRequest = !notes.add(key, note);
-            if (visit.endsRequest) {
-                requests.noteUnseen(visit.thread(), note.request.endpoint);
-                note.request.release(0);
-            }
+            visit.endsRequest = !addOrCountLoss(visit, key, Note.Kind.EXCHANGE);
         } catch (Throwable fault) {
             log.error(FAULT, fault);
         }
@@ -181,6 +188,17 @@ public final class Tasks implements TaskProbe {
             log.error(FAULT, fault);
             return null;
         }
+    }
+
+    /**
+     * For a task that gets a thread of its own, and tells when it starts. A wrapper would cost each of a million parked
+     * threads a frame, so there is one only when a burst has filled the table.
+     */
+    public Runnable handOverOrWrap(Runnable task) {
+        Visit visit = giver();
+        return visit == null || !canCarry.get(delegates.beforeRun(task).getClass()) || add(visit, task, Note.Kind.TASK)
+                ? task
+                : forOwnThread(task);
     }
 
     @Override
