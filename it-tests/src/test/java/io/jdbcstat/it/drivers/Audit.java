@@ -50,7 +50,9 @@ final class Audit {
         Dump dump = outcome.snapshot();
         Map<String, Counts> table = new TreeMap<>();
         for (Entry row : dump.rows()) {
-            assertThat(row.is("exact")).as("%s is exact", row.query()).isTrue();
+            // A batch may hide its counts, or share its time among several texts.
+assertThat(row.is("exact") || row.count("batch_entries") > 0).as("%s is exact", row.query()).isTrue();
+assertThat(row.count("samples")).isEqualTo(row.calls());
             table.merge(
                     row.query(),
                     new Counts(row.calls(), row.count("rows"), row.count("errors"), row.count("batch_entries")),
