@@ -77,7 +77,7 @@ public final class Callers {
 
     private final CallerPaths paths = new CallerPaths();
     private final List<Batch> batches = new ArrayList<>(1);
-    private long samples;
+    private double calls;
     private long stacks;
     private long differing;
     private double allNanos;
@@ -104,7 +104,7 @@ public final class Callers {
         }
         boolean costly = nanos >= costlyNanos();
         typicalNanos = Math.min(typicalNanos * 1.01f + 1, (float) nanos);
-        samples++;
+        calls += weight;
         allNanos += weight * nanos;
         Batch batch = costly ? costlyOf(ordinary) : ordinary;
         if (batch.owner != this) {
@@ -176,14 +176,14 @@ public final class Callers {
      * the shares within five points. If the stacks of each context agree, that is hardly any.
      */
     public void steer(Context context, boolean inRequest) {
-        if (context.path.isEmpty() || samples < STACKS_IN_A_BATCH) {
+        if (context.path.isEmpty() || calls < STACKS_IN_A_BATCH) {
             return;
         }
         // A new caller mostly shows itself by a new context. Outside requests that is less sure.
-        double toNotice = inRequest || context.subject.contextsMade == 1 ? 2.0 * samples : samples / 12.0;
+        double toNotice = inRequest || context.subject.contextsMade == 1 ? 2 * calls : calls / 12;
         double wanted = (double) STACKS_FOR_FIVE_POINTS * differing / Math.max(1, stacks);
-        double oneIn = Math.min(toNotice, Math.max(CALLS_FOR_FIVE_POINTS, samples) / Math.max(1e-3, wanted));
-        boolean unsure = stacks < STACKS_TO_BE_SURE;
+        double oneIn = Math.min(toNotice, Math.max(CALLS_FOR_FIVE_POINTS, calls) / Math.max(1e-3, wanted));
+        boolean unsure = stacks < STACKS_TO_BE_SURE && calls < STACKS_TO_BE_SURE * Stacks.FIRST_ONE_IN;
         // Most costly calls of a single caller are pauses. They are worth a stack when they add up.
         boolean unexplained = unexplainedNanos > allNanos / 4;
         // A pool's stack is taken before anyone knows that the hold will be costly.

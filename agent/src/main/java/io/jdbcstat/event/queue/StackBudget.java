@@ -18,11 +18,11 @@ public final class StackBudget {
     /** Why a stack is wanted. */
     public enum Reason {
         /** Its context has one already. */
-        DRAWN(MAX_SAVED / 2, MAX_UNREAD / 2),
+        DRAWN(4000, MAX_UNREAD / 2),
         /** Its statement has never run before, and may be one of a flood. */
-        NEW_STATEMENT(MAX_SAVED / 4, MAX_UNREAD * 3 / 4),
+        NEW_STATEMENT(2000, MAX_UNREAD * 3 / 4),
         /** For a slow execution or a timeout. */
-        EVIDENCE(MAX_SAVED / 8, MAX_UNREAD),
+        EVIDENCE(1000, MAX_UNREAD),
         NEW_CONTEXT(0, MAX_UNREAD),
         /** A test's lines are compared from run to run. */
         NEW_IN_TEST(Integer.MIN_VALUE, 2 * MAX_UNREAD);
