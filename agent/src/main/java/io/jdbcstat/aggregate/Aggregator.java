@@ -31,12 +31,10 @@ public final class Aggregator implements Agent {
 
     private static final int MAX_COMMANDS = 64;
     private static final long MILLIS = 1_000_000;
-    private static final long LOOK_NANOS = 100 * MILLIS;
-
     /** Its own memory is cold when it wakes, so it lets parcels gather for this long unless a queue fills. */
     private static final long DRAIN_NANOS = 450 * MILLIS;
 
-    private static final long TIDY_NANOS = 1000 * MILLIS;
+    private static final long TIDY_NANOS = 950 * MILLIS;
 
     final Channel channel;
     final JdbcProbe probe;
@@ -80,7 +78,7 @@ public final class Aggregator implements Agent {
         activity = new ActivityView(channel, connections, probe.threads(), paths);
         timelines = new Timelines(tables, findings);
         pools = new PoolIntake(tables, paths, findings, activity);
-        watcher = new ConnectionWatcher(connections, tables, paths, findings);
+        watcher = new ConnectionWatcher(channel.status(), connections, tables, paths, findings);
         slowLog = new SlowLogQueue(settings.slowLog() != null);
 
         StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, slowLog);
@@ -102,7 +100,7 @@ public final class Aggregator implements Agent {
     @Override
     public int doWork() {
         keepTime();
-        boolean ticked = now - lookedAt >= LOOK_NANOS;
+        boolean ticked = now - lookedAt >= watcher.periodNanos(now);
         if (!ticked || backlog || now - drainedAt >= DRAIN_NANOS) {
             drain();
         }
@@ -155,7 +153,7 @@ public final class Aggregator implements Agent {
 
     /** How long {@link #idle} sleeps if nothing wakes it. */
     public long sleepNanos() {
-        return Math.max(MILLIS, lookedAt + LOOK_NANOS - now);
+        return Math.max(MILLIS, lookedAt + watcher.periodNanos(now) - now);
     }
 
     /** Queues a command and wakes the thread; on that thread, runs it. False if too many are waiting. */

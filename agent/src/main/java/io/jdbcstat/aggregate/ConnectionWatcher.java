@@ -6,6 +6,7 @@ import io.jdbcstat.aggregate.table.Tables;
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Sighting;
 import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.state.ConnectionTable;
 import io.jdbcstat.stats.Activity;
 import java.util.List;
@@ -13,15 +14,20 @@ import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks at every busy connection ten times a second. It notes whether an executing thread is blocked in the JVM, and
+ * Looks at every busy connection four times a second. It notes whether an executing thread is blocked in the JVM, and
  * takes a stack from inside a long gap in a transaction.
  */
 final class ConnectionWatcher {
     /** With more connections than this, looks are spaced out, so their cost has a bound. */
-    private static final int CONNECTIONS_PER_LOOK = 500;
+    private static final int CONNECTIONS_PER_LOOK = 1000;
 
     private static final long MILLIS = 1_000_000;
-    private static final long GAP_WORTH_A_STACK = 60 * MILLIS;
+    private static final long CALM_PERIOD = 250 * MILLIS;
+
+    /** For a while after a long gap it looks more often, to catch the next one under way. */
+    private static final long ALERT_PERIOD = 40 * MILLIS;
+
+    private static final long ALERT_FOR = 10_000 * MILLIS;
 
     /** Another thread's stack pauses the whole JVM, so a statement's gaps get one at most this often. */
     private static final long BETWEEN_GAP_STACKS = 60_000 * MILLIS;
@@ -29,6 +35,7 @@ final class ConnectionWatcher {
     private static final int MAX_GAP_STACKS = 64;
     private static final long LONG_LOAN = 2_000 * MILLIS;
 
+    private final Status status;
     private final ConnectionTable connections;
     private final Tables tables;
     private final Paths paths;
@@ -40,11 +47,17 @@ final class ConnectionWatcher {
     private long gapStacksSince;
     private int looksToSkip;
 
-    ConnectionWatcher(ConnectionTable connections, Tables tables, Paths paths, Findings findings) {
+    ConnectionWatcher(Status status, ConnectionTable connections, Tables tables, Paths paths, Findings findings) {
+        this.status = status;
         this.connections = connections;
         this.tables = tables;
         this.paths = paths;
         this.findings = findings;
+    }
+
+    long periodNanos(long now) {
+        long gapAt = status.longGapAt;
+        return gapAt != 0 && now - gapAt < ALERT_FOR ? ALERT_PERIOD : CALM_PERIOD;
     }
 
     void look(long now) {
@@ -59,7 +72,7 @@ final class ConnectionWatcher {
                 context.statement().blockedLooks += isBlockedInJvm(seen.thread()) ? 1 : 0;
             } else if (context != null
                     && seen.state().equals(Activity.IDLE_IN_TRANSACTION)
-                    && now - seen.since() >= GAP_WORTH_A_STACK) {
+                    && now - seen.since() >= Status.LONG_GAP_NANOS) {
                 reportGap(seen, now, stackInGap(seen, context.subjectHash + context.where, now), findings);
             }
             Sighting.Lent loan = seen.loan();

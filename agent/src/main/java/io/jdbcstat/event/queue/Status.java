@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether and how the agent records. Every call reads it, and it changes rarely. */
 public final class Status {
+    /** A gap in a transaction that is worth a stack from inside it. */
+    public static final long LONG_GAP_NANOS = 60_000_000;
+
     /** Written by whoever applies settings, one at a time. */
     public volatile Policy policy;
 
@@ -22,6 +25,9 @@ public final class Status {
 
     /** Told of new settings, on the thread that applies them. */
     public volatile @Nullable Consumer<Settings> onChange;
+
+    /** When such a gap last ended; 0 if none has. Written by the application's threads. */
+    public volatile long longGapAt;
 
     private volatile boolean used;
 

@@ -51,8 +51,10 @@ final class Audit {
         Map<String, Counts> table = new TreeMap<>();
         for (Entry row : dump.rows()) {
             // A batch may hide its counts, or share its time among several texts.
-assertThat(row.is("exact") || row.count("batch_entries") > 0).as("%s is exact", row.query()).isTrue();
-assertThat(row.count("samples")).isEqualTo(row.calls());
+            assertThat(row.is("exact") || row.count("batch_entries") > 0)
+                    .as("%s is exact", row.query())
+                    .isTrue();
+            assertThat(row.count("samples")).isEqualTo(row.calls());
             table.merge(
                     row.query(),
                     new Counts(row.calls(), row.count("rows"), row.count("errors"), row.count("batch_entries")),

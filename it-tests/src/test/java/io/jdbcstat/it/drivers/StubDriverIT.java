@@ -159,13 +159,13 @@ class StubDriverIT {
 
             @Override
             public String toString() {
-throw touched();
-}
+                throw touched();
+            }
 
-/** For the connections, which would otherwise answer false. */
-public boolean getAutoCommit() {
-return true;
-}
+            /** For the connections, which would otherwise answer false. */
+            public boolean getAutoCommit() {
+                return true;
+            }
 
             /** Printed too, in case the exception is swallowed. */
             private static IllegalStateException touched() {

@@ -7,6 +7,7 @@ import io.jdbcstat.event.Event;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Clock;
+import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.Frame;
 import io.jdbcstat.record.probe.state.Outbox;
@@ -81,12 +82,16 @@ public record Transactions(Clock clock, Outbox outbox) {
             long owed = connection.idleNanosOwed + Math.max(0, now - since);
             connection.idleNanosOwed = owed < SENT_GAP_NANOS ? (int) owed : 0;
             if (owed >= SENT_GAP_NANOS) {
-                sendGap(thread, connection.context, owed);
+                sendGap(thread, connection.context, owed, now);
             }
         }
     }
 
-    private void sendGap(ThreadState thread, @Nullable Context after, long nanos) {
+    private void sendGap(ThreadState thread, @Nullable Context after, long nanos, long now) {
+        if (nanos >= Status.LONG_GAP_NANOS) {
+            outbox.status().longGapAt = now;
+            outbox.queues().wakeAggregator();
+        }
         long weight = Event.is(thread.weight, Event.SCALED) ? thread.weight : Event.ALONE;
         if (after != null && outbox.add(thread, Event.GAP | weight, after, 0, nanos, 0) == null) {
             Tally tally = outbox.tallyOf(thread, Event.GAP, after.subject);

@@ -26,7 +26,7 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
     /** A thread that has sent this many parcels is likely to fill the next one. */
     private static final int ESTABLISHED = 32;
 
-    private static final int GAUGE_ONE_IN = 8;
+    private static final int GAUGE_ONE_IN = 16;
     private static final int CROWDED_EIGHTHS = 4;
 
     /** Draws the next stretch, if the last one is over. */
