@@ -1,7 +1,7 @@
 package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
@@ -40,7 +40,7 @@ public final class AggregatorControls implements Controls {
     }
 
     @Override
-    public Loan lend() {
+    public LentSnapshot lend() {
         return snapshots().lend();
     }
 
@@ -55,12 +55,12 @@ public final class AggregatorControls implements Controls {
     }
 
     @Override
-    public Loan lendAndReset() {
+    public LentSnapshot lendAndReset() {
         return snapshots().lend(() -> snapshotAnd(tables::reset));
     }
 
     @Override
-    public Loan lendAndResetStatement(long queryId) {
+    public LentSnapshot lendAndResetStatement(long queryId) {
         return snapshots().lend(() -> snapshotAnd(() -> tables.resetStatement(queryId)));
     }
 

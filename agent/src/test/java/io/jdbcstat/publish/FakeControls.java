@@ -1,7 +1,7 @@
 package io.jdbcstat.publish;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
@@ -42,7 +42,7 @@ public final class FakeControls implements Controls {
     }
 
     @Override
-    public Loan lend() {
+    public LentSnapshot lend() {
         return shared.lend();
     }
 
@@ -75,15 +75,15 @@ public final class FakeControls implements Controls {
     }
 
     @Override
-    public Loan lendAndReset() {
-        Loan last = lend();
+    public LentSnapshot lendAndReset() {
+        LentSnapshot last = lend();
         reset();
         return last;
     }
 
     @Override
-    public Loan lendAndResetStatement(long queryId) {
-        Loan last = lend();
+    public LentSnapshot lendAndResetStatement(long queryId) {
+        LentSnapshot last = lend();
         resetStatement(queryId);
         return last;
     }

@@ -16,14 +16,18 @@ final class Comparison {
     private static final Pace SHORT = new Pace(3, 20, false, 20);
 
     /** The lead-in outlasts the aggregator's sleep, so that it is as far behind when a turn starts as when it ends. */
-    private static final Pace LONG = new Pace(80, 200, true, 2);
+    private static final Pace LONG = new Pace(500, 500, true, 2);
 
     /** Nanoseconds added to a statement that takes so long alone. */
     record Cost(double alone, Estimate client, Estimate agent) {
         static final Cost NOTHING = new Cost(0, Estimate.exactly(0), Estimate.exactly(0));
 
+        Estimate inAll() {
+            return client.plus(agent);
+        }
+
         Estimate percentKept() {
-            return client.plus(agent).percentKept(alone);
+            return inAll().percentKept(alone);
         }
     }
 

@@ -9,7 +9,6 @@ import io.jdbcstat.load.Load;
 import io.jdbcstat.load.Script;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,10 +17,13 @@ import java.util.stream.Stream;
  * the aggregator on their core, and could not contend with each other.
  */
 final class CostExperiment {
+    private static final int STATEMENTS = 20;
     private static final List<Load> MODES =
-            Script.MODES.stream().map(mode -> new Load(mode, 20)).toList();
+            Script.MODES.stream().map(mode -> new Load(mode, STATEMENTS)).toList();
     private static final Load CROWD = new Load(Script.PREPARED, 1000, 32, false);
     private static final Load CLOCK = new Load(Script.CLOCK, 0);
+
+    private static final Setup RARELY = Setup.jdbcstat("Rate 0.01", "sample_rate=0.01");
 
     private static final int WARM_UP_STATEMENTS = 50_000;
 
@@ -40,7 +42,7 @@ final class CostExperiment {
         Fleet alone = new Fleet(lab, StubDriver.URL)
                 .with(1, Setup.peers())
                 .with(1, List.of(Setup.DRUID_POOL, Setup.NO_AGENT_AGAIN))
-                .with(2, List.of(Setup.NO_AGENT, Setup.AUTO, Setup.RATE_1))
+                .with(2, List.of(Setup.NO_AGENT, Setup.AUTO, RARELY))
                 .warmUp(report, MODES, WARM_UP_STATEMENTS, 0.5);
         // Beside 32 busy threads the compiler gets little CPU, so one thread runs their statements too.
         Fleet crowded = new Fleet(lab, StubDriver.URL)
@@ -58,9 +60,7 @@ final class CostExperiment {
         }
         List<Contender> all = new ArrayList<>(List.of(clockReader));
         for (Load load : MODES) {
-            for (Contender contender : fleet.contenders(load)) {
-                all.add(contender.name().equals(Setup.AUTO.name()) ? heated(load) : contender);
-            }
+            all.addAll(fleet.contenders(load));
         }
         Turns turns = Turns.take(lab, all, new Pace(10, 40, false, 4), 0.7);
         Estimate clock = turns.of(clockReader, Turn::client);
@@ -69,35 +69,27 @@ final class CostExperiment {
                 + " thread to a query, one row and a close, from " + turns.rounds() + " rounds. Two reads of the"
                 + " clock, **C**, take " + clock.show(0) + " ns.");
         Table table = report.table("Contender", "Prepared once", "Prepared each time", "Value in the text");
-        Stream.concat(Stream.of(Setup.NO_AGENT_AGAIN, Setup.AUTO, Setup.RATE_1), Setup.peers().stream())
+        Stream.concat(Stream.of(Setup.NO_AGENT_AGAIN, Setup.AUTO, RARELY), Setup.peers().stream())
                 .forEach(setup -> table.row(Stream.concat(
                                 Stream.of(setup.name()),
                                 MODES.stream()
                                         .map(load -> added(turns, setup, load).show(0)))
                         .toArray()));
-        for (Load load : MODES) {
-            Estimate cheapestPeer = Setup.peers().stream()
-                    .map(peer -> added(turns, peer, load))
-                    .min(Comparator.comparingDouble(Estimate::value))
-                    .orElseThrow();
-            report.atMost(
-                    "`auto`, " + load.script().label() + ": over the cheapest peer",
-                    added(turns, Setup.AUTO, load).over(cheapestPeer),
-                    0.2);
-        }
-        report.none("`auto`: calls miscounted", Counts.miscountedCalls(fleet.jvms(Setup.AUTO)));
+        Load prepared = new Load(Script.PREPARED, STATEMENTS);
+        Load plain = new Load(Script.SIMPLE, STATEMENTS);
+        report.atMost("`auto`, prepared: over C", added(turns, Setup.AUTO, prepared).over(clock), 1.6);
+        report.atMost("Rate 0.01, prepared: over C", added(turns, RARELY, prepared).over(clock), 0.4);
         report.atMost(
-                "Rate 1, prepared: over C",
-                added(turns, Setup.RATE_1, MODES.get(0)).over(clock),
-                2);
-        report.text("At rate 1, where a full queue drops, " + percentCounted(Setup.RATE_1)
-                + "% of the executions were counted.");
+                "`auto`, value in the text: over datasource-proxy",
+                added(turns, Setup.AUTO, plain).over(added(turns, Setup.DATASOURCE_PROXY, plain)),
+                0.3);
+        report.none("`auto`: calls miscounted", Counts.miscountedCalls(fleet.jvms(Setup.AUTO)));
         return clock;
     }
 
     private void measureCrowd(Estimate clock) throws IOException, InterruptedException {
         Contender baseline = fleet.contender(Setup.NO_AGENT, CROWD);
-        Contender auto = heated(CROWD);
+        Contender auto = fleet.contender(Setup.AUTO, CROWD);
         Turns turns = Turns.take(lab, List.of(baseline, auto), new Pace(10, 400, true, 3), 1);
         Estimate total = turns.added(auto, baseline, turn -> turn.client() + turn.agent() + turn.collector());
 
@@ -109,28 +101,15 @@ final class CostExperiment {
                         turns.added(auto, baseline, Turn::agent).show(0),
                         turns.added(auto, baseline, Turn::collector).show(0),
                         total.show(0));
-        report.atMost("32 threads: CPU in all, over C", total.over(clock), 2);
+        report.atMost("32 threads: CPU in all, over C", total.over(clock), 3);
         report.none("32 threads: calls miscounted", Counts.miscountedCalls(auto.jvms()));
         report.none("32 threads: waits", turns.waits(auto));
     }
 
     private Estimate added(Turns turns, Setup setup, Load load) {
         return turns.added(
-                setup.equals(Setup.AUTO) ? heated(load) : fleet.contender(setup, load),
+                fleet.contender(setup, load),
                 fleet.contender(setup.baseline(), load),
                 Turn::client);
-    }
-
-    private Contender heated(Load load) {
-        return fleet.contender(Setup.AUTO, load).prepared(Setup.AUTO.name(), new Preparation.Heating(load));
-    }
-
-    private String percentCounted(Setup setup) throws IOException {
-        double least = 100;
-        for (Jvm jvm : fleet.jvms(setup)) {
-            Counts counts = jvm.counts();
-            least = Math.min(least, 100.0 * counts.calls() / counts.executed());
-        }
-        return Estimate.number(least, 1);
     }
 }

@@ -1,6 +1,5 @@
 package io.jdbcstat.bench;
 
-import io.jdbcstat.load.Load;
 import java.io.IOException;
 
 /** Done before each turn, and not measured. These are values, so that contenders made alike are equal. */
@@ -13,16 +12,6 @@ interface Preparation {
         @Override
         public void prepare(Jvm jvm) throws IOException {
             jvm.setSampleRate(rate);
-        }
-    }
-
-    /** A statement cools between its turns, and {@code auto} needs a while to thin it again. */
-    record Heating(Load load) implements Preparation {
-        private static final int MILLIS = 250;
-
-        @Override
-        public void prepare(Jvm jvm) throws IOException {
-            jvm.run(load, MILLIS);
         }
     }
 }

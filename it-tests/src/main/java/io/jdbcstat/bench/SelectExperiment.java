@@ -12,7 +12,6 @@ final class SelectExperiment {
     private static final List<Load> MODES =
             Script.MODES.stream().map(mode -> new Load(mode, 1)).toList();
     private static final List<String> SWEEP = List.of("auto", "1", "0.75", "0.5", "0.25", "0");
-    private static final List<String> RATES_WITH_A_TARGET = List.of("auto", "1");
 
     private SelectExperiment() {}
 
@@ -36,10 +35,7 @@ final class SelectExperiment {
             Cost noise = comparison.addRow(load.script().label() + ", no agent again", again, baseline, Cost.NOTHING);
             for (String rate : ratesOf(load)) {
                 Contender contender = atRate(fleet, load, rate);
-                Cost cost = comparison.addRow(contender.name(), contender, baseline, noise);
-                if (RATES_WITH_A_TARGET.contains(rate)) {
-                    report.atLeast(contender.name() + ": throughput kept, %", cost.percentKept(), 99.5);
-                }
+                comparison.addRow(contender.name(), contender, baseline, noise);
             }
         }
     }

@@ -14,6 +14,7 @@ record Setup(String name, List<String> flags, Wrapper wrapper) {
 
     static final Setup AUTO = jdbcstat("`auto`", "sample_rate=auto");
     static final Setup RATE_1 = jdbcstat("Rate 1", "sample_rate=1");
+    static final Setup DATASOURCE_PROXY = new Setup("datasource-proxy", List.of(), Wrapper.DATASOURCE_PROXY);
 
     /** The baseline of {@link #DRUID}, which works only with its own pool. */
     static final Setup DRUID_POOL = new Setup("Druid's pool alone", List.of(), Wrapper.DRUID_POOL);
@@ -26,7 +27,7 @@ record Setup(String name, List<String> flags, Wrapper wrapper) {
 
     static List<Setup> peers() {
         return List.of(
-                new Setup("datasource-proxy", List.of(), Wrapper.DATASOURCE_PROXY),
+                DATASOURCE_PROXY,
                 new Setup("JavaMelody", List.of(), Wrapper.JAVAMELODY),
                 DRUID,
                 openTelemetry());

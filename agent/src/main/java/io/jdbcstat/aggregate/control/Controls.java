@@ -13,12 +13,12 @@ import java.util.List;
  */
 public interface Controls {
     /** Readers that come together share one snapshot. It is refused when the heap cannot spare the room. */
-    Loan lend();
+    LentSnapshot lend();
 
     /** For a caller that has the pipeline to itself: other readers do not wait until it is done with the result. */
     default Snapshot snapshot() {
-        try (Loan loan = lend()) {
-            return loan.snapshot();
+        try (LentSnapshot lent = lend()) {
+            return lent.snapshot();
         }
     }
 
@@ -37,10 +37,10 @@ public interface Controls {
     void resetStatement(long queryId);
 
     /** Resets, and lends the last state before that. Every execution is in either that or what follows. */
-    Loan lendAndReset();
+    LentSnapshot lendAndReset();
 
     /** Likewise for {@link #resetStatement}. */
-    Loan lendAndResetStatement(long queryId);
+    LentSnapshot lendAndResetStatement(long queryId);
 
     void resetMinMax();
 

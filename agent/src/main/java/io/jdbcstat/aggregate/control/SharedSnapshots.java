@@ -68,12 +68,12 @@ public final class SharedSnapshots {
     }
 
     /** Throws an IllegalStateException that says why, if there is no snapshot to be had. */
-    public Loan lend() {
+    public LentSnapshot lend() {
         return lend(plainTaker);
     }
 
     /** Likewise, but in a round of its own, for a taker that also changes the table. */
-    public Loan lend(Supplier<Snapshot> taker) {
+    public LentSnapshot lend(Supplier<Snapshot> taker) {
         Share share = null;
         lock.lock();
         try {
@@ -191,7 +191,7 @@ public final class SharedSnapshots {
         HeapRoom.require(bytes, "the snapshot", "raise -Xmx, or lower max");
     }
 
-    private final class Share implements Loan {
+    private final class Share implements LentSnapshot {
         final Round round;
         private boolean closed;
 
@@ -202,7 +202,7 @@ public final class SharedSnapshots {
 
         @Override
         public Snapshot snapshot() {
-            return Objects.requireNonNull(round.snapshot, "the loan is closed");
+            return Objects.requireNonNull(round.snapshot, "the lent is closed");
         }
 
         @Override

@@ -1,7 +1,7 @@
 package io.jdbcstat.publish.background;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
@@ -51,7 +51,7 @@ public final class StartupGate implements Controls {
     }
 
     @Override
-    public Loan lend() {
+    public LentSnapshot lend() {
         return ready().lend();
     }
 
@@ -76,12 +76,12 @@ public final class StartupGate implements Controls {
     }
 
     @Override
-    public Loan lendAndReset() {
+    public LentSnapshot lendAndReset() {
         return ready().lendAndReset();
     }
 
     @Override
-    public Loan lendAndResetStatement(long queryId) {
+    public LentSnapshot lendAndResetStatement(long queryId) {
         return ready().lendAndResetStatement(queryId);
     }
 

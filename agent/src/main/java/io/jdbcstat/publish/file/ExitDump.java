@@ -1,7 +1,7 @@
 package io.jdbcstat.publish.file;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
@@ -34,8 +34,8 @@ public final class ExitDump extends Exporter {
 
     @Override
     protected void finish() throws IOException {
-        try (Loan loan = controls.lend()) {
-            write(loan.snapshot());
+        try (LentSnapshot lent = controls.lend()) {
+            write(lent.snapshot());
         }
     }
 

@@ -4,7 +4,7 @@ import static io.jdbcstat.publish.file.WholeFile.beside;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.stats.format.BadSnapshotException;
 import io.jdbcstat.stats.format.SnapshotJson;
 import io.jdbcstat.stats.format.SnapshotParts;
@@ -96,8 +96,8 @@ final class SavedFile implements Closeable {
         }
         Path own = owner ? file : spare(spareNumber);
         WholeFile.write(owner ? next : own, beside(own, DRAFT), file, out -> {
-            try (Loan loan = controls.lend()) {
-                SnapshotJson.write(loan.snapshot(), out);
+            try (LentSnapshot lent = controls.lend()) {
+                SnapshotJson.write(lent.snapshot(), out);
             }
         });
         if (owner) {

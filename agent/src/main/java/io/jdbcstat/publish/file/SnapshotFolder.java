@@ -1,7 +1,7 @@
 package io.jdbcstat.publish.file;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.publish.background.Exporter;
@@ -34,10 +34,10 @@ public final class SnapshotFolder extends Exporter {
     protected boolean tick() throws IOException {
         createFolder();
         Info info;
-        try (Loan loan = controls.lend()) {
-            info = loan.snapshot().info();
+        try (LentSnapshot lent = controls.lend()) {
+            info = lent.snapshot().info();
             Drafts.removeAbandoned(folder, SnapshotNames.OF_ANY_HOST, SnapshotNames.ofSameHost(info));
-            WholeFile.write(folder.resolve(SnapshotNames.of(info)), out -> SnapshotJson.write(loan.snapshot(), out));
+            WholeFile.write(folder.resolve(SnapshotNames.of(info)), out -> SnapshotJson.write(lent.snapshot(), out));
         }
         for (String name :
                 SnapshotNames.outdated(names(), info, controls.settings().snapshotKeep())) {

@@ -2,7 +2,7 @@ package io.jdbcstat.publish.http;
 
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.aggregate.control.HeapRoom;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.publish.prometheus.Metrics;
@@ -30,8 +30,8 @@ final class MeteredControls implements Controls {
 
     /** @param out must not block */
     synchronized void scrape(OutputStream out) throws IOException {
-        try (Loan loan = controls.lend()) {
-            metrics().scrape(loan.snapshot(), log.errors(), out);
+        try (LentSnapshot lent = controls.lend()) {
+            metrics().scrape(lent.snapshot(), log.errors(), out);
         }
     }
 
@@ -57,15 +57,15 @@ final class MeteredControls implements Controls {
     }
 
     @Override
-    public synchronized Loan lendAndReset() {
-        Loan last = counted(controls.lendAndReset());
+    public synchronized LentSnapshot lendAndReset() {
+        LentSnapshot last = counted(controls.lendAndReset());
         metrics().afterReset();
         return last;
     }
 
     @Override
-    public synchronized Loan lendAndResetStatement(long queryId) {
-        Loan last = counted(controls.lendAndResetStatement(queryId));
+    public synchronized LentSnapshot lendAndResetStatement(long queryId) {
+        LentSnapshot last = counted(controls.lendAndResetStatement(queryId));
         metrics().afterResetStatement(queryId);
         return last;
     }
@@ -83,12 +83,12 @@ final class MeteredControls implements Controls {
         metrics().afterRestore(saved);
     }
 
-    private Loan counted(Loan loan) {
+    private LentSnapshot counted(LentSnapshot lent) {
         try {
-            metrics().count(loan.snapshot());
-            return loan;
+            metrics().count(lent.snapshot());
+            return lent;
         } catch (RuntimeException | Error failure) {
-            loan.close();
+            lent.close();
             throw failure;
         }
     }
@@ -102,7 +102,7 @@ final class MeteredControls implements Controls {
     }
 
     @Override
-    public Loan lend() {
+    public LentSnapshot lend() {
         return controls.lend();
     }
 

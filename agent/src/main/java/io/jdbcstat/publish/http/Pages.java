@@ -2,7 +2,7 @@ package io.jdbcstat.publish.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.publish.prometheus.Metrics;
 import io.jdbcstat.show.report.HtmlReport;
@@ -51,7 +51,7 @@ final class Pages {
     private final Map<String, Made> lastMade = new ConcurrentHashMap<>();
 
     /** Of the page that has {@link #snapshotTurn}. */
-    private volatile @Nullable Loan loan;
+    private volatile @Nullable LentSnapshot lent;
 
     Pages(InetSocketAddress address, MeteredControls controls, Log log) {
         this.access = new Access(address, controls.settings().httpPassword());
@@ -72,7 +72,7 @@ final class Pages {
 
     /** Whether a reader waits for a client that is being sent a page as it is rendered. */
     boolean isAwaited() {
-        Loan held = loan;
+        LentSnapshot held = lent;
         return snapshotTurn.hasQueuedThreads() || (held != null && held.isAwaited());
     }
 
@@ -94,8 +94,8 @@ final class Pages {
     }
 
     private Response ofSnapshot(String contentType, Format format) throws IOException {
-        Loan lent = controls.lend();
-        loan = lent;
+        LentSnapshot lent = controls.lend();
+        lent = lent;
         return new Response(
                 HttpStatus.OK,
                 contentType,
@@ -114,7 +114,7 @@ final class Pages {
                 return;
             }
         } finally {
-            Loan held = loan;
+            LentSnapshot held = lent;
             if (held != null && snapshotTurn.isHeldByCurrentThread()) {
                 held.close();
             }

@@ -2,7 +2,7 @@ package io.jdbcstat.publish.jmx;
 
 import com.google.re2j.Pattern;
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.publish.jmx.OpenRows.Item;
@@ -36,7 +36,7 @@ final class Attributes {
         private final Controls controls;
         private final Turn turn;
         private boolean hasTurn;
-        private @Nullable Loan loan;
+        private @Nullable LentSnapshot lent;
         private @Nullable IllegalStateException failure;
 
         /** @param turn shared by all answers that are made whole */
@@ -54,8 +54,8 @@ final class Attributes {
                     turn.take();
                     hasTurn = true;
                 }
-                loan = loan == null ? controls.lend() : loan;
-                return loan.snapshot();
+                lent = lent == null ? controls.lend() : lent;
+                return lent.snapshot();
             } catch (IllegalStateException e) {
                 failure = e;
                 throw e;
@@ -64,8 +64,8 @@ final class Attributes {
 
         @Override
         public void close() {
-            if (loan != null) {
-                loan.close();
+            if (lent != null) {
+                lent.close();
             }
             if (hasTurn) {
                 turn.end();

@@ -3,7 +3,7 @@ package io.jdbcstat.publish.jmx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.thread.Threads;
 import io.jdbcstat.stats.Snapshot;
@@ -44,19 +44,19 @@ final class DumpInPieces {
     }
 
     /** Returns the id to {@link #read} with. {@code shown} makes what is sent of the lent snapshot. */
-    String open(Supplier<Loan> loans, UnaryOperator<Snapshot> shown) {
+    String open(Supplier<LentSnapshot> loans, UnaryOperator<Snapshot> shown) {
         turn.take();
-        Loan loan = null;
+        LentSnapshot lent = null;
         try {
-            loan = loans.get();
-            Snapshot snapshot = shown.apply(loan.snapshot());
-            Dump dump = new Dump(Long.toString(opened.incrementAndGet()), loan);
+            lent = loans.get();
+            Snapshot snapshot = shown.apply(lent.snapshot());
+            Dump dump = new Dump(Long.toString(opened.incrementAndGet()), lent);
             current = dump;
             Threads.daemon("jdbcstat-dump", () -> dump.send(snapshot)).start();
             return dump.id;
         } catch (RuntimeException | Error failure) {
-            if (loan != null) {
-                loan.close();
+            if (lent != null) {
+                lent.close();
             }
             turn.end();
             throw failure;
@@ -79,10 +79,10 @@ final class DumpInPieces {
         final String id;
         final SynchronousQueue<byte[]> pieces = new SynchronousQueue<>();
         volatile boolean ended;
-        private final Loan loan;
+        private final LentSnapshot lent;
 
-        Dump(String id, Loan loan) {
-            this.loan = loan;
+        Dump(String id, LentSnapshot lent) {
+            this.lent = lent;
             this.id = id;
         }
 
@@ -97,7 +97,7 @@ final class DumpInPieces {
                 log.error("jmx", failure);
             } finally {
                 ended = true;
-                loan.close();
+                lent.close();
                 turn.end();
             }
         }
@@ -113,7 +113,7 @@ final class DumpInPieces {
         }
 
         private Duration allowedPause() {
-            return turn.isAwaited() || loan.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE;
+            return turn.isAwaited() || lent.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE;
         }
 
         private void handOver(byte[] piece) throws IOException {

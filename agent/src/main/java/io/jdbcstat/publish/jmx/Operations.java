@@ -4,7 +4,7 @@ import static javax.management.MBeanOperationInfo.ACTION;
 import static javax.management.MBeanOperationInfo.INFO;
 
 import io.jdbcstat.aggregate.control.Controls;
-import io.jdbcstat.aggregate.control.Loan;
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.show.text.TextDump;
@@ -113,8 +113,8 @@ final class Operations {
             MBeanParameterInfo... parameters) {
         Body body = arguments -> {
             turn.take();
-            try (Loan loan = controls.lend()) {
-                return LargeAnswers.text(text.apply(loan.snapshot(), arguments));
+            try (LentSnapshot lent = controls.lend()) {
+                return LargeAnswers.text(text.apply(lent.snapshot(), arguments));
             } finally {
                 turn.end();
             }

@@ -30,14 +30,14 @@ class SharedSnapshotsTest {
                 SampleSnapshots.row("snapshot " + taken.incrementAndGet()).build());
     }
 
-    private static String read(Loan loan) {
-        try (loan) {
-            return loan.snapshot().statements().get(0).query();
+    private static String read(LentSnapshot lent) {
+        try (lent) {
+            return lent.snapshot().statements().get(0).query();
         }
     }
 
     /** Returns once the reader has joined its round. */
-    private static Future<String> waiting(Callable<Loan> lender) {
+    private static Future<String> waiting(Callable<LentSnapshot> lender) {
         FutureTask<String> result = new FutureTask<>(() -> read(lender.call()));
         Thread thread = new Thread(result);
         thread.start();
@@ -49,7 +49,7 @@ class SharedSnapshotsTest {
 
     @Test
     void thoseWhoWaitShareTheNextSnapshotOnceTheLastIsReturned() throws Exception {
-        Loan first = shared.lend();
+        LentSnapshot first = shared.lend();
         assertThat(first.isAwaited()).isFalse();
         List<Future<String>> readers = new ArrayList<>();
         for (int i = 0; i < 5; i++) {
@@ -69,7 +69,7 @@ class SharedSnapshotsTest {
 
     @Test
     void aResetKeepsItsPlaceAndSharesWithNobody() throws Exception {
-        Loan first = shared.lend();
+        LentSnapshot first = shared.lend();
         Future<String> before = waiting(shared::lend);
         Future<String> reset = waiting(() -> shared.lend(this::take));
         Future<String> after = waiting(shared::lend);
@@ -81,7 +81,7 @@ class SharedSnapshotsTest {
 
     @Test
     void aRefusalReachesItsWholeRoundAndNoLaterOne() {
-        Loan first = shared.lend();
+        LentSnapshot first = shared.lend();
         bytes = Long.MAX_VALUE / 2;
         List<Future<String>> readers = List.of(waiting(shared::lend), waiting(shared::lend));
         first.close();
@@ -105,7 +105,7 @@ class SharedSnapshotsTest {
     @Test
     void atExitAllShareOneSnapshotUntilTheTableChanges() throws Exception {
         shared.beginExit();
-        Loan first = shared.lend();
+        LentSnapshot first = shared.lend();
         assertThat(read(shared.lend())).isEqualTo("snapshot 1");
 
         shared.tableChanged();
@@ -118,7 +118,7 @@ class SharedSnapshotsTest {
     @Test
     void aStuckReaderIsOvertakenWhereThereIsAmpleRoom() {
         bytes = 0;
-        try (Loan stuck = shared.lend()) {
+        try (LentSnapshot stuck = shared.lend()) {
             assertThat(read(shared.lend())).isEqualTo("snapshot 2");
             assertThat(stuck.isAwaited()).isFalse();
         }
