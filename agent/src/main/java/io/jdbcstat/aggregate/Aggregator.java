@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregator implements Agent {
     /** Bounded, so that a busy queue cannot starve the others, the clock or a waiting reader. */
     private static final int POLLED_AHEAD = 32;
+
     private static final int PARCELS_AT_ONCE = 128;
 
     private static final int MAX_COMMANDS = 64;
@@ -186,6 +187,9 @@ public final class Aggregator implements Agent {
         readAll();
         timelines.flush(now);
         evictIfFull();
+        if (channel.status().skippedOutsideRequests.getAndSet(false)) {
+            tables.none().markEstimated();
+        }
         if (channel.status().missedWhileOff.getAndSet(false)) {
             tables.markAllEstimated();
         }

@@ -118,8 +118,7 @@ final class Timelines {
         endFinished(now);
         for (RequestTimeline open : requests) {
             Request request = open.request();
-            boolean mayBeRenamed = request.rank < Request.ROUTE_RANK && request.endpoint.kind.equals("http");
-            if (!mayBeRenamed || now - request.startNanos >= UNNAMED_NANOS) {
+            if (!request.mayBeRenamed() || now - request.startNanos >= UNNAMED_NANOS) {
                 tables.endpoints.weigh(open.flush());
             }
         }

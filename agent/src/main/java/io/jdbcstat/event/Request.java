@@ -41,6 +41,9 @@ public final class Request {
     /** How long its entry point ran; -1 until that has returned. */
     public long nanos = -1;
 
+    /** It is one of its endpoint's first, and so is drawn on every thread. */
+    public boolean amongFirst;
+
     /** Some of its executions sent no event. */
     public boolean partial;
 
@@ -65,6 +68,11 @@ public final class Request {
     /** Ends the entry point's hold or a task's, under which so many events were sent. */
     public void release(long events) {
         STATE.getAndAdd(this, events - HOLD);
+    }
+
+    /** An HTTP request is likely to get a route, if it has none yet. */
+    public boolean mayBeRenamed() {
+        return rank < ROUTE_RANK && endpoint.kind.equals("http");
     }
 
     public boolean isAnswered() {

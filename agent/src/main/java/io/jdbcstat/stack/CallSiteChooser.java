@@ -218,9 +218,13 @@ public final class CallSiteChooser {
     private PoolStats apply(PoolStats pool) {
         Map<String, Long> borrowed = new HashMap<>();
         for (BorrowSite site : pool.borrowSites()) {
-            String frame =
-                    site.stacks().isEmpty() ? null : siteOf(site.stacks().get(0).frames());
-            borrowed.merge(frame == null ? site.frame() : frame, site.borrowed(), Long::sum);
+            List<String> lines = site.stacks().stream()
+                    .map(path -> Objects.requireNonNullElse(siteOf(path.frames()), site.frame()))
+                    .distinct()
+                    .toList();
+            // If a site falls into several, nothing tells which of them has its connections.
+            String frame = lines.isEmpty() ? site.frame() : lines.size() == 1 ? lines.get(0) : CallSite.OTHER;
+            borrowed.merge(frame, site.borrowed(), Long::sum);
         }
         return withSites(pool, regroup(asCallSites(pool.borrowSites())), borrowed);
     }

@@ -8,6 +8,7 @@ import io.jdbcstat.aggregate.Origin;
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.queue.Channel;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.hook.Call;
@@ -115,6 +116,9 @@ final class TestPipeline {
 
     void request(String name, Runnable work) {
         Call call = requests.begin(requests.endpoint("http", name), false);
+        if (!name.endsWith("/*")) {
+            requests.rename(requests.endpoint("http", name), Request.ROUTE_RANK);
+        }
         work.run();
         requests.end(call);
         call.open = false;

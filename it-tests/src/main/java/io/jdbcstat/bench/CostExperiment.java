@@ -77,8 +77,10 @@ final class CostExperiment {
                         .toArray()));
         Load prepared = new Load(Script.PREPARED, STATEMENTS);
         Load plain = new Load(Script.SIMPLE, STATEMENTS);
-        report.atMost("`auto`, prepared: over C", added(turns, Setup.AUTO, prepared).over(clock), 1.6);
-        report.atMost("Rate 0.01, prepared: over C", added(turns, RARELY, prepared).over(clock), 0.4);
+        report.atMost(
+                "`auto`, prepared: over C", added(turns, Setup.AUTO, prepared).over(clock), 1.6);
+        report.atMost(
+                "Rate 0.01, prepared: over C", added(turns, RARELY, prepared).over(clock), 0.4);
         report.atMost(
                 "`auto`, value in the text: over datasource-proxy",
                 added(turns, Setup.AUTO, plain).over(added(turns, Setup.DATASOURCE_PROXY, plain)),
@@ -107,9 +109,6 @@ final class CostExperiment {
     }
 
     private Estimate added(Turns turns, Setup setup, Load load) {
-        return turns.added(
-                fleet.contender(setup, load),
-                fleet.contender(setup.baseline(), load),
-                Turn::client);
+        return turns.added(fleet.contender(setup, load), fleet.contender(setup.baseline(), load), Turn::client);
     }
 }

@@ -6,11 +6,12 @@ import io.jdbcstat.bench.report.Report;
 import io.jdbcstat.load.Load;
 import io.jdbcstat.load.RequestClient;
 import io.jdbcstat.load.Script;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What jdbcstat and its peers add to an ordinary request, where the server and the kernel keep the caches cold. */
 final class RequestExperiment {
@@ -39,17 +40,19 @@ final class RequestExperiment {
         Cost noise = comparison.addRow(again.name(), again, fleet.contender(Setup.NO_AGENT, LOAD), Cost.NOTHING);
         Function<Setup, Cost> addRow = setup -> comparison.addRow(
                 setup.name(), fleet.contender(setup, LOAD), fleet.contender(setup.baseline(), LOAD), noise);
-        addRow.apply(RATE_0);
-        Cost auto = addRow.apply(AUTO);
-        Cost tenth = addRow.apply(TENTH);
-        Map<Setup, Cost> peers = new HashMap<>();
-        Setup.peers().forEach(peer -> peers.put(peer, addRow.apply(peer)));
+        Map<Setup, Cost> costs = Stream.concat(Stream.of(RATE_0, AUTO, TENTH), Setup.peers().stream())
+                .collect(Collectors.toMap(setup -> setup, addRow));
+        Cost auto = Objects.requireNonNull(costs.get(AUTO));
+        Cost tenth = Objects.requireNonNull(costs.get(TENTH));
+        Estimate proxy =
+                Objects.requireNonNull(costs.get(Setup.DATASOURCE_PROXY)).client();
 
-        Estimate proxy = Objects.requireNonNull(peers.get(Setup.DATASOURCE_PROXY)).client();
-        report.atMost("`auto`: on all threads, over datasource-proxy", auto.inAll().over(proxy), 0.125);
+        report.atMost(
+                "`auto`: on all threads, over datasource-proxy", auto.inAll().over(proxy), 0.125);
         report.atLeast("`auto`: throughput kept, %", auto.percentKept(), 99);
         report.atMost("Rate 0.1: on all threads, over `auto`", tenth.inAll().over(auto.inAll()), 1);
-        report.atMost("Rate 0.1: on jdbcstat's threads, over `auto`", tenth.agent().over(auto.agent()), 0.6);
+        report.atMost(
+                "Rate 0.1: on jdbcstat's threads, over `auto`", tenth.agent().over(auto.agent()), 0.6);
         report.none("`auto`: calls miscounted", Counts.miscountedCalls(fleet.jvms(AUTO)));
         report.none("`auto`: requests miscounted", Counts.miscountedRequests(fleet.jvms(AUTO)));
         report.none("Rate 0.1: requests miscounted", Counts.miscountedRequests(fleet.jvms(TENTH)));

@@ -27,10 +27,7 @@ record Setup(String name, List<String> flags, Wrapper wrapper) {
 
     static List<Setup> peers() {
         return List.of(
-                DATASOURCE_PROXY,
-                new Setup("JavaMelody", List.of(), Wrapper.JAVAMELODY),
-                DRUID,
-                openTelemetry());
+                DATASOURCE_PROXY, new Setup("JavaMelody", List.of(), Wrapper.JAVAMELODY), DRUID, openTelemetry());
     }
 
     /** With metrics on, since they are its statistics, but none due while it runs; and no traces. */

@@ -17,8 +17,8 @@ public interface Controls {
 
     /** For a caller that has the pipeline to itself: other readers do not wait until it is done with the result. */
     default Snapshot snapshot() {
-        try (LentSnapshot lent = lend()) {
-            return lent.snapshot();
+        try (LentSnapshot loan = lend()) {
+            return loan.snapshot();
         }
     }
 

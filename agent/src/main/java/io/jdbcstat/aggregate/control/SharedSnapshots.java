@@ -202,7 +202,7 @@ public final class SharedSnapshots {
 
         @Override
         public Snapshot snapshot() {
-            return Objects.requireNonNull(round.snapshot, "the lent is closed");
+            return Objects.requireNonNull(round.snapshot, "the loan is closed");
         }
 
         @Override

@@ -20,6 +20,9 @@ public final class Status {
     /** Woken when the application first uses JDBC. */
     public volatile @Nullable Thread waitingForUse;
 
+    /** A numeric rate has skipped an execution of {@code <none>} since the aggregator last looked. */
+    public final AtomicBoolean skippedOutsideRequests = new AtomicBoolean();
+
     /** When the aggregator last tidied up, about once a second. */
     public volatile long aggregatorSeenAt;
 

@@ -34,8 +34,8 @@ public final class ExitDump extends Exporter {
 
     @Override
     protected void finish() throws IOException {
-        try (LentSnapshot lent = controls.lend()) {
-            write(lent.snapshot());
+        try (LentSnapshot loan = controls.lend()) {
+            write(loan.snapshot());
         }
     }
 

@@ -96,8 +96,8 @@ final class SavedFile implements Closeable {
         }
         Path own = owner ? file : spare(spareNumber);
         WholeFile.write(owner ? next : own, beside(own, DRAFT), file, out -> {
-            try (LentSnapshot lent = controls.lend()) {
-                SnapshotJson.write(lent.snapshot(), out);
+            try (LentSnapshot loan = controls.lend()) {
+                SnapshotJson.write(loan.snapshot(), out);
             }
         });
         if (owner) {

@@ -34,10 +34,10 @@ public final class SnapshotFolder extends Exporter {
     protected boolean tick() throws IOException {
         createFolder();
         Info info;
-        try (LentSnapshot lent = controls.lend()) {
-            info = lent.snapshot().info();
+        try (LentSnapshot loan = controls.lend()) {
+            info = loan.snapshot().info();
             Drafts.removeAbandoned(folder, SnapshotNames.OF_ANY_HOST, SnapshotNames.ofSameHost(info));
-            WholeFile.write(folder.resolve(SnapshotNames.of(info)), out -> SnapshotJson.write(lent.snapshot(), out));
+            WholeFile.write(folder.resolve(SnapshotNames.of(info)), out -> SnapshotJson.write(loan.snapshot(), out));
         }
         for (String name :
                 SnapshotNames.outdated(names(), info, controls.settings().snapshotKeep())) {

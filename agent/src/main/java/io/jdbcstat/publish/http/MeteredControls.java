@@ -30,8 +30,8 @@ final class MeteredControls implements Controls {
 
     /** @param out must not block */
     synchronized void scrape(OutputStream out) throws IOException {
-        try (LentSnapshot lent = controls.lend()) {
-            metrics().scrape(lent.snapshot(), log.errors(), out);
+        try (LentSnapshot loan = controls.lend()) {
+            metrics().scrape(loan.snapshot(), log.errors(), out);
         }
     }
 
@@ -83,12 +83,12 @@ final class MeteredControls implements Controls {
         metrics().afterRestore(saved);
     }
 
-    private LentSnapshot counted(LentSnapshot lent) {
+    private LentSnapshot counted(LentSnapshot loan) {
         try {
-            metrics().count(lent.snapshot());
-            return lent;
+            metrics().count(loan.snapshot());
+            return loan;
         } catch (RuntimeException | Error failure) {
-            lent.close();
+            loan.close();
             throw failure;
         }
     }

@@ -51,7 +51,7 @@ final class Pages {
     private final Map<String, Made> lastMade = new ConcurrentHashMap<>();
 
     /** Of the page that has {@link #snapshotTurn}. */
-    private volatile @Nullable LentSnapshot lent;
+    private volatile @Nullable LentSnapshot loan;
 
     Pages(InetSocketAddress address, MeteredControls controls, Log log) {
         this.access = new Access(address, controls.settings().httpPassword());
@@ -72,7 +72,7 @@ final class Pages {
 
     /** Whether a reader waits for a client that is being sent a page as it is rendered. */
     boolean isAwaited() {
-        LentSnapshot held = lent;
+        LentSnapshot held = loan;
         return snapshotTurn.hasQueuedThreads() || (held != null && held.isAwaited());
     }
 
@@ -95,7 +95,7 @@ final class Pages {
 
     private Response ofSnapshot(String contentType, Format format) throws IOException {
         LentSnapshot lent = controls.lend();
-        lent = lent;
+        loan = lent;
         return new Response(
                 HttpStatus.OK,
                 contentType,
@@ -114,7 +114,7 @@ final class Pages {
                 return;
             }
         } finally {
-            LentSnapshot held = lent;
+            LentSnapshot held = loan;
             if (held != null && snapshotTurn.isHeldByCurrentThread()) {
                 held.close();
             }

@@ -36,7 +36,7 @@ final class Attributes {
         private final Controls controls;
         private final Turn turn;
         private boolean hasTurn;
-        private @Nullable LentSnapshot lent;
+        private @Nullable LentSnapshot loan;
         private @Nullable IllegalStateException failure;
 
         /** @param turn shared by all answers that are made whole */
@@ -54,8 +54,8 @@ final class Attributes {
                     turn.take();
                     hasTurn = true;
                 }
-                lent = lent == null ? controls.lend() : lent;
-                return lent.snapshot();
+                loan = loan == null ? controls.lend() : loan;
+                return loan.snapshot();
             } catch (IllegalStateException e) {
                 failure = e;
                 throw e;
@@ -64,8 +64,8 @@ final class Attributes {
 
         @Override
         public void close() {
-            if (lent != null) {
-                lent.close();
+            if (loan != null) {
+                loan.close();
             }
             if (hasTurn) {
                 turn.end();

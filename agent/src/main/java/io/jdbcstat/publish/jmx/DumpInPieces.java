@@ -46,17 +46,17 @@ final class DumpInPieces {
     /** Returns the id to {@link #read} with. {@code shown} makes what is sent of the lent snapshot. */
     String open(Supplier<LentSnapshot> loans, UnaryOperator<Snapshot> shown) {
         turn.take();
-        LentSnapshot lent = null;
+        LentSnapshot loan = null;
         try {
-            lent = loans.get();
-            Snapshot snapshot = shown.apply(lent.snapshot());
-            Dump dump = new Dump(Long.toString(opened.incrementAndGet()), lent);
+            loan = loans.get();
+            Snapshot snapshot = shown.apply(loan.snapshot());
+            Dump dump = new Dump(Long.toString(opened.incrementAndGet()), loan);
             current = dump;
             Threads.daemon("jdbcstat-dump", () -> dump.send(snapshot)).start();
             return dump.id;
         } catch (RuntimeException | Error failure) {
-            if (lent != null) {
-                lent.close();
+            if (loan != null) {
+                loan.close();
             }
             turn.end();
             throw failure;
@@ -79,10 +79,10 @@ final class DumpInPieces {
         final String id;
         final SynchronousQueue<byte[]> pieces = new SynchronousQueue<>();
         volatile boolean ended;
-        private final LentSnapshot lent;
+        private final LentSnapshot loan;
 
-        Dump(String id, LentSnapshot lent) {
-            this.lent = lent;
+        Dump(String id, LentSnapshot loan) {
+            this.loan = loan;
             this.id = id;
         }
 
@@ -97,7 +97,7 @@ final class DumpInPieces {
                 log.error("jmx", failure);
             } finally {
                 ended = true;
-                lent.close();
+                loan.close();
                 turn.end();
             }
         }
@@ -113,7 +113,7 @@ final class DumpInPieces {
         }
 
         private Duration allowedPause() {
-            return turn.isAwaited() || lent.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE;
+            return turn.isAwaited() || loan.isAwaited() ? FAIR_PAUSE : LONGEST_PAUSE;
         }
 
         private void handOver(byte[] piece) throws IOException {

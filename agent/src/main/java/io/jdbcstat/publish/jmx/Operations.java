@@ -113,8 +113,8 @@ final class Operations {
             MBeanParameterInfo... parameters) {
         Body body = arguments -> {
             turn.take();
-            try (LentSnapshot lent = controls.lend()) {
-                return LargeAnswers.text(text.apply(lent.snapshot(), arguments));
+            try (LentSnapshot loan = controls.lend()) {
+                return LargeAnswers.text(text.apply(loan.snapshot(), arguments));
             } finally {
                 turn.end();
             }

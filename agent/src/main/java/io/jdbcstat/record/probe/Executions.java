@@ -127,7 +127,8 @@ record Executions(
         if ((thread.literals | fields.jdbcstat$fetchSize()) != 0) {
             noteText(execution, fields.jdbcstat$fetchSize());
         }
-        long now = execution.isTimed() ? clock.nanoTime() : ConnectionState.NOT_TIMED;
+        // A COMMIT is timed at any rate.
+        long now = execution.isTimed() || context.atBoundary ? clock.nanoTime() : ConnectionState.NOT_TIMED;
         execution.startNanos = now;
         if (frame.ownsConnection) {
             ConnectionState connection = frame.connection;

@@ -50,17 +50,26 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
         if (execution.mode == Sampler.SKIPS) {
             context.noteMissed(Event.weight(execution.header));
             thread.skipped += noteUnsent(execution) ? 1 : 0;
+            if (thread.visit().owner() == null && !status.skippedOutsideRequests.get()) {
+                status.skippedOutsideRequests.set(true);
+            }
             return;
         }
         if (Event.is(execution.header, Event.SCALED)) {
             execution.header |= thread.countDrawn(context);
-        } else if (!context.subject.isBusy()) {
+        } else if (Event.weight(execution.header) == 1 || !context.subject.isBusy()) {
             alone(execution);
         } else if (thread.hasSlowedDown(execution.startNanos)) {
             thread.endStretch();
             alone(execution);
-        } else if (execution.mode == Sampler.TALLIES && tally(execution, nanos, rows)) {
-            return;
+        } else if (execution.mode == Sampler.TALLIES) {
+            if (tally(execution, nanos, rows)) {
+                return;
+            }
+            alone(execution);
+        } else if (outbox.tallyOf(thread, Event.EXECUTION, context.subject) == null) {
+            // Those that it would stand for have no tally, and so are sent too.
+            alone(execution);
         }
         send(execution, topic, nanos, rows);
     }

@@ -30,9 +30,9 @@ class SharedSnapshotsTest {
                 SampleSnapshots.row("snapshot " + taken.incrementAndGet()).build());
     }
 
-    private static String read(LentSnapshot lent) {
-        try (lent) {
-            return lent.snapshot().statements().get(0).query();
+    private static String read(LentSnapshot loan) {
+        try (loan) {
+            return loan.snapshot().statements().get(0).query();
         }
     }
 

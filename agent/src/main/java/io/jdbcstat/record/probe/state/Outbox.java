@@ -46,11 +46,7 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
         // A suspended request may go on at any moment, in this same stretch.
         Visit visit = thread.visit();
         Request request = visit.request != null ? visit.request : visit.outer.nearestOpen().request;
-        thread.draw(
-                policy,
-                request == null ? null : request.endpoint,
-                visit.request != null && visit.executions == 0,
-                crowded);
+        thread.draw(policy, request, visit.request != null && visit.executions == 0, crowded);
     }
 
     /** Tells the endpoint of the executions that its request has skipped. */
@@ -60,6 +56,8 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             Tally tally = endpoint == null ? null : tallyOf(thread, Event.REQUEST, endpoint);
             if (tally != null) {
                 tally.add(thread.stripe, Tally.SECOND, thread.skipped);
+            } else if (endpoint != null) {
+                status.missedWhileOff.set(true);
             }
             thread.skipped = 0;
         }
@@ -98,13 +96,18 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             ThreadState thread, int header, Subject subject, Topic topic, long start, long nanos, long amount) {
         keepUp(thread, status.policy);
         thread.countEvent();
-        boolean always = (thread.weight == Event.ALONE) || topic instanceof BorrowDetail || !subject.isBusy();
-        long weight = always ? Event.ALONE : thread.weight & ~Event.SCALED;
-        if ((always || thread.mode == Sampler.SENDS)
+        int kind = Event.kind(header);
+        boolean always = thread.weight == Event.ALONE
+                || topic instanceof BorrowDetail
+                || !subject.isBusy()
+                || (kind != Event.REQUEST && mayBeRenamed(thread.visit().owner()));
+        Tally tally = always ? null : tallyOf(thread, kind, subject);
+        long weight = tally == null ? Event.ALONE : thread.weight & ~Event.SCALED;
+        if ((tally == null || thread.mode == Sampler.SENDS)
                 && add(thread, header | weight, topic, start, nanos, amount) != null) {
             return null;
         }
-        Tally tally = tallyOf(thread, Event.kind(header), subject);
+        tally = always ? tallyOf(thread, kind, subject) : tally;
         if (tally == null) {
             status.missedWhileOff.set(true);
         } else if (Event.is(header, Event.CONTINUED)) {
@@ -114,6 +117,11 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             tally.add(thread.stripe, Tally.FAILURES, Event.is(header, Event.FAILED) ? 1 : 0);
         }
         return tally;
+    }
+
+    /** A tally would keep the name that it has now. */
+    private static boolean mayBeRenamed(@Nullable Request request) {
+        return request != null && request.mayBeRenamed();
     }
 
     /** The one for this thread's endpoint; null if there is no room for it. */

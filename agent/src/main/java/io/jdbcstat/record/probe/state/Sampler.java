@@ -3,6 +3,7 @@ package io.jdbcstat.record.probe.state;
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Request;
 import io.jdbcstat.event.queue.Policy;
 import java.util.Arrays;
 import java.util.Objects;
@@ -111,15 +112,15 @@ public class Sampler {
     }
 
     /**
-     * @param endpoint null outside a request
+     * @param request null outside any
      * @param first the request has run no statement on this thread yet
      * @param crowded the thread's queue is filling, so one that is in a hurry leaves the room to the others
      */
-    final void draw(Policy policy, @Nullable Endpoint endpoint, boolean first, boolean crowded) {
+    final void draw(Policy policy, @Nullable Request request, boolean first, boolean crowded) {
         policyId = policy.id;
         stretchEnd = events + (first ? FIRST_OF_A_REQUEST : STRETCH);
         double chance = policy.auto ? autoChance : policy.chance;
-        if (chance == 1 || (endpoint != null && (endpoint.isTest || (first && isAmongFirst(endpoint))))) {
+        if (chance == 1 || (request != null && isAlwaysDrawn(request, policy, first))) {
             mode = SENDS;
             weight = Event.ALONE;
             return;
@@ -133,18 +134,29 @@ public class Sampler {
         }
     }
 
-    /** An endpoint's first requests give it an example, its lines and its loops, however low the rate. */
-    private static boolean isAmongFirst(Endpoint endpoint) {
-        if (endpoint.firstRequests >= FIRST_REQUESTS) {
-            return false;
+    /**
+     * An endpoint's first requests give it an example, its lines and its loops, however low the rate. One that has no
+     * route yet is not thinned, since its tallies would have the wrong name.
+     */
+    private static boolean isAlwaysDrawn(Request request, Policy policy, boolean first) {
+        Endpoint endpoint = request.endpoint;
+        if (first && !request.amongFirst && endpoint.firstRequests < FIRST_REQUESTS) {
+            endpoint.firstRequests++;
+            request.amongFirst = true;
         }
-        endpoint.firstRequests++;
-        return true;
+        return endpoint.isTest || (first && request.amongFirst) || (policy.auto && request.mayBeRenamed());
     }
 
     /** For an execution of a scaled stretch: the bits that say how many were drawn with it. */
     public final long countDrawn(Context context) {
         short[] counts = Objects.requireNonNull(drawnTogether);
-        return Event.drawnAfter(counts[context.subjectHash & (COUNTERS - 1)]++, counts[COUNTERS]++);
+        return Event.drawnAfter(count(counts, context.subjectHash & (COUNTERS - 1)), count(counts, COUNTERS));
+    }
+
+    /** Nested statements do not end a stretch, so there may be any number. */
+    private static int count(short[] counts, int which) {
+        int before = counts[which];
+        counts[which] = (short) Math.min(before + 1, Short.MAX_VALUE);
+        return before;
     }
 }

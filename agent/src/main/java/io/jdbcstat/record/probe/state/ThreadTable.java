@@ -141,6 +141,11 @@ public final class ThreadTable {
         if (owner == null || !(evenIfAlive || !owner.isAlive()) || !state.isIdle() || !state.swapThread(owner, null)) {
             return false;
         }
+        Parcel parcel = state.unqueued();
+        if (parcel != null) {
+            // Nobody would read the further rows of an open result there.
+            parcel.seal();
+        }
         // Its thread may have begun a call since the first look.
         return state.isIdle() || !state.swapThread(null, owner);
     }
