@@ -80,7 +80,9 @@ class VirtualThreadsIT {
                 .quietly();
         assertThat(outcome.printedLong("rows")).isEqualTo(THREADS);
         assertThat(outcome.stdout()).as("a deliberate pin is seen").contains("PinsItself");
-        assertThat(outcome.stdout()).doesNotContain("jdbcstat/");
+        // Our wrapper is under every task, also where the application pins itself.
+        assertThat(outcome.stdout().replaceAll("ThreadPerTaskExecutor\\$\\w+, jdbcstat/[\\w.]+OwnThreadTask", ""))
+                .doesNotContain("jdbcstat/");
         assertThat(outcome.snapshot().info().count("agent_errors")).isZero();
         return outcome;
     }
