@@ -38,42 +38,6 @@ public record StatementStats(
         totals = totals.with(Figure.CALLS, exec.count()).with(Figure.EXEC_TIME, exec.total());
     }
 
-    /** A row whose bindings are unknown. */
-    public StatementStats(
-            StatementKey key,
-            String query,
-            boolean exact,
-            Totals totals,
-            Map<String, Long> errorsBySqlstate,
-            Timing exec,
-            Histogram execHistogram,
-            @Nullable Double totalCpuTime,
-            Timing plan,
-            WaitProfile waitProfile,
-            Instant statsSince,
-            Instant minmaxStatsSince,
-            Instant lastSeen,
-            List<CallSite> callSites,
-            List<SlowExample> slowExamples) {
-        this(
-                key,
-                query,
-                exact,
-                totals,
-                errorsBySqlstate,
-                exec,
-                execHistogram,
-                totalCpuTime,
-                plan,
-                waitProfile,
-                statsSince,
-                minmaxStatsSince,
-                lastSeen,
-                callSites,
-                slowExamples,
-                List.of());
-    }
-
     public long calls() {
         return Math.round(exec.count());
     }

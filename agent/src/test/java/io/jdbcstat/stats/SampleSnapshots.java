@@ -438,7 +438,8 @@ public final class SampleSnapshots {
                                     List.of(new CallPath(stack(frame), calls / ways, time / ways, 20)),
                                     20))
                             .toList(),
-                    List.copyOf(slow));
+                    List.copyOf(slow),
+                    List.of());
         }
     }
 

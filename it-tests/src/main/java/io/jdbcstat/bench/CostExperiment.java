@@ -50,6 +50,22 @@ final class CostExperiment {
                 .warmUp(report, List.of(new Load(CROWD.script(), CROWD.statements()), CROWD), WARM_UP_STATEMENTS, 0.3);
         Estimate clock = new CostExperiment(lab, report, alone).measureModes();
         new CostExperiment(lab, report, crowded).measureCrowd(clock);
+        measureAggregator(lab, report);
+    }
+
+    /** At rate 1 every execution is offered to the aggregator, and those that it took are the samples. */
+    private static void measureAggregator(Lab lab, Report report) throws Exception {
+        Load load = new Load(CROWD.script(), CROWD.statements());
+        Fleet fleet = new Fleet(lab, StubDriver.URL)
+                .with(1, List.of(Setup.RATE_1))
+                .warmUp(report, List.of(load), 20 * WARM_UP_STATEMENTS, 0.5);
+        Jvm jvm = fleet.jvms(Setup.RATE_1).get(0);
+        long before = jvm.counts().samples();
+        Turn turn = jvm.runWithBackground(load, lab.form.scale(3000));
+        double samples = (double) (jvm.counts().samples() - before);
+        report.text("At rate 1 on 1,000 statements, the aggregator took "
+                + Estimate.number(samples / turn.background().agentNanos() * 1e3, 1)
+                + " million executions for each second of its CPU.");
     }
 
     /** Returns the time of two reads of the clock. */

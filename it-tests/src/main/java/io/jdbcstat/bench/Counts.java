@@ -7,11 +7,12 @@ import java.io.IOException;
 import java.util.List;
 
 /** What the clients executed, beside what the agent's snapshot says. An agent that counts nothing would be cheap. */
-record Counts(long executed, long calls, long requests) {
+record Counts(long executed, long calls, long samples, long requests) {
     static Counts of(long executed, JsonNode snapshot) {
         return new Counts(
                 executed,
                 sum(snapshot.path("statements"), "query", Accounts.TABLE, "calls"),
+                sum(snapshot.path("statements"), "query", Accounts.TABLE, "samples"),
                 sum(snapshot.path("endpoints"), "name", RequestClient.ENTRY_POINT, "requests"));
     }
 

@@ -199,6 +199,7 @@ public final class Workload {
                 now,
                 now,
                 List.of(),
+                List.of(),
                 List.of());
     }
 }

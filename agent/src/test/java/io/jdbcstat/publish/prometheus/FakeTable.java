@@ -95,6 +95,7 @@ final class FakeTable {
                 row.since(),
                 now,
                 List.of(),
+                List.of(),
                 List.of());
     }
 }

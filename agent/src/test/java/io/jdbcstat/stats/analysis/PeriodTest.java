@@ -142,6 +142,7 @@ class PeriodTest {
                 START.plusSeconds(5),
                 START,
                 List.of(),
+                List.of(),
                 List.of());
 
         assertThat(Period.whole(Snapshots.jvm("a", 10, row)).rows().get(0).max())

@@ -116,6 +116,7 @@ public final class Snapshots {
                 since,
                 since,
                 List.of(),
+                List.of(),
                 List.of());
     }
 }
