@@ -1,5 +1,7 @@
 package io.jdbcstat.record.probe;
 
+import java.util.List;
+import io.jdbcstat.stack.TaskName;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.Context;
@@ -138,6 +140,7 @@ public record JdbcProbe(
         new Tally(Event.EXECUTION, handle, null, 1).count(0, 1);
         new Request(Endpoint.OTHER, false, 0).release(0);
         new Parcel(0, null).add(Event.ALONE, new Context(handle, 0), 0, 0, 0);
+        TaskName.ofRunning(List.of(JdbcProbe.class));
         outbox.queues().gauge(0);
         outbox.queues().countDropped(0);
     }
