@@ -46,6 +46,7 @@ final class ConnectionWatcher {
 
     private long gapStacksSince;
     private int looksToSkip;
+    private long lookedAt;
 
     ConnectionWatcher(Status status, ConnectionTable connections, Tables tables, Paths paths, Findings findings) {
         this.status = status;
@@ -65,11 +66,15 @@ final class ConnectionWatcher {
             return;
         }
         looksToSkip = connections.size() / CONNECTIONS_PER_LOOK;
+        long sinceLastLook = lookedAt == 0 ? 0 : now - lookedAt;
+        lookedAt = now;
         for (Sighting seen : connections.lookAtBusy(now)) {
             Context context = seen.context();
             if (context != null && seen.state().equals(Activity.EXECUTING) && seen.ending() == null) {
                 context.statement().looks++;
                 context.statement().blockedLooks += isBlockedInJvm(seen.thread()) ? 1 : 0;
+            } else if (context != null && seen.state().equals(Activity.FETCHING)) {
+                context.statement().fetchingNanos += Math.max(0, Math.min(sinceLastLook, now - seen.since()));
             } else if (context != null
                     && seen.state().equals(Activity.IDLE_IN_TRANSACTION)
                     && now - seen.since() >= Status.LONG_GAP_NANOS) {

@@ -51,6 +51,9 @@ public final class StatementHandle extends CalledSubject {
 
     public int blockedLooks;
 
+    /** How long looks have seen its results being read, with the application's time between the rows. */
+    public long fetchingNanos;
+
     public StatementHandle(NormalisedSql sql, Database database, boolean toplevel) {
         this(Keys.ofStatement(sql.id(), database.key, toplevel), sql, database, toplevel);
     }

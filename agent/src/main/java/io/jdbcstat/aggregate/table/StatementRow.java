@@ -266,11 +266,13 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
                 bindings);
     }
 
-    /** The times are measured. The looks only tell how much of the execution time was spent blocked in the JVM. */
+    /** The times are measured. Looks tell how much was spent blocked in the JVM, and between rows. */
     private WaitProfile waitProfile() {
         double blocked = handle == null || handle.looks == 0 ? 0 : (double) handle.blockedLooks / handle.looks;
         double ms = moments.total / Moments.NANOS_PER_MS;
-        return new WaitProfile(ms * (1 - blocked), ms * blocked, own(Figure.FETCH_TIME), own(Figure.IDLE_TIME));
+        double fetching =
+                Math.max(own(Figure.FETCH_TIME), handle == null ? 0 : handle.fetchingNanos / Moments.NANOS_PER_MS);
+        return new WaitProfile(ms * (1 - blocked), ms * blocked, fetching, own(Figure.IDLE_TIME));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.jdbcstat.record.probe;
 
-import java.util.List;
-import io.jdbcstat.stack.TaskName;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.Context;
@@ -46,7 +44,9 @@ import io.jdbcstat.record.probe.statement.Contexts;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.sql.Dialect;
 import io.jdbcstat.sql.Normaliser;
+import io.jdbcstat.stack.TaskName;
 import io.jdbcstat.url.JdbcUrl;
+import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 

@@ -81,7 +81,9 @@ class VirtualThreadsIT {
         assertThat(outcome.printedLong("rows")).isEqualTo(THREADS);
         assertThat(outcome.stdout()).as("a deliberate pin is seen").contains("PinsItself");
         // Our wrapper is under every task, also where the application pins itself.
-        assertThat(outcome.stdout().replaceAll("ThreadPerTaskExecutor\\$\\w+, jdbcstat/[\\w.]+OwnThreadTask", "").lines())
+        assertThat(outcome.stdout()
+                        .replaceAll("ThreadPerTaskExecutor\\$\\w+, jdbcstat/[\\w.]+OwnThreadTask", "")
+                        .lines())
                 .noneMatch(pin -> pin.contains("jdbcstat/"));
         assertThat(outcome.snapshot().info().count("agent_errors")).isZero();
         return outcome;

@@ -121,11 +121,10 @@ public final class Storefront {
     }
 
     private void timeOut() throws SQLException {
-        Thread.currentThread().setName(Pod.HOSTILE);
         try (HikariDataSource single = pool("single", "sa", 1)) {
             single.setConnectionTimeout(250);
             try (Connection only = single.getConnection()) {
-                send(only, "select min(id) from items");
+                send(only, "select min(id) as \"" + Pod.HOSTILE + "\" from items");
                 borrowInVain(single);
             }
         }
