@@ -60,7 +60,7 @@ public final class Frames {
         for (int i = 0; i < stack.length; i++) {
             StackTraceElement frame = stack[i];
             if (isApplication(frame)
-                    && !Intermediaries.isWoven(stack, i)
+                    && !(kept.isEmpty() && Intermediaries.isWoven(stack, i))
                     && !(i > 0 && passesRequestOn(frame, stack[i - 1]))) {
                 if (kept.isEmpty()) {
                     entered = Math.max(0, i - 1);
