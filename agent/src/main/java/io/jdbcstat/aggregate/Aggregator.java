@@ -15,7 +15,6 @@ import io.jdbcstat.record.probe.state.ConnectionTable;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.StatementKey;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
@@ -28,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** The tables' only writer. Its duty cycle drains the queues, looks at the connections and answers commands. */
 public final class Aggregator implements Agent {
     /** Bounded, so that a busy queue cannot starve the others, the clock or a waiting reader. */
-    private static final int POLLED_AHEAD = 32;
-
     private static final int PARCELS_AT_ONCE = 128;
 
     private static final int MAX_COMMANDS = 64;
@@ -61,11 +58,6 @@ public final class Aggregator implements Agent {
     private long drainedAt;
     private long tidiedAt;
     private boolean backlog;
-    private final ArrayDeque<Parcel> polled = new ArrayDeque<>(POLLED_AHEAD);
-
-    /** Keeps the JIT from dropping those loads. */
-    @SuppressWarnings("UnusedVariable")
-    private long prefetched;
 
     private boolean evicted;
 
@@ -222,29 +214,14 @@ public final class Aggregator implements Agent {
 
     private int drain(Stripe stripe, int limit) {
         int taken = 0;
-        for (int more = 1; more > 0; taken += more) {
-            // First what a fault has left here.
-            for (Parcel parcel = polled.poll(); parcel != null; parcel = polled.poll()) {
-                read(parcel);
-            }
-            more = pollAhead(stripe, Math.min(POLLED_AHEAD, limit - taken));
-        }
-        return taken;
-    }
-
-    /** Parcels have left the caches by now. Loading several in a row lets those waits overlap. */
-    private int pollAhead(Stripe stripe, int limit) {
-        for (int taken = 0; taken < limit; taken++) {
+        for (; taken < limit; taken++) {
             Parcel parcel = stripe.poll();
             if (parcel == null) {
                 break;
             }
-            polled.add(parcel);
+            read(parcel);
         }
-        for (Parcel parcel : polled) {
-            prefetched += parcel.prefetch();
-        }
-        return polled.size();
+        return taken;
     }
 
     private void read(Parcel parcel) {

@@ -96,15 +96,6 @@ public final class Parcel {
         return read == size && (at < 0 || (words[at + NANOS] == nanosRead && words[at + AMOUNT] == amountRead));
     }
 
-    /** Starts to load all its cache lines. The result means nothing. */
-    public long prefetch() {
-        long sum = topics[0] == null || request == null ? 0 : request.eventsRead;
-        for (int at = 0; at < size * WORDS; at += 2 * WORDS) {
-            sum += words[at];
-        }
-        return sum;
-    }
-
     /** The calls that would be lost with it. */
     public double unreadExecutions() {
         double calls = 0;
