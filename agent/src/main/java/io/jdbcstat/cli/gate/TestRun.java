@@ -99,7 +99,13 @@ public final class TestRun {
 
     /** How much a background task has done by the end of a run depends on time. */
     static boolean isCompared(EndpointStats endpoint) {
-        return !endpoint.name().equals(EndpointStats.NONE) && !endpoint.kind().equals(TASK_KIND);
+        // A minute with very many endpoints makes the row <other>, though the table has lost none.
+        boolean emptyOther = endpoint.name().equals(EndpointStats.OTHER)
+                && endpoint.requests() == 0
+                && endpoint.byStatement().isEmpty();
+        return !emptyOther
+                && !endpoint.name().equals(EndpointStats.NONE)
+                && !endpoint.kind().equals(TASK_KIND);
     }
 
     private Scope add(EndpointStats endpoint, Map<StatementKey, Statement> statements) {

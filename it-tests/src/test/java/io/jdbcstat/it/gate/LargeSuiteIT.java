@@ -19,16 +19,17 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** 20,000 tests in Gradle's default heap, with no setting. */
+/** 20,000 tests in Gradle's default heap, with no setting. A minute ends after them, as it does in any long suite. */
 @Tag("wide")
 public class LargeSuiteIT {
     private static final String SUITE = """
             public class Suite extends junit.framework.TestCase {
                 Suite(int number) { super("t" + number); }
                 protected void runTest() throws Exception { %s.work(Integer.parseInt(getName().substring(1))); }
-                public static void main(String[] arguments) {
+                public static void main(String[] arguments) throws Exception {
                     var result = new junit.framework.TestResult();
                     for (int test = 0; test < 20_000; test++) new Suite(test).run(result);
+                    Thread.sleep(62_000 - System.currentTimeMillis() %% 60_000);
                     System.exit(result.errorCount());
                 }
             }
