@@ -89,6 +89,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- Draws the report's load chart. HtmlReport names this version in its path. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>${pgjdbc.version}</version>
@@ -169,6 +176,13 @@
                     <exclude>META-INF/licenses/**</exclude>
                     <exclude>org/postgresql/translation/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/*.min.*</include>
+                    <include>**/LICENSE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

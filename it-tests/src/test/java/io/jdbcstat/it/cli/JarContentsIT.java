@@ -24,6 +24,7 @@ class JarContentsIT {
             entry("de/siegmar/fastcsv/", "fastcsv"),
             entry("io/prometheus/metrics/", "prometheus-metrics"),
             entry("org/postgresql/", "postgresql"),
+            entry("META-INF/resources/webjars/uplot/", "uplot"),
             entry("picocli/", "picocli"),
             entry("org/jline/", "jline"));
 
