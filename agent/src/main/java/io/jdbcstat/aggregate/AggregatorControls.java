@@ -9,6 +9,8 @@ import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.Cut;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -42,6 +44,16 @@ public final class AggregatorControls implements Controls {
     @Override
     public LentSnapshot lend() {
         return snapshots().lend();
+    }
+
+    @Override
+    public LentSnapshot lendPeriod(Span span) {
+        return snapshots().lend(() -> Cut.of(snapshotAnd(() -> {}), span));
+    }
+
+    @Override
+    public LentSnapshot lendWithHistory() {
+        return lend();
     }
 
     @Override

@@ -36,7 +36,9 @@ final class SnapshotAssembly {
                 chosen.windows(),
                 chosen.lastBorrowTimeout(),
                 List.of(),
-                sorted(chosen.endpoints(), Comparator.comparingDouble(endpoint -> -endpoint.totalSqlTime())));
+                sorted(chosen.endpoints(), Comparator.comparingDouble(endpoint -> -endpoint.totalSqlTime())),
+                chosen.incidents(),
+                null);
     }
 
     /** The connections that are still out come from the activity, so the two always agree. */

@@ -9,9 +9,9 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Lengths of time as people type them. */
 final class Durations {
-    private static final Pattern FORM = Pattern.compile("([0-9]{0,6}\\.?[0-9]{1,6}) *(ms|s|m|min|h|)");
+    private static final Pattern FORM = Pattern.compile("([0-9]{0,6}\\.?[0-9]{1,6}) *(ms|s|m|min|h|d|)");
     private static final Map<String, Integer> UNIT_MS =
-            Map.of("ms", 1, "s", 1000, "", 1000, "m", 60_000, "min", 60_000, "h", 3_600_000);
+            Map.of("ms", 1, "s", 1000, "", 1000, "m", 60_000, "min", 60_000, "h", 3_600_000, "d", 86_400_000);
 
     private Durations() {}
 

@@ -111,7 +111,9 @@ public final class CallSiteChooser {
                 snapshot.sources(),
                 snapshot.endpoints().stream()
                         .map(endpoint -> apply(endpoint, before))
-                        .toList());
+                        .toList(),
+                snapshot.incidents(),
+                snapshot.coverage());
     }
 
     /** Most time first. What a site has beyond its paths stays with it. */

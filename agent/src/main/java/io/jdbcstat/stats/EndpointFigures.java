@@ -1,6 +1,6 @@
 package io.jdbcstat.stats;
 
-/** The sums of an endpoint over some stretch of time, by name. */
+/** The sums of an endpoint over some stretch of time, by name. The times of SQL include calls that have not ended. */
 public interface EndpointFigures {
     String name();
 
@@ -30,7 +30,7 @@ public interface EndpointFigures {
     }
 
     default double totalExecTime() {
-        return totals().get(Figure.EXEC_TIME);
+        return Work.EXECUTING.spentIn(totals());
     }
 
     default double totalFetchTime() {
@@ -39,11 +39,11 @@ public interface EndpointFigures {
 
     /** Waiting for a pool. */
     default double totalWaitTime() {
-        return totals().get(Figure.WAIT_TIME);
+        return Work.WAITING.spentIn(totals());
     }
 
     default double totalCommitTime() {
-        return totals().get(Figure.COMMIT_TIME);
+        return Work.COMMITTING.spentIn(totals());
     }
 
     /** Pool wait, execute, fetch and commit together. */
@@ -53,7 +53,11 @@ public interface EndpointFigures {
 
     /** What the requests spent on anything but SQL. */
     default double totalRestTime() {
-        return Math.max(0, totalRequestTime() - totalSqlTime());
+        double ended = totals().get(Figure.WAIT_TIME)
+                + totals().get(Figure.EXEC_TIME)
+                + totalFetchTime()
+                + totals().get(Figure.COMMIT_TIME);
+        return Math.max(0, totalRequestTime() - ended);
     }
 
     default long transactions() {

@@ -18,12 +18,17 @@ public enum Figure {
     BATCH_ENTRIES("batch_entries", Kind.ESTIMATE),
     /** Of the estimate of the calls; 0 when every execution was counted. */
     CALLS_VARIANCE("calls_variance", Kind.AMOUNT),
+    /** The age of the long calls that have not ended. In a stretch of time, how much that has changed. */
+    UNFINISHED_EXEC_TIME("unfinished_exec_time", Kind.BALANCE),
+    UNFINISHED_IDLE_TIME("unfinished_idle_time", Kind.BALANCE),
 
     REQUESTS("requests", Kind.ESTIMATE),
     REQUEST_TIME("total_request_time", Kind.AMOUNT),
     WAIT_TIME("total_wait_time", Kind.AMOUNT),
     COMMIT_TIME("total_commit_time", Kind.AMOUNT),
-    TRANSACTIONS("transactions", Kind.ESTIMATE);
+    TRANSACTIONS("transactions", Kind.ESTIMATE),
+    UNFINISHED_WAIT_TIME("unfinished_wait_time", Kind.BALANCE),
+    UNFINISHED_COMMIT_TIME("unfinished_commit_time", Kind.BALANCE);
 
     /** How a figure is written. */
     public enum Kind {
@@ -32,7 +37,9 @@ public enum Figure {
         /** A count that sampling leaves with a fraction. It is shown rounded. */
         ESTIMATE,
         /** Any number, such as a time. */
-        AMOUNT
+        AMOUNT,
+        /** An amount that also falls, so that its gain can be negative. */
+        BALANCE
     }
 
     public static final List<Figure> ALL = List.of(values());

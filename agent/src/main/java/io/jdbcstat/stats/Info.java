@@ -70,6 +70,26 @@ public record Info(
                 List.of());
     }
 
+    /** The same JVM in another stretch of time. */
+    public Info during(Span span, long watchedMs, long droppedThen) {
+        return new Info(
+                span.to(),
+                watchedMs,
+                host,
+                pid,
+                label,
+                agentVersion,
+                normaliserVersion,
+                sampleRate,
+                track,
+                span.from(),
+                0,
+                droppedThen,
+                0,
+                memoryBytes,
+                drivers);
+    }
+
     /** Tells the JVMs of a fleet apart, which may share a label or a host. */
     public String jvmName() {
         return (label == null || label.equals(host) ? "" : label + " ") + pid + "@" + host;

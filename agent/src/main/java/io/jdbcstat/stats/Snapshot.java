@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * names that they are given, whether those come from the application or from a file. All times in this package are
  * milliseconds.
  *
- * @param windows the recent minutes, oldest first; the last one is still running
+ * @param windows the recent minutes, or the steps of a period, oldest first
  * @param sources the JVMs that a merged snapshot was made from; empty for a single JVM
+ * @param coverage null unless a stretch of time was asked for
  */
 public record Snapshot(
         Info info,
@@ -22,10 +23,44 @@ public record Snapshot(
         List<Window> windows,
         @Nullable BorrowTimeout lastBorrowTimeout,
         List<SourceTotals> sources,
-        List<EndpointStats> endpoints) {
+        List<EndpointStats> endpoints,
+        List<Incident> incidents,
+        @Nullable Coverage coverage) {
 
     public Snapshot {
         pools = SameNames.pools(pools);
+    }
+
+    /** With no incident, and of no period. */
+    public Snapshot(
+            Info info,
+            List<StatementStats> statements,
+            List<Activity> activity,
+            List<Finding> findings,
+            List<TransactionStats> transactions,
+            List<PoolStats> pools,
+            List<Window> windows,
+            @Nullable BorrowTimeout lastBorrowTimeout,
+            List<SourceTotals> sources,
+            List<EndpointStats> endpoints) {
+        this(
+                info,
+                statements,
+                activity,
+                findings,
+                transactions,
+                pools,
+                windows,
+                lastBorrowTimeout,
+                sources,
+                endpoints,
+                List.of(),
+                null);
+    }
+
+    /** Whether its figures are the sums of a period, which come without findings, examples and stacks. */
+    public boolean isOfPeriod() {
+        return coverage != null && coverage.ofPeriod();
     }
 
     /** This JVM, or those that the snapshot was merged from. */
@@ -46,12 +81,25 @@ public record Snapshot(
                 windows,
                 lastBorrowTimeout,
                 sources,
-                endpoints);
+                endpoints,
+                incidents,
+                coverage);
     }
 
     public Snapshot withStatements(List<StatementStats> changed) {
         return new Snapshot(
-                info, changed, activity, findings, transactions, pools, windows, lastBorrowTimeout, sources, endpoints);
+                info,
+                changed,
+                activity,
+                findings,
+                transactions,
+                pools,
+                windows,
+                lastBorrowTimeout,
+                sources,
+                endpoints,
+                incidents,
+                coverage);
     }
 
     public Snapshot withActivity(List<Activity> changed) {
@@ -65,7 +113,9 @@ public record Snapshot(
                 windows,
                 lastBorrowTimeout,
                 sources,
-                endpoints);
+                endpoints,
+                incidents,
+                coverage);
     }
 
     public Snapshot withFindings(List<Finding> changed) {
@@ -79,7 +129,9 @@ public record Snapshot(
                 windows,
                 lastBorrowTimeout,
                 sources,
-                endpoints);
+                endpoints,
+                incidents,
+                coverage);
     }
 
     public Snapshot withWindows(List<Window> changed) {
@@ -93,7 +145,25 @@ public record Snapshot(
                 changed,
                 lastBorrowTimeout,
                 sources,
-                endpoints);
+                endpoints,
+                incidents,
+                coverage);
+    }
+
+    public Snapshot withSources(List<SourceTotals> changed) {
+        return new Snapshot(
+                info,
+                statements,
+                activity,
+                findings,
+                transactions,
+                pools,
+                windows,
+                lastBorrowTimeout,
+                changed,
+                endpoints,
+                incidents,
+                coverage);
     }
 
     public Snapshot withEndpoints(List<EndpointStats> changed) {
@@ -107,6 +177,40 @@ public record Snapshot(
                 windows,
                 lastBorrowTimeout,
                 sources,
+                changed,
+                incidents,
+                coverage);
+    }
+
+    public Snapshot withIncidents(List<Incident> changed) {
+        return new Snapshot(
+                info,
+                statements,
+                activity,
+                findings,
+                transactions,
+                pools,
+                windows,
+                lastBorrowTimeout,
+                sources,
+                endpoints,
+                changed,
+                coverage);
+    }
+
+    public Snapshot withCoverage(Coverage changed) {
+        return new Snapshot(
+                info,
+                statements,
+                activity,
+                findings,
+                transactions,
+                pools,
+                windows,
+                lastBorrowTimeout,
+                sources,
+                endpoints,
+                incidents,
                 changed);
     }
 }

@@ -27,8 +27,9 @@ public interface StatementFigures {
         return totals().get(Figure.BATCH_ENTRIES);
     }
 
+    /** With that of the calls that have not ended. */
     default double totalExecTime() {
-        return totals().get(Figure.EXEC_TIME);
+        return Work.EXECUTING.spentIn(totals());
     }
 
     default double totalFetchTime() {

@@ -53,11 +53,12 @@ public final class Totals {
         return of(sum);
     }
 
-    /** What was gained since {@code past}. No figure of it is negative. */
+    /** What was gained since {@code past}. Only a balance of it can be negative. */
     public Totals minus(Totals past) {
-        double[] gain = new double[values.length];
+        double[] gain = new double[Math.max(values.length, past.values.length)];
         for (int i = 0; i < gain.length; i++) {
-            gain[i] = Math.max(0, at(i) - past.at(i));
+            double change = at(i) - past.at(i);
+            gain[i] = Figure.ALL.get(i).kind() == Figure.Kind.BALANCE ? change : Math.max(0, change);
         }
         return of(gain);
     }

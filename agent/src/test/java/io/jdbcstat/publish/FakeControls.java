@@ -8,7 +8,9 @@ import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.Cut;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -44,6 +46,16 @@ public final class FakeControls implements Controls {
     @Override
     public LentSnapshot lend() {
         return shared.lend();
+    }
+
+    @Override
+    public LentSnapshot lendPeriod(Span span) {
+        return shared.lend(() -> Cut.of(take(), span));
+    }
+
+    @Override
+    public LentSnapshot lendWithHistory() {
+        return lend();
     }
 
     @Override

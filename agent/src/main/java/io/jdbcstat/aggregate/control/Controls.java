@@ -4,6 +4,7 @@ import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import java.util.List;
 
 /**
@@ -21,6 +22,12 @@ public interface Controls {
             return loan.snapshot();
         }
     }
+
+    /** Likewise for the snapshot of a period, which is summed from history. */
+    LentSnapshot lendPeriod(Span span);
+
+    /** Likewise for the snapshot of the whole run, with the windows and incidents of the last day. */
+    LentSnapshot lendWithHistory();
 
     /** Returns when every execution that has ended is in the table, and in the queue of the slow log. */
     void catchUp();

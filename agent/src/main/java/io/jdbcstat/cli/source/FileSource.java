@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A snapshot file, or standard input. */
 final class FileSource implements Source {
@@ -16,12 +18,27 @@ final class FileSource implements Source {
 
     private final String name;
 
+    /** Standard input can be read only once. */
+    private @Nullable Snapshot read;
+
     FileSource(String name) {
         this.name = name;
     }
 
     @Override
     public Snapshot snapshot() {
+        if (read == null) {
+            read = read();
+        }
+        return read;
+    }
+
+    @Override
+    public Instant present() {
+        return snapshot().info().takenAt();
+    }
+
+    private Snapshot read() {
         try {
             if (name.equals(STANDARD_INPUT)) {
                 return Migration.of(SnapshotJson.read(System.in));

@@ -1,6 +1,9 @@
 package io.jdbcstat.cli.source;
 
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.Cut;
+import java.time.Instant;
 import java.util.Locale;
 
 /** Where snapshots come from. Every method reports a failure as a {@link SourceException}. */
@@ -25,6 +28,26 @@ public interface Source extends AutoCloseable {
     }
 
     Snapshot snapshot();
+
+    /** The snapshot of a period. */
+    default Snapshot period(Span span) {
+        return Cut.of(snapshot(), span);
+    }
+
+    /** The snapshot, with as many windows and incidents as a report shows. */
+    default Snapshot withHistory() {
+        return snapshot();
+    }
+
+    /** What {@code --last} counts back from. */
+    default Instant present() {
+        return Instant.now();
+    }
+
+    /** Whether its snapshot has the last minutes in full. */
+    default boolean hasMinutes() {
+        return true;
+    }
 
     /** A snapshot whose activity has the stacks of its threads. */
     default Snapshot snapshotWithStacks() {

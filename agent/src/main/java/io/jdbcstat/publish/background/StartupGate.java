@@ -6,6 +6,7 @@ import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -53,6 +54,16 @@ public final class StartupGate implements Controls {
     @Override
     public LentSnapshot lend() {
         return ready().lend();
+    }
+
+    @Override
+    public LentSnapshot lendPeriod(Span span) {
+        return ready().lendPeriod(span);
+    }
+
+    @Override
+    public LentSnapshot lendWithHistory() {
+        return ready().lendWithHistory();
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.jdbcstat.publish.prometheus.Metrics;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -104,6 +105,16 @@ final class MeteredControls implements Controls {
     @Override
     public LentSnapshot lend() {
         return controls.lend();
+    }
+
+    @Override
+    public LentSnapshot lendPeriod(Span span) {
+        return controls.lendPeriod(span);
+    }
+
+    @Override
+    public LentSnapshot lendWithHistory() {
+        return controls.lendWithHistory();
     }
 
     @Override

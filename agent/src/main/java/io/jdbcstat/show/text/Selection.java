@@ -110,15 +110,9 @@ public record Selection(Sort sort, String filter, @Nullable String endpoint, int
         rows.forEach(row -> left.remove(row.key()));
         Set<String> names = names(all);
         List<Window> windows = all.windows().stream()
-                .map(window -> new Window(
-                        window.start(),
-                        window.observedMs(),
-                        window.statements().stream()
-                                .filter(row -> !left.contains(row.key()))
-                                .toList(),
-                        window.endpoints().stream()
-                                .filter(row -> names.contains(row.name()))
-                                .toList()))
+                .map(window -> window.withRows(
+                        window.statements().stream().filter(row -> !left.contains(row.key())),
+                        window.endpoints().stream().filter(row -> names.contains(row.name()))))
                 .toList();
         return all.withStatements(rows)
                 .withFindings(findings(all, all.findings()).stream()

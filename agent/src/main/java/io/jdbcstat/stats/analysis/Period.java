@@ -1,9 +1,11 @@
 package io.jdbcstat.stats.analysis;
 
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
@@ -72,6 +74,30 @@ public record Period(
     /** The minutes that overlap the given time before the snapshot, and so up to a minute more than was asked for. */
     public static Period last(Snapshot snapshot, Duration length) {
         return ofWindows(snapshot, length, true);
+    }
+
+    /** This period of a snapshot's last minutes, knowing how many were asked for. */
+    public Period withCoverage(Duration asked) {
+        Instant end = snapshot.info().takenAt();
+        Span span = new Span(end.minus(asked), end);
+        List<Window> windows = snapshot.windows().stream()
+                .filter(window -> window.span().overlaps(span))
+                .toList();
+        Coverage known = Cut.coverage(snapshot, span, windows);
+        return new Period(
+                snapshot.withCoverage(
+                        new Coverage(span, snapshot.isOfPeriod(), known.kept(), known.marks(), known.unreadable())),
+                start,
+                observedMs,
+                clockMs,
+                rows,
+                endpoints);
+    }
+
+    /** Whether it has all the time that was asked for. */
+    public boolean isAllKept() {
+        Coverage coverage = snapshot.coverage();
+        return coverage == null || coverage.gaps().isEmpty();
     }
 
     /** The recent minutes that {@link #last} leaves out. */

@@ -1,5 +1,6 @@
 package io.jdbcstat.stats.analysis;
 
+import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
@@ -29,12 +30,14 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
         return StatementStats.errorOf(callsVariance);
     }
 
+    /** The time spent executing in the period, whether or not the calls have ended. */
     public double total() {
         return gain.totalExecTime();
     }
 
+    /** Of the calls that have ended. */
     public double mean() {
-        return perCall(total());
+        return perCall(gain.totals().get(Figure.EXEC_TIME));
     }
 
     public double rowsPerCall() {

@@ -116,6 +116,10 @@ final class JsonObject {
         return has(name) ? number(name, fields.get(name)) : 0;
     }
 
+    double signedNumber(String name) throws BadSnapshotException {
+        return fields.get(name) instanceof Double number && number < 0 ? -number(name, -number) : number(name);
+    }
+
     @Nullable
     Double optionalNumber(String name) throws BadSnapshotException {
         return has(name) ? number(name) : null;

@@ -34,7 +34,7 @@ public final class JsonOutput implements Closeable {
     private final JsonGenerator json;
     private final boolean signed;
 
-    /** {@code signed}: false for a snapshot, which holds no negative number. */
+    /** {@code signed}: false for a snapshot, whose sums are never negative. */
     public JsonOutput(Writer out, boolean signed) throws IOException {
         this.signed = signed;
         json = FACTORY.createGenerator(out);
@@ -70,6 +70,12 @@ public final class JsonOutput implements Closeable {
         value(value);
     }
 
+    /** Also where other numbers are never negative. */
+    void signedField(String name, double value) throws IOException {
+        json.writeFieldName(name);
+        number(value, true);
+    }
+
     public void values(String name, Iterable<?> values) throws IOException {
         json.writeArrayFieldStart(name);
         for (Object value : values) {
@@ -80,15 +86,15 @@ public final class JsonOutput implements Closeable {
 
     private void value(@Nullable Object value) throws IOException {
         if (value instanceof Double number) {
-            number(number);
+            number(number, signed);
         } else {
             json.writeObject(value);
         }
     }
 
-    private void number(double value) throws IOException {
+    private void number(double value, boolean mayBeNegative) throws IOException {
         // A subtraction can leave a sum just below zero, which the reader would refuse.
-        double possible = (signed || value > 0) && Double.isFinite(value) ? value : 0;
+        double possible = (mayBeNegative || value > 0) && Double.isFinite(value) ? value : 0;
         long whole = (long) possible;
         if ((double) whole == possible) {
             json.writeNumber(whole);

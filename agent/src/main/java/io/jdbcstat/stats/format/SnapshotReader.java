@@ -3,6 +3,7 @@ package io.jdbcstat.stats.format;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.Distribution;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
@@ -48,6 +49,7 @@ final class SnapshotReader {
     private final List<Window> windows = new ArrayList<>();
     private final List<SourceTotals> sources = new ArrayList<>();
     private @Nullable BorrowTimeout lastBorrowTimeout;
+    private @Nullable Coverage coverage;
 
     SnapshotReader(long partBytes) {
         this.partBytes = partBytes;
@@ -73,6 +75,7 @@ final class SnapshotReader {
             case "sources" -> entries(json, path, sources, entry -> records.source(entry));
             case "windows" -> json.items(path, (input, itemPath) -> new Minute(input, itemPath).read());
             case "last_borrow_timeout" -> readBorrowTimeout(json, path);
+            case "coverage" -> coverage = CoverageJson.read(json.entry(path));
             case "frames" -> json.items(path, this::readFrame);
             default -> json.skipValue();
         }
@@ -97,7 +100,9 @@ final class SnapshotReader {
                 drain(windows),
                 timeout,
                 drain(sources),
-                drain(endpoints));
+                drain(endpoints),
+                List.of(),
+                coverage);
     }
 
     private <T> void entries(JsonInput json, String path, List<T> list, JsonObject.Mapper<T> mapper)
@@ -200,7 +205,7 @@ final class SnapshotReader {
         @Override
         void readField(String name) throws IOException {
             switch (name) {
-                case "start", "observed_ms" -> readHeading(name);
+                case "start", "observed_ms", "length_ms", "peak_load", "time_by_jvm" -> readHeading(name);
                 case "statements" -> readList(name, rows, row -> records.windowRow(row));
                 case "endpoints" -> readList(name, gains, SnapshotRecords::windowEndpoint);
                 default -> json.skipValue();
@@ -221,7 +226,7 @@ final class SnapshotReader {
         @Override
         void addLastPiece() throws BadSnapshotException {
             JsonObject window = JsonObject.of(path, heading);
-            windows.add(new Window(window.instant("start"), window.count("observed_ms"), drain(rows), drain(gains)));
+            windows.add(SnapshotRecords.window(window, drain(rows), drain(gains)));
         }
     }
 

@@ -29,6 +29,7 @@ import io.jdbcstat.stats.Timing;
 import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.TransactionStats;
 import io.jdbcstat.stats.WaitProfile;
+import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import java.time.Instant;
@@ -299,6 +300,23 @@ final class SnapshotRecords {
                 site.objects("stacks", path -> callPath(path, "borrows", "total_hold_time")));
     }
 
+    static Window window(JsonObject window, List<WindowRow> rows, List<WindowEndpoint> gains)
+            throws BadSnapshotException {
+        JsonObject times = window.object("time_by_jvm");
+        Map<String, Double> timeByJvm = new TreeMap<>();
+        for (Object jvm : times.names()) {
+            timeByJvm.put(jvm.toString(), times.number(jvm.toString()));
+        }
+        return new Window(
+                window.instant("start"),
+                Math.max(Window.MINUTE_MS, window.smallCount("length_ms")),
+                window.count("observed_ms"),
+                rows,
+                gains,
+                window.number("peak_load"),
+                timeByJvm.isEmpty() ? Map.of() : timeByJvm);
+    }
+
     WindowRow windowRow(JsonObject row) throws BadSnapshotException {
         return new WindowRow(
                 key(row),
@@ -324,6 +342,7 @@ final class SnapshotRecords {
                         case COUNT -> (double) row.count(name);
                         case ESTIMATE -> row.estimate(name);
                         case AMOUNT -> row.number(name);
+                        case BALANCE -> row.signedNumber(name);
                     });
         }
         return totals.toTotals();

@@ -8,6 +8,7 @@ import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.CallSite;
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.Distribution;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
@@ -77,6 +78,10 @@ final class SnapshotWriter {
             out.object("last_borrow_timeout", timeout, this::borrowTimeout);
         }
         out.objects("sources", snapshot.sources(), this::source);
+        Coverage coverage = snapshot.coverage();
+        if (coverage != null) {
+            out.object("coverage", coverage, known -> CoverageJson.write(known, out));
+        }
         out.values("frames", frameNumbers.keySet());
         extra.snapshot(out);
     }
@@ -199,6 +204,13 @@ final class SnapshotWriter {
     private void window(Window window) throws IOException {
         out.field("start", window.start().toString());
         out.field("observed_ms", Math.max(0, window.observedMs()));
+        if (window.lengthMs() != Window.MINUTE_MS) {
+            out.field("length_ms", window.lengthMs());
+        }
+        unlessZero("peak_load", window.peakLoad());
+        if (!window.timeByJvm().isEmpty()) {
+            out.object("time_by_jvm", window.timeByJvm(), this::entries);
+        }
         out.objects("statements", window.statements(), this::windowRow);
         out.objects("endpoints", window.endpoints(), this::windowEndpoint);
     }
@@ -227,8 +239,11 @@ final class SnapshotWriter {
         for (Figure figure : Figure.ALL) {
             String name = names.apply(figure);
             double value = totals.get(figure);
-            boolean amount = figure.kind() == Figure.Kind.AMOUNT;
-            if (value != 0 && written.stream().noneMatch(column -> column.name().equals(name))) {
+            boolean amount = figure.kind() == Figure.Kind.AMOUNT || figure.kind() == Figure.Kind.BALANCE;
+            if (value != 0 && figure.kind() == Figure.Kind.BALANCE) {
+                out.signedField(name, value);
+            } else if (value != 0
+                    && written.stream().noneMatch(column -> column.name().equals(name))) {
                 out.field(name, amount ? value : (double) Math.round(value));
             }
             if (!amount) {

@@ -63,7 +63,9 @@ public final class Migration {
                 each(part.windows(), this::window),
                 timeout == null ? null : timeout(timeout),
                 each(part.sources(), this::source),
-                SameNames.endpoints(each(part.endpoints(), this::endpoint)));
+                SameNames.endpoints(each(part.endpoints(), this::endpoint)),
+                part.incidents(),
+                part.coverage());
     }
 
     private StatementStats row(StatementStats row) {
@@ -131,7 +133,7 @@ public final class Migration {
     }
 
     private Window window(Window old) {
-        return new Window(old.start(), old.observedMs(), gains(old.statements()), endpointGains(old.endpoints()));
+        return old.withRows(gains(old.statements()).stream(), endpointGains(old.endpoints()).stream());
     }
 
     private List<WindowRow> gains(List<WindowRow> rows) {

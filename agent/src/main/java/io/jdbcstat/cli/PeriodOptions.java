@@ -1,0 +1,84 @@
+package io.jdbcstat.cli;
+
+import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.Period;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which stretch of time a command shows. */
+final class PeriodOptions {
+    /** What a snapshot's own minutes reach back to. */
+    private static final Duration RECENT = Duration.ofMinutes(15);
+
+    @Option(names = "--last", paramLabel = "TIME", description = "Only the last so long, such as 5m, 6h or 7d.")
+    private @Nullable Duration last;
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = TimeArgument.Parser.class,
+            description = "Only from then: 03:00, '2026-03-01 03:00' or 6h (ago). UTC, unless it has an offset.")
+    private @Nullable TimeArgument from;
+
+    @Option(
+            names = "--to",
+            paramLabel = "TIME",
+            converter = TimeArgument.Parser.class,
+            description = "Only until then.")
+    private @Nullable TimeArgument to;
+
+    /** Whether any period was asked for. */
+    boolean given() {
+        return last != null || from != null || to != null;
+    }
+
+    /** {@code --last}, if it stands alone and a snapshot's own minutes can answer it. */
+    @Nullable
+    Duration recent() {
+        return last != null && from == null && to == null && last.compareTo(RECENT) <= 0 ? last : null;
+    }
+
+    /** A period with no start begins at {@link Span#ALWAYS}'s, which stands for all that is kept. */
+    Span span(Instant now) {
+        if (last != null && (from != null || to != null)) {
+            throw new CommandException("give --last, or else --from and --to");
+        }
+        Instant start = last != null ? now.minus(last) : from != null ? from.at(now) : Span.ALWAYS.from();
+        Instant end = to == null ? now : to.after(start, now);
+        if (!start.isBefore(now)) {
+            throw new CommandException(
+                    "--from is " + start + ", which has not come yet; times are UTC unless they have an offset");
+        }
+        if (!start.isBefore(end)) {
+            throw new CommandException("--from is " + start + ", which is not before --to, " + end);
+        }
+        return new Span(start, end).within(new Span(Span.ALWAYS.from(), now));
+    }
+
+    /** The snapshot of the period, which must have been {@link #given}. */
+    Snapshot snapshotOf(Source source) {
+        return source.period(span(last != null ? source.present() : Instant.now()));
+    }
+
+    /** The period; the whole run if none was given. {@code sites} chooses the call sites. */
+    Period read(Source source, UnaryOperator<Snapshot> sites) {
+        Duration recent = recent();
+        if (!given()) {
+            return Period.whole(sites.apply(source.snapshot()));
+        } else if (recent == null || !source.hasMinutes()) {
+            return Period.whole(snapshotOf(source));
+        }
+        // The snapshot knows more than history does, and begins at the last reset.
+        Period period = Period.last(sites.apply(source.snapshot()), recent).withCoverage(recent);
+        if (source.live() && !period.isAllKept()) {
+            Snapshot restarted = source.period(span(period.snapshot().info().takenAt()));
+            return restarted.sources().isEmpty() ? period : Period.whole(restarted);
+        }
+        return period;
+    }
+}
