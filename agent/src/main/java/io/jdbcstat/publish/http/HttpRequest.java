@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What matters of an HTTP/1 request's head.
  *
+ * @param query what follows the question mark, still encoded; empty if there is none
  * @param host in lower case and without its port; null only for HTTP/1.0
  * @param authorization empty if there is no such header
  */
-record HttpRequest(String method, String path, @Nullable String host, boolean acceptsGzip, String authorization) {
+record HttpRequest(
+        String method, String path, String query, @Nullable String host, boolean acceptsGzip, String authorization) {
     /** Browsers send the cookies of everything else on localhost. */
     static final int MAX_HEAD_BYTES = 32 * 1024;
 
     private static final Pattern FIRST_LINE = Pattern.compile("(?<method>[A-Z]++) (?:(?i:http)://(?<host>[^/? ]++))?"
-            + "(?<path>[^? ]*+)(?:\\?[^ ]*+)? HTTP/1\\.(?<minor>\\d)");
+            + "(?<path>[^? ]*+)\\?*+(?<query>[^ ]*+) HTTP/1\\.(?<minor>\\d)");
     private static final Pattern GZIP = Pattern.compile("(?i)(?:^|[ ,])gzip(?! *+; *+q=0[.0]*+ *+(?:,|$))");
     private static final Pattern PORT = Pattern.compile(":\\d*+$");
 
@@ -49,6 +51,7 @@ record HttpRequest(String method, String path, @Nullable String host, boolean ac
         return new HttpRequest(
                 first.group("method"),
                 first.group("path").isEmpty() ? "/" : first.group("path"),
+                first.group("query"),
                 host == null
                         ? null
                         : PORT.matcher(host.toLowerCase(Locale.ROOT)).replaceFirst(""),

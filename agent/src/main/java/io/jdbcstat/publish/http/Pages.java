@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
+import io.jdbcstat.publish.http.HttpRequest.Malformed;
 import io.jdbcstat.publish.prometheus.Metrics;
 import io.jdbcstat.show.report.HtmlReport;
 import io.jdbcstat.stats.Snapshot;
@@ -13,6 +14,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.lang.ref.WeakReference;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -29,14 +31,14 @@ final class Pages {
     }
 
     private interface Maker {
-        Response make() throws IOException;
+        Response make() throws IOException, Malformed;
     }
 
     private interface Format {
         void write(Snapshot snapshot, Writer out) throws IOException;
     }
 
-    private record Made(long startedNanos, WeakReference<Response> response) {}
+    private record Made(String query, long startedNanos, WeakReference<Response> response) {}
 
     private static final int MAX_HELD_PAGE_BYTES =
             (int) Math.min(Runtime.getRuntime().maxMemory() / 128, HttpListener.MAX_HELD_BYTES / 2);
@@ -66,7 +68,7 @@ final class Pages {
         } else if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
             client.send(Response.text(HttpStatus.METHOD_NOT_ALLOWED, "This listener is read-only: use GET."));
         } else {
-            route(request.path(), client);
+            route(request, client);
         }
     }
 
@@ -76,15 +78,23 @@ final class Pages {
         return snapshotTurn.hasQueuedThreads() || (held != null && held.isAwaited());
     }
 
-    private void route(String path, Client client) throws IOException {
-        switch (path) {
+    private void route(HttpRequest request, Client client) throws IOException {
+        switch (request.path()) {
             case "/" ->
-                serve(path, snapshotTurn, () -> ofSnapshot("text/html; charset=utf-8", HtmlReport::write), client);
+                serve(
+                        request,
+                        snapshotTurn,
+                        () -> ofSnapshot(controls.lend(), "text/html; charset=utf-8", HtmlReport::write),
+                        client);
             case "/snapshot.json" ->
-                serve(path, snapshotTurn, () -> ofSnapshot("application/json", SnapshotJson::write), client);
+                serve(
+                        request,
+                        snapshotTurn,
+                        () -> ofSnapshot(askedFor(request), "application/json", SnapshotJson::write),
+                        client);
             case METRICS ->
                 serve(
-                        path,
+                        request,
                         metricsTurn,
                         () -> new Response(HttpStatus.OK, Metrics.CONTENT_TYPE, controls::scrape),
                         client);
@@ -93,8 +103,11 @@ final class Pages {
         }
     }
 
-    private Response ofSnapshot(String contentType, Format format) throws IOException {
-        LentSnapshot lent = controls.lend();
+    private LentSnapshot askedFor(HttpRequest request) throws Malformed {
+        return SnapshotQuery.parse(request.query(), Instant.now()).apply(controls);
+    }
+
+    private Response ofSnapshot(LentSnapshot lent, String contentType, Format format) throws IOException {
         loan = lent;
         return new Response(
                 HttpStatus.OK,
@@ -103,12 +116,12 @@ final class Pages {
                 MAX_HELD_PAGE_BYTES);
     }
 
-    private void serve(String path, ReentrantLock turn, Maker maker, Client client) throws IOException {
+    private void serve(HttpRequest request, ReentrantLock turn, Maker maker, Client client) throws IOException {
         long askedNanos = System.nanoTime();
         Response response;
         turn.lock();
         try {
-            response = sharedOrNew(path, askedNanos, maker);
+            response = sharedOrNew(request, askedNanos, maker);
             if (response.streams()) {
                 client.send(response);
                 return;
@@ -123,17 +136,17 @@ final class Pages {
         client.send(response);
     }
 
-    private Response sharedOrNew(String path, long askedNanos, Maker maker) throws IOException {
-        Made last = lastMade.get(path);
+    private Response sharedOrNew(HttpRequest request, long askedNanos, Maker maker) throws IOException {
+        Made last = lastMade.get(request.path());
         // Only a page that was begun after the request is sure to cover every execution before it.
-        Response response = last != null && last.startedNanos() - askedNanos > 0
+        Response response = last != null && last.query().equals(request.query()) && last.startedNanos() - askedNanos > 0
                 ? last.response().get()
                 : null;
         // One that streams has returned its snapshot by now.
         if (response == null || response.streams()) {
             long startedNanos = System.nanoTime();
             response = make(maker);
-            lastMade.put(path, new Made(startedNanos, new WeakReference<>(response)));
+            lastMade.put(request.path(), new Made(request.query(), startedNanos, new WeakReference<>(response)));
         }
         return response;
     }
@@ -141,6 +154,8 @@ final class Pages {
     private Response make(Maker maker) throws IOException {
         try {
             return maker.make();
+        } catch (Malformed e) {
+            return Response.text(e.status, String.valueOf(e.getMessage()));
         } catch (IllegalStateException e) {
             return Response.text(HttpStatus.UNAVAILABLE, String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {

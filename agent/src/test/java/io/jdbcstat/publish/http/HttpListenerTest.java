@@ -11,6 +11,8 @@ import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.Cut;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -46,6 +48,10 @@ class HttpListenerTest {
             new Class<?>[] {Controls.class},
             (proxy, method, arguments) -> switch (method.getName()) {
                 case "lend" -> shared.lend();
+                case "lendWithHistory" ->
+                    shared.lend(() ->
+                            SampleSnapshots.of(SampleSnapshots.row("a day").build()));
+                case "lendPeriod" -> shared.lend(() -> Cut.of(take(), (Span) arguments[0]));
                 case "settings" -> Settings.of("");
                 case "lendAndReset" -> {
                     var last = shared.lend();
@@ -219,6 +225,31 @@ class HttpListenerTest {
 
         assertThat(answer[0]).contains("Content-Length: " + answer[1].length() + "\r\n");
         assertThat(answer[1].length() < length).isEqualTo(encoding.equals("gzip"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            from=2026-03-02T10:05:00Z&to=2026-03-02T10:07:00Z | 200 | {"from":"2026-03-02T10:05:00Z","to":"2026-03-02T10:07:00Z"
+            to=2026-03-02t10%3A07z&_=1&FROM=2026-03-02T11:05+01:00 | 200 | {"from":"2026-03-02T10:05:00Z","to":"2026-03-02T10:07:00Z"
+            to=2026-03-02T10:07:00Z | 200 | {"from":"1970-01-01T00:00:00Z","to":"2026-03-02T10:07:00Z"
+            from=2026-03-02T10:05:00Z | 200 | "of_period":true
+            from=-999999999-01-01T00:00Z&to=+999999999-01-01T00:00Z | 200 | {"from":"1970-01-01T00:00:00Z","to":"20
+            history=day | 200 | "query":"a day"
+            x=1 | 200 | from item
+            history=week | 400 | history can only be day
+            history=day&to=2026-03-02T10:07:00Z | 400 | Give history, or else from and to
+            from=03:00 | 400 | from must be an instant such as
+            from=&to= | 400 | from must be an instant such as
+            to=%zz | 400 | to must be an instant such as
+            from=2026-03-02T10:05:00Z&to=2026-03-02T10:05:00Z | 400 | which is not before to
+            from=9000-01-01T00:00:00Z | 400 | has not come yet
+            to=2026-03-02T10:07:00Z&to=2026-03-02T10:08:00Z | 400 | to is given more than once
+            """)
+    void theQueryChoosesTheSnapshot(String query, int status, String expected) throws IOException {
+        assertThat(get("/snapshot.json?" + query))
+                .startsWith("HTTP/1.1 " + status)
+                .contains(expected);
+        assertThat(log.errors()).isZero();
     }
 
     @Test
