@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import org.junit.jupiter.api.Test;
 
-/** The rules of docs/design.md. */
+/** The rules of docs/contributing/design.md. */
 class ArchitectureTest {
     private static final String ROOT = "io.jdbcstat.";
     private static final JavaClasses CLASSES = new ClassFileImporter()

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Seeded loads through the real sampler and aggregator. It prints the errors that docs/accuracy.md quotes. */
+/** Seeded loads through the real sampler and aggregator. It prints the errors in docs/contributing/sampling.md. */
 class SamplingSimulationTest {
     private static final String SQL = "select v";
     private static final int RUNS = 8;

@@ -216,7 +216,7 @@ public class StatementsBeanTest {
     void manualNamesEveryAttributeAndOperation() throws IOException, JMException {
         String page = Files.readString(Path.of("../docs/jmx.md"));
         for (String attribute : attributeNames()) {
-            assertThat(page).contains("| `" + attribute + "` |");
+            assertThat(page).containsPattern("(?m)^\\| [^|]*`" + attribute + "`");
         }
         for (MBeanOperationInfo operation : server.getMBeanInfo(name).getOperations()) {
             assertThat(page).contains(" " + operation.getName() + "(");

@@ -421,7 +421,7 @@ class MetricsTest {
                 .filter(line -> line.startsWith("# TYPE "))
                 .map(line -> line.split(" ", -1)[2])
                 .toList();
-        List<String> listed = Pattern.compile("(?m)^\\| `((?:db_client|jdbcstat)_\\w+)` \\|")
+        List<String> listed = Pattern.compile("(?m)(?:^\\||\\G,) `((?:db_client|jdbcstat)_\\w+)`")
                 .matcher(Files.readString(Path.of("../docs/prometheus.md")))
                 .results()
                 .map(row -> row.group(1))
