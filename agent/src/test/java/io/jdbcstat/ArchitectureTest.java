@@ -55,21 +55,24 @@ class ArchitectureTest {
             entry("url", "sql"),
             entry("stats", "common sql url com.datadoghq com.fasterxml de.siegmar org.agrona"),
             entry("stack", "stats"),
+            entry("history", "common stats"),
             entry(
                     "record",
                     SHARED + "hook event java.lang.instrument java.sql javax.sql javax.transaction net.bytebuddy"),
             entry("event", SHARED + "com.google.re2j org.jctools.queues.atomic"),
             entry(
                     "aggregate",
-                    SHARED + "record event com.datadoghq java.lang.management org.agrona org.jctools.queues.atomic"),
+                    SHARED
+                            + "record event history com.datadoghq java.lang.management org.agrona org.jctools.queues.atomic"),
             entry("show", SHARED + "com.datadoghq"),
             entry(
                     "publish",
-                    SHARED + "aggregate show com.datadoghq com.google.re2j io.prometheus java.lang.management"
+                    SHARED + "aggregate history show com.datadoghq com.google.re2j io.prometheus java.lang.management"
                             + " javax.management"),
             entry(
                     "cli",
-                    SHARED + "publish show com.sun.tools.attach java.rmi java.sql javax.management javax.xml.stream"
+                    SHARED
+                            + "history publish show com.sun.tools.attach java.rmi java.sql javax.management javax.xml.stream"
                             + " org.jline org.postgresql picocli"),
             entry(
                     "agent",

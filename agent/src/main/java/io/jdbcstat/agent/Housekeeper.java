@@ -1,5 +1,6 @@
 package io.jdbcstat.agent;
 
+import io.jdbcstat.aggregate.AggregatorControls;
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.thread.Threads;
 import io.jdbcstat.event.queue.Channel;
@@ -25,6 +26,7 @@ final class Housekeeper implements Runnable {
     private final Channel channel;
     private final JdbcProbe probe;
     private final EntryPoints entryPoints;
+    private final AggregatorControls pipeline;
     private final Controls controls;
     private final AggregatorLoop aggregator;
     private final Thread thread;
@@ -47,10 +49,16 @@ final class Housekeeper implements Runnable {
     };
 
     Housekeeper(
-            Channel channel, JdbcProbe probe, EntryPoints entryPoints, Controls controls, AggregatorLoop aggregator) {
+            Channel channel,
+            JdbcProbe probe,
+            EntryPoints entryPoints,
+            AggregatorControls pipeline,
+            Controls controls,
+            AggregatorLoop aggregator) {
         this.channel = channel;
         this.probe = probe;
         this.entryPoints = entryPoints;
+        this.pipeline = pipeline;
         this.controls = controls;
         this.aggregator = aggregator;
         this.thread = Threads.persistent("jdbcstat-housekeeper", this, channel.log());
@@ -86,6 +94,7 @@ final class Housekeeper implements Runnable {
         }
         probe.tidy();
         entryPoints.tidy();
+        pipeline.storeMinutes();
     }
 
     /** While the driver is being instrumented, loads what its first execution will need. */

@@ -43,8 +43,9 @@ final class Pipeline {
         entryPoints.followTasks();
         channel.status().onChange = entryPoints;
 
-        Aggregator aggregator = new Aggregator(channel, probe, drivers);
-        Controls controls = new AggregatorControls(aggregator, new ThisJvm(version, drivers));
+        Aggregator aggregator = new Aggregator(channel, probe, drivers, new ThisJvm(version, drivers));
+        AggregatorControls pipeline = new AggregatorControls(aggregator);
+        Controls controls = pipeline;
         AggregatorLoop loop = new AggregatorLoop(aggregator, log);
         loop.start();
         if (Exporters.wanted(settings)) {
@@ -61,7 +62,7 @@ final class Pipeline {
                 }
             }));
         }
-        Housekeeper housekeeper = new Housekeeper(channel, probe, entryPoints, controls, loop);
+        Housekeeper housekeeper = new Housekeeper(channel, probe, entryPoints, pipeline, controls, loop);
         housekeeper.start();
         Instrumenter.install(instrumentation, attached, settings, drivers, housekeeper.onDriver, log);
         entryPoints.start();

@@ -14,6 +14,7 @@ import io.jdbcstat.record.probe.JdbcProbe;
 import io.jdbcstat.record.probe.state.ConnectionTable;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.Frames;
+import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +39,7 @@ public final class Aggregator implements Agent {
 
     final Channel channel;
     final JdbcProbe probe;
+    final Origin origin;
     final Tables tables;
     final MinuteWindows windows;
     final Paths paths;
@@ -48,6 +50,8 @@ public final class Aggregator implements Agent {
     final ConnectionWatcher watcher;
     final SlowLogQueue slowLog;
 
+    final ClosedMinutes minutes;
+    private final LongCalls longCalls;
     private final Intake intake;
     private final TallyCollector tallies;
     private final MpscAtomicArrayQueue<Runnable> commands = new MpscAtomicArrayQueue<>(MAX_COMMANDS);
@@ -62,11 +66,12 @@ public final class Aggregator implements Agent {
     private boolean evicted;
 
     /** {@code isJdbcClass} tells, by name, the classes of drivers and wrappers from the application's. */
-    public Aggregator(Channel channel, JdbcProbe probe, Predicate<String> isJdbcClass) {
+    public Aggregator(Channel channel, JdbcProbe probe, Predicate<String> isJdbcClass, Origin origin) {
         Settings settings = channel.status().policy.settings;
         ConnectionTable connections = probe.connections().table();
         this.channel = channel;
         this.probe = probe;
+        this.origin = origin;
         now = channel.clock().nanoTime();
         lookedAt = now;
         drainedAt = now;
@@ -85,6 +90,8 @@ public final class Aggregator implements Agent {
         StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, slowLog);
         intake = new Intake(tables, statements, pools, timelines);
         tallies = new TallyCollector(channel.tallies(), tables, statements);
+        longCalls = new LongCalls(channel.status(), probe, tables, statements);
+        minutes = new ClosedMinutes(this);
     }
 
     @Override
@@ -136,7 +143,6 @@ public final class Aggregator implements Agent {
         }
         if (windows.isDue(tables.nowMs)) {
             catchUp();
-            windows.roll(tables.nowMs, now);
         }
         if (now - tidiedAt >= TIDY_NANOS) {
             tidy();
@@ -173,11 +179,12 @@ public final class Aggregator implements Agent {
         return known == null ? "not started" : known.getState().toString().toLowerCase(Locale.ROOT);
     }
 
-    /** Brings the tables up to date with every execution, commit and borrow that has ended. */
+    /** Brings the tables up to date with every execution, commit and borrow that has ended, and with the clock. */
     void catchUp() {
         keepTime();
         readAll();
         timelines.flush(now);
+        longCalls.count(now);
         evictIfFull();
         if (channel.status().skippedOutsideRequests.getAndSet(false)) {
             tables.none().markEstimated();
@@ -185,6 +192,23 @@ public final class Aggregator implements Agent {
         if (channel.status().missedWhileOff.getAndSet(false)) {
             tables.markAllEstimated();
         }
+        if (windows.isDue(tables.nowMs)) {
+            closeMinute();
+        }
+    }
+
+    /** Ends the minute, also before its time. Call it after catching up. */
+    void closeMinute() {
+        try {
+            minutes.close(now);
+        } finally {
+            windows.roll(tables.nowMs, now);
+        }
+    }
+
+    /** The running minute so far. Call it after catching up. */
+    Snapshot openMinute() {
+        return minutes.open(now);
     }
 
     /** Reads the parcels that threads still hold, after all that they have queued before them, and then the tallies. */

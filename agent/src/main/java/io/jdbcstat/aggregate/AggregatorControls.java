@@ -6,11 +6,11 @@ import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.queue.Status;
+import io.jdbcstat.history.Archive;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
-import io.jdbcstat.stats.analysis.Cut;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -31,14 +31,15 @@ public final class AggregatorControls implements Controls {
     private final TableCommands tables;
     private final Origin origin;
     private @Nullable SharedSnapshots snapshots;
+    private @Nullable HistoryLoans history;
 
     /** To be made before the aggregator's thread starts. */
-    public AggregatorControls(Aggregator aggregator, Origin origin) {
+    public AggregatorControls(Aggregator aggregator) {
         this.aggregator = aggregator;
         this.status = aggregator.channel.status();
         this.log = aggregator.channel.log();
-        this.tables = new TableCommands(aggregator, origin);
-        this.origin = origin;
+        this.tables = new TableCommands(aggregator);
+        this.origin = aggregator.origin;
     }
 
     @Override
@@ -48,12 +49,41 @@ public final class AggregatorControls implements Controls {
 
     @Override
     public LentSnapshot lendPeriod(Span span) {
-        return snapshots().lend(() -> Cut.of(snapshotAnd(() -> {}), span));
+        return history().lendPeriod(span, this::openMinute, () -> activity(false));
     }
 
     @Override
     public LentSnapshot lendWithHistory() {
-        return lend();
+        return history().lendWithHistory(this::openMinute, this::lend);
+    }
+
+    @Override
+    public Archive archive(boolean withOpenMinute) {
+        await(afterCatchingUp(withOpenMinute ? aggregator::closeMinute : () -> {}));
+        return history().store();
+    }
+
+    /** Stores the minutes that have closed. Some thread has to call it every few seconds. */
+    public void storeMinutes() {
+        if (!aggregator.minutes.isEmpty()) {
+            history().store();
+        }
+    }
+
+    /** Made at first use, as {@link #snapshots} is. */
+    private synchronized HistoryLoans history() {
+        if (history == null) {
+            history = new HistoryLoans(
+                    aggregator.minutes, origin, settings().history(), bytes -> tables.historyBytes = bytes);
+        }
+        return history;
+    }
+
+    private Snapshot openMinute() {
+        return await(new FutureTask<>(() -> {
+            tables.catchUp();
+            return aggregator.openMinute();
+        }));
     }
 
     @Override

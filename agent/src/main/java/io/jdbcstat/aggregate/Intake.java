@@ -106,7 +106,10 @@ final class Intake implements Parcel.Reader {
                 endpoint.noteSample();
                 tables.endpoint(endpoint).addRequest(nanos, weight, amount, Event.is(header, Event.CONTINUED));
             }
-            case Event.GAP -> statements.recordGap(contextOf(topic), Event.scale(header), nanos, timeline.endpoint());
+            case Event.GAP -> {
+                statements.recordGap(contextOf(topic), Event.scale(header), nanos, timeline.endpoint());
+                timeline.add(Figure.IDLE_TIME, Event.scale(header) * nanos / 1e6);
+            }
             case Event.PREPARE -> statements.rowOf(contextOf(topic).statement()).addPlan(Event.scale(header), nanos);
             default -> throw new IllegalArgumentException("event of kind " + Event.kind(header));
         }

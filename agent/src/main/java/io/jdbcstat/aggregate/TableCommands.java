@@ -32,6 +32,9 @@ final class TableCommands {
     private final Tables tables;
     private final Origin origin;
 
+    /** Written by the thread that stores minutes. */
+    volatile long historyBytes;
+
     private long resetAtMs;
     private long resetAtNanos;
     private List<Run> restoredRuns = List.of();
@@ -44,11 +47,11 @@ final class TableCommands {
     /** What was dropped by the time of the last catching up, which a reset then forgets. */
     private long dropped;
 
-    TableCommands(Aggregator aggregator, Origin origin) {
+    TableCommands(Aggregator aggregator) {
         this.aggregator = aggregator;
         this.channel = aggregator.channel;
         this.tables = aggregator.tables;
-        this.origin = origin;
+        this.origin = aggregator.origin;
         resetAtMs = channel.clock().epochMillis();
         resetAtNanos = channel.clock().nanoTime();
     }
@@ -120,6 +123,7 @@ final class TableCommands {
         JdbcProbe probe = aggregator.probe;
         return tables.bytes()
                 + aggregator.windows.bytes()
+                + historyBytes
                 + aggregator.findings.bytes()
                 + aggregator.timelines.bytes()
                 + channel.queues().bytes()
@@ -130,7 +134,9 @@ final class TableCommands {
                 + probe.connections().table().bytes();
     }
 
+    /** History is not reset, and gets the part of the minute that has passed. */
     void reset() {
+        aggregator.closeMinute();
         tables.clear();
         aggregator.findings.clear();
         aggregator.timelines.reset();

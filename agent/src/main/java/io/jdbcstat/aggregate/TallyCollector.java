@@ -86,7 +86,10 @@ final class TallyCollector {
             }
             case Event.RETURN -> tables.pool((Pool) subject).addHolds(sums);
             case Event.REQUEST -> tables.endpoint((Endpoint) subject).addRequests(sums, third, second, failures);
-            case Event.GAP -> statements.rowOf((StatementHandle) subject).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
+            case Event.GAP -> {
+                statements.rowOf((StatementHandle) subject).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
+                endpointOf(tally).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
+            }
             case Event.PREPARE -> statements.rowOf((StatementHandle) subject).addPlans(sums);
             default -> throw new IllegalArgumentException("tally of kind " + tally.kind);
         }

@@ -1,11 +1,15 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.show.text.CoverageText;
 import io.jdbcstat.show.text.DataColumns;
 import io.jdbcstat.show.text.DiffText;
 import io.jdbcstat.show.text.EndpointDiffText;
+import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.analysis.Diff;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.format.Columns;
@@ -13,8 +17,13 @@ import io.jdbcstat.stats.format.CsvDump;
 import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +32,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "diff",
-        description = "Compare two snapshots, as rates, and tell more traffic from chattier code.",
+        description = "Compare two snapshots or periods, as rates, and tell more traffic from chattier code.",
         footer = {
             "  jdbcstat diff old.json new.json --last 5m",
             "  jdbcstat diff old.json new.json --fail-on mean=20%%,errors,finding",
-            "  jdbcstat diff 4242 --last 2m"
+            "  jdbcstat diff 4242 --last 2m",
+            "  jdbcstat diff /var/lib/jdbcstat --from 03:00 --to 04:00 --against '2026-03-01 03:00'"
         })
 final class DiffCommand extends BaseCommand {
     private static final int THRESHOLD_CROSSED = 1;
@@ -39,11 +49,18 @@ final class DiffCommand extends BaseCommand {
             index = "1",
             arity = "0..1",
             paramLabel = "AFTER",
-            description = "Another. Without it, --last is compared with the minutes before it.")
+            description = "Another. Without it, a period is compared with the one before it.")
     private @Nullable String second;
 
-    @Option(names = "--last", paramLabel = "TIME", description = "Only the recent minutes, which leaves out warm-up.")
-    private @Nullable Duration last;
+    @Mixin
+    private PeriodOptions period = new PeriodOptions();
+
+    @Option(
+            names = "--against",
+            paramLabel = "TIME",
+            converter = TimeArgument.Parser.class,
+            description = "Compare the period with one as long that starts then.")
+    private @Nullable TimeArgument against;
 
     @Option(
             names = "--fail-on",
@@ -70,8 +87,17 @@ final class DiffCommand extends BaseCommand {
         Diff diff = second == null ? againstItsPast() : ofTwo(second);
         List<String> violations =
                 rules.stream().flatMap(rule -> rule.violations(diff).stream()).toList();
+        List<String> gaps = Stream.concat(gaps("Before", diff.before()), gaps("After", diff.after()))
+                .toList();
+        if (format == Format.CSV) {
+            gaps.forEach(line -> Main.warn(err(), "warning: " + line));
+        }
         switch (format) {
-            case TEXT -> DiffText.add(page(width()), diff, selection);
+            case TEXT -> {
+                Page page = page(width());
+                gaps.forEach(page::say);
+                DiffText.add(page, diff, selection);
+            }
             case JSON -> printJson(json -> write(json, diff, selection, violations));
             case CSV -> CsvDump.write(DataColumns.DIFF_ROW, DiffText.statements(diff, selection), out());
         }
@@ -80,35 +106,69 @@ final class DiffCommand extends BaseCommand {
         return violations.isEmpty() ? SUCCESS : THRESHOLD_CROSSED;
     }
 
+    private static Stream<String> gaps(String side, Period period) {
+        return CoverageText.warnings(period.snapshot()).stream().map(line -> side + ": " + line);
+    }
+
     private Diff againstItsPast() {
-        if (last == null) {
-            throw new CommandException("there is nothing to compare with; give AFTER, or --last 5m");
+        if (!period.given()) {
+            throw new CommandException("there is nothing to compare with; give AFTER, or a period such as --last 5m");
         }
-        Snapshot snapshot = frames.apply(Source.read(first));
-        Period recent = Periods.lastOrWhole(first, snapshot, last);
-        Period earlier = Period.beforeLast(snapshot, last);
-        if (earlier.observedMs() == 0) {
-            throw new CommandException(first + " holds no minute before those; give a shorter --last, or AFTER");
+        try (Source source = Source.open(first)) {
+            Period after = period.read(first, source, frames::apply);
+            Duration recent = period.recent();
+            if (against == null && recent != null && !after.snapshot().isOfPeriod()) {
+                Period earlier = Period.beforeLast(after.snapshot().withCoverage(null), recent);
+                if (earlier.observedMs() > 0) {
+                    return compare(earlier, after);
+                }
+            }
+            return compare(before(first, source, after), after);
         }
-        return compare(earlier, recent);
+    }
+
+    /** As long as {@code after} was asked to be. By default it ends where that one's figures begin. */
+    private Period before(String name, Source source, Period after) {
+        Span asked = Objects.requireNonNull(after.snapshot().coverage()).asked();
+        Instant end = Collections.min(List.of(asked.from(), after.start())).truncatedTo(ChronoUnit.MINUTES);
+        Instant start = against == null ? end.minus(asked.length()) : against.at(Instant.now());
+        Snapshot before = source.period(Span.of(start, asked.length()));
+        if (before.info().observedMs() == 0) {
+            throw new CommandException(name + " holds no minute "
+                    + (against == null
+                            ? "before those; give a shorter period, or AFTER"
+                            : "of the period that starts at " + start));
+        }
+        return Period.whole(before);
     }
 
     private Diff ofTwo(String later) {
-        Snapshot before = frames.apply(Source.read(first));
-        Snapshot after = frames.apply(Source.read(later));
+        if (against != null && !period.given()) {
+            throw new CommandException("--against needs a period to compare; give --last, or --from and --to");
+        } else if (against != null) {
+            Period after = period.read(later, frames::apply);
+            try (Source source = Source.open(first)) {
+                return compare(before(first, source, after), after);
+            }
+        }
+        Period before = period.read(first, frames::apply);
+        Period after = period.read(later, frames::apply);
+        Info earlier = before.snapshot().info();
+        Info latest = after.snapshot().info();
         // Totals that include the first snapshot's would water down whatever changed since.
-        boolean sequel = last == null
-                && Period.continues(before, after)
-                && after.info().observedMs() > before.info().observedMs()
-                && after.info().takenAt().isAfter(before.info().takenAt());
-        return compare(
-                Periods.lastOrWhole(first, before, last),
-                sequel ? Period.between(before, after) : Periods.lastOrWhole(later, after, last));
+        boolean sequel = !period.given()
+                && Period.continues(before.snapshot(), after.snapshot())
+                && latest.observedMs() > earlier.observedMs()
+                && latest.takenAt().isAfter(earlier.takenAt());
+        return compare(before, sequel ? Period.between(before.snapshot(), after.snapshot()) : after);
     }
 
     private Diff compare(Period before, Period after) {
         for (Period side : List.of(before, after)) {
-            if (side.observedMs() == 0 && !side.rows().isEmpty()) {
+            if (side.observedMs() == 0 && side.snapshot().isOfPeriod()) {
+                throw new CommandException(
+                        CoverageText.warnings(side.snapshot()).get(0) + " There is nothing to compare.");
+            } else if (side.observedMs() == 0 && !side.rows().isEmpty()) {
                 throw new CommandException("a snapshot has observed no time, and so has no rates; take a later one");
             }
         }

@@ -12,6 +12,7 @@ import io.jdbcstat.show.text.StatementText;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.show.text.Workload;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import io.jdbcstat.stats.format.CsvDump;
 import io.jdbcstat.stats.format.SnapshotJson;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Option;
         description = "Print the costliest statements, endpoints and findings, or save a snapshot.",
         footer = {
             "  jdbcstat dump 4242 --last 5m --sort p99 --limit 10",
+            "  jdbcstat dump /var/lib/jdbcstat --from 02:50 --to 03:20",
             "  jdbcstat dump 4242 --filter orders --detail",
             "  jdbcstat dump 4242 --endpoint 'GET /orders/{id}'",
             "  jdbcstat dump 4242 --format json > before.json"
@@ -46,23 +48,25 @@ final class DumpCommand extends ListCommand {
     @Override
     public Integer call() throws IOException {
         Selection selection = selection().withSort(order.sort());
-        Snapshot snapshot;
+        Period period;
         ServerView server;
         // The server first: a password may take a while to type, and both sides should show the same moment.
         try (Server connected = serverOption.open()) {
-            snapshot = read(selection);
-            server = ServerOption.read(connected, snapshot, err(), Server.Part.ACTIVITY, Server.Part.STATEMENTS);
+            period = read(selection);
+            server = ServerOption.read(
+                    connected, period.snapshot(), err(), Server.Part.ACTIVITY, Server.Part.STATEMENTS);
         }
-        Workload workload = Workload.of(period(snapshot), new ServerRemarks(server));
+        Workload workload = workload(period, new ServerRemarks(server));
         if (format == Format.TEXT) {
             printText(workload, selection);
             return SUCCESS;
         }
         List<PeriodRow> rows = selection.statements(workload);
-        if (view.last() == null) {
+        if (!view.period.given()) {
             printSnapshot(
                     selection.narrowed(
-                            snapshot, rows.stream().map(PeriodRow::statement).toList()),
+                            period.snapshot(),
+                            rows.stream().map(PeriodRow::statement).toList()),
                     server);
         } else {
             printPeriod(workload, rows, selection, server);
@@ -74,6 +78,7 @@ final class DumpCommand extends ListCommand {
         List<PeriodRow> detailed = detail ? selection.statements(workload) : List.of();
         if (!detailed.isEmpty()) {
             Page page = page(width());
+            TextDump.gaps(page, workload.snapshot());
             page.each(detailed, new StatementText(page, workload)::add);
         } else if (all) {
             new TextDump(page(width()), workload, selection).everything();

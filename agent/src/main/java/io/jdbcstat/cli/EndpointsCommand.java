@@ -7,6 +7,7 @@ import io.jdbcstat.show.text.EndpointTable;
 import io.jdbcstat.show.text.EndpointText;
 import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Phrases;
+import io.jdbcstat.show.text.Remarks;
 import io.jdbcstat.show.text.Selection;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.show.text.Workload;
@@ -43,7 +44,7 @@ final class EndpointsCommand extends ListCommand {
     @Override
     public Integer call() throws IOException {
         Selection selection = selection();
-        Workload workload = Workload.of(period(read(selection)));
+        Workload workload = workload(read(selection), Remarks.NONE);
         List<PeriodEndpoint> matching = selection.endpoints(workload, sort);
         List<PeriodEndpoint> rows = matching.subList(0, Math.min(matching.size(), selection.limit()));
         switch (format) {
@@ -58,6 +59,7 @@ final class EndpointsCommand extends ListCommand {
         Period period = workload.period();
         Page page = page(width());
         if (!rows.isEmpty() && (detail || (selection.endpoint() != null && matching == 1))) {
+            TextDump.gaps(page, period.snapshot());
             page.each(rows, new EndpointText(page, workload)::add);
             return;
         }
@@ -81,7 +83,7 @@ final class EndpointsCommand extends ListCommand {
     }
 
     private List<Column<PeriodEndpoint>> columns() {
-        return view.last() == null
+        return !view.period.given()
                 ? Columns.within(Columns.ENDPOINT, PeriodEndpoint::endpoint)
                 : DataColumns.PERIOD_ENDPOINT;
     }
@@ -96,7 +98,7 @@ final class EndpointsCommand extends ListCommand {
         Periods.write(json, period);
         json.objects("endpoints", rows, row -> {
             json.columns(columns(), row);
-            if (view.last() == null) {
+            if (!view.period.given()) {
                 json.objects("by_statement", row.endpoint().byStatement(), one -> json.columns(part, one));
                 json.objects("examples", row.endpoint().examples(), example -> {
                     json.columns(Columns.REQUEST_EXAMPLE, example);

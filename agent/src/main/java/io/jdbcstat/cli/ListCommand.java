@@ -1,8 +1,8 @@
 package io.jdbcstat.cli;
 
-import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.show.text.Remarks;
 import io.jdbcstat.show.text.Selection;
-import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.show.text.Workload;
 import io.jdbcstat.stats.analysis.Period;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -31,19 +31,23 @@ abstract class ListCommand extends BaseCommand {
         return view.selection();
     }
 
-    final Snapshot read(Selection selection) {
-        Snapshot snapshot = view.withCallSites(Source.read(source));
+    final Period read(Selection selection) {
+        Period period = view.period.read(source, view::withCallSites);
         // A mistyped name must not pass for an endpoint that sends no SQL.
-        if (selection.endpoint() != null && selection.named(snapshot).isEmpty()) {
+        if (selection.endpoint() != null && selection.named(period.snapshot()).isEmpty()) {
             throw new CommandException(source + " has no endpoint " + selection.endpoint()
+                    + (period.snapshot().isOfPeriod() ? " in this period" : "")
                     + "; the command endpoints lists those that it has");
         }
-        return snapshot;
+        if (format == Format.CSV) {
+            Periods.warn(err(), period.snapshot());
+        }
+        return period;
     }
 
-    /** Text counts what still runs. Programs get the calls that have ended, in the order of the figures that they see. */
-    final Period period(Snapshot snapshot) {
-        return Periods.lastOrWhole(
-                source, format == Format.TEXT ? snapshot : snapshot.withActivity(List.of()), view.last());
+    /** Text also lists the statements that have only just begun. Programs get those that have figures. */
+    final Workload workload(Period period, Remarks remarks) {
+        return Workload.of(
+                format == Format.TEXT ? period : period.of(period.snapshot().withActivity(List.of())), remarks);
     }
 }

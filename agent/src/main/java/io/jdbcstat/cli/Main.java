@@ -64,7 +64,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
     static final String SOURCE =
-            "A process id, a service:jmx: URL, the agent's http:// address, or a snapshot file (- for stdin).";
+            "A process id, a service:jmx: URL, the agent's http:// address, a history folder, or a snapshot file (- for stdin).";
     static final String AGENT = "A process id, or a service:jmx: URL.";
 
     private static final int USAGE_OR_INPUT_ERROR = 2;

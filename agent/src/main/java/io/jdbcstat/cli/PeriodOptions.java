@@ -3,6 +3,7 @@ package io.jdbcstat.cli;
 import io.jdbcstat.cli.source.Source;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,13 +61,23 @@ final class PeriodOptions {
         return new Span(start, end).within(new Span(Span.ALWAYS.from(), now));
     }
 
+    Span span(Source source) {
+        return span(last != null ? source.present() : Instant.now());
+    }
+
     /** The snapshot of the period, which must have been {@link #given}. */
     Snapshot snapshotOf(Source source) {
-        return source.period(span(last != null ? source.present() : Instant.now()));
+        return source.period(span(source));
     }
 
     /** The period; the whole run if none was given. {@code sites} chooses the call sites. */
-    Period read(Source source, UnaryOperator<Snapshot> sites) {
+    Period read(String name, UnaryOperator<Snapshot> sites) {
+        try (Source source = Source.open(name)) {
+            return read(name, source, sites);
+        }
+    }
+
+    Period read(String name, Source source, UnaryOperator<Snapshot> sites) {
         Duration recent = recent();
         if (!given()) {
             return Period.whole(sites.apply(source.snapshot()));
@@ -74,11 +85,16 @@ final class PeriodOptions {
             return Period.whole(snapshotOf(source));
         }
         // The snapshot knows more than history does, and begins at the last reset.
-        Period period = Period.last(sites.apply(source.snapshot()), recent).withCoverage(recent);
-        if (source.live() && !period.isAllKept()) {
-            Snapshot restarted = source.period(span(period.snapshot().info().takenAt()));
-            return restarted.sources().isEmpty() ? period : Period.whole(restarted);
+        Snapshot snapshot = sites.apply(source.snapshot());
+        if (snapshot.windows().isEmpty() && !snapshot.statements().isEmpty()) {
+            throw new CommandException(name + " holds no recent minutes; leave out --last");
         }
-        return period;
+        Span span = span(snapshot.info().takenAt());
+        if (snapshot.isOfPeriod()) {
+            return Period.whole(Cut.of(snapshot, span));
+        }
+        Period period = Period.last(snapshot, recent).withCoverage(recent);
+        Snapshot restarted = source.live() && period.missingMs() > 0 ? source.period(span) : snapshot;
+        return source.live() && !restarted.sources().isEmpty() ? Period.whole(restarted) : period;
     }
 }

@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description = "Write one self-contained HTML page.",
-        footer = {"  jdbcstat report 4242 -o report.html", "  jdbcstat report fleet.json -o fleet.html"})
+        footer = {"  jdbcstat report 4242 -o report.html", "  jdbcstat report /var/lib/jdbcstat --last 7d -o week.html"
+        })
 final class ReportCommand extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = Main.SOURCE)
     private String source = "";
@@ -34,6 +35,9 @@ final class ReportCommand extends BaseCommand {
     private boolean stacks;
 
     @Mixin
+    private PeriodOptions period = new PeriodOptions();
+
+    @Mixin
     private SkipFramesOption frames = new SkipFramesOption();
 
     @Mixin
@@ -49,7 +53,10 @@ final class ReportCommand extends BaseCommand {
         // The server is opened first, so that no prompt for a password comes between the snapshot and its answers.
         try (Server server = serverOption.open();
                 Source opened = Source.open(source)) {
-            Snapshot snapshot = frames.apply(stacks ? opened.snapshotWithStacks() : opened.snapshot());
+            Snapshot read = period.given() ? period.snapshotOf(opened) : opened.withHistory();
+            Snapshot snapshot = frames.apply(
+                    stacks ? read.withActivity(opened.snapshotWithStacks().activity()) : read);
+            Periods.warn(err(), snapshot);
             ServerView answers = ServerOption.read(server, snapshot, err(), Server.Part.values());
             page.write(snapshot, new ServerFields(answers, snapshot));
         }

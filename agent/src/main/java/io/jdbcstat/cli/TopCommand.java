@@ -1,6 +1,7 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.server.Server;
+import io.jdbcstat.cli.source.Source;
 import io.jdbcstat.cli.top.Feed;
 import io.jdbcstat.cli.top.FullScreen;
 import io.jdbcstat.cli.top.Screen;
@@ -8,6 +9,7 @@ import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.cli.top.Terminals;
 import io.jdbcstat.show.text.Selection;
 import io.jdbcstat.stats.Run;
+import io.jdbcstat.stats.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -67,7 +69,7 @@ final class TopCommand extends BaseCommand {
         try (Server server = serverOption.open();
                 Sources sources = new Sources(view::withCallSites, server)) {
             addAll(sources);
-            Feed feed = new Feed(sources.first(), sources.live(), view.last());
+            Feed feed = new Feed(sources.first(), sources.live(), view.period.recent());
             try (Terminal terminal = count == null ? Terminals.interactive() : null) {
                 if (terminal == null) {
                     printFrames(sources, new Screen(feed, selection.withLimit(view.limitOr(PLAIN_ROWS))), frameCount);
@@ -82,12 +84,25 @@ final class TopCommand extends BaseCommand {
     private void addAll(Sources sources) {
         Set<Run> runs = new HashSet<>();
         for (String name : names) {
-            for (Run run : Run.allOf(sources.add(name))) {
+            for (Run run : Run.allOf(sources.add(open(name)))) {
                 if (!runs.add(run)) {
                     throw new CommandException(
                             name + " is a JVM that an earlier source has too, and would count twice; leave it out");
                 }
             }
+        }
+    }
+
+    /** A period that the snapshots' own minutes cannot give is read once, and stands still. */
+    private Source open(String name) {
+        Source source = Source.open(name);
+        if (!view.period.given() || (view.period.recent() != null && source.hasMinutes())) {
+            return source;
+        }
+        try (source) {
+            Snapshot period = view.period.snapshotOf(source);
+            Periods.warn(err(), period);
+            return Source.of(period);
         }
     }
 

@@ -2,15 +2,14 @@ package io.jdbcstat.cli;
 
 import io.jdbcstat.show.text.Selection;
 import io.jdbcstat.stats.Snapshot;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What {@code dump}, {@code endpoints} and {@code top} show: which minutes, which rows and which call sites. */
+/** What {@code dump}, {@code endpoints} and {@code top} show: which period, which rows and which call sites. */
 final class ViewOptions {
-    @Option(names = "--last", paramLabel = "TIME", description = "Only the recent minutes, such as 5m; 15 are kept.")
-    private @Nullable Duration last;
+    @Mixin
+    PeriodOptions period = new PeriodOptions();
 
     @Option(names = "--endpoint", paramLabel = "NAME", description = "Only this endpoint; a part of its name will do.")
     private @Nullable String endpoint;
@@ -20,11 +19,6 @@ final class ViewOptions {
 
     @Mixin
     private SkipFramesOption frames = new SkipFramesOption();
-
-    @Nullable
-    Duration last() {
-        return last;
-    }
 
     Selection selection() {
         if (endpoint != null && endpoint.isBlank()) {

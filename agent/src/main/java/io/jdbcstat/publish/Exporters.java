@@ -8,6 +8,7 @@ import io.jdbcstat.publish.background.Exporter;
 import io.jdbcstat.publish.background.Latches;
 import io.jdbcstat.publish.background.StartupGate;
 import io.jdbcstat.publish.file.ExitDump;
+import io.jdbcstat.publish.file.HistoryFiles;
 import io.jdbcstat.publish.file.Saver;
 import io.jdbcstat.publish.file.SlowLog;
 import io.jdbcstat.publish.file.SnapshotFolder;
@@ -41,6 +42,7 @@ public final class Exporters {
                 || settings.save() != null
                 || settings.slowLog() != null
                 || settings.snapshotDir() != null
+                || settings.history() != null
                 || settings.http() != null;
     }
 
@@ -67,6 +69,10 @@ public final class Exporters {
         }
         if (snapshotDir != null) {
             exporters.running.add(new SnapshotFolder(snapshotDir, gate, log).start());
+        }
+        Path history = settings.history();
+        if (history != null) {
+            exporters.running.add(new HistoryFiles(history, controls, log).start());
         }
         return exporters;
     }

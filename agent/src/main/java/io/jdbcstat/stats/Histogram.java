@@ -56,6 +56,11 @@ public final class Histogram {
         return size == 0 ? EMPTY : new Histogram(Arrays.copyOf(samples, size), Arrays.copyOf(counts, size));
     }
 
+    /** Of ascending indexes and their counts. It keeps both arrays. */
+    public static Histogram of(short[] indexes, double[] counts) {
+        return indexes.length == 0 ? EMPTY : new Histogram(indexes, counts);
+    }
+
     /** The number of occupied bins, which the methods below number in ascending order. */
     public int size() {
         return indexes.length;

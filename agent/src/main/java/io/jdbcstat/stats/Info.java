@@ -70,6 +70,26 @@ public record Info(
                 List.of());
     }
 
+    public Info onHost(String name) {
+        return new Info(
+                takenAt,
+                observedMs,
+                name,
+                pid,
+                label,
+                agentVersion,
+                normaliserVersion,
+                sampleRate,
+                track,
+                statsReset,
+                dealloc,
+                dropped,
+                agentErrors,
+                memoryBytes,
+                drivers,
+                restoredRuns);
+    }
+
     /** The same JVM in another stretch of time. */
     public Info during(Span span, long watchedMs, long droppedThen) {
         return new Info(

@@ -198,7 +198,7 @@ public record Snapshot(
                 coverage);
     }
 
-    public Snapshot withCoverage(Coverage changed) {
+    public Snapshot withCoverage(@Nullable Coverage changed) {
         return new Snapshot(
                 info,
                 statements,

@@ -2,6 +2,7 @@ package io.jdbcstat.stats;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 
 /** A stretch of the wall clock, which includes its start and not its end. */
 public record Span(Instant from, Instant to) {
@@ -9,6 +10,19 @@ public record Span(Instant from, Instant to) {
 
     public static Span of(Instant from, Duration length) {
         return new Span(from, from.plus(length));
+    }
+
+    /** Throws an IllegalArgumentException that says what is wrong. */
+    public static Span parse(String from, String to) {
+        try {
+            Span span = new Span(Instant.parse(from.strip()), Instant.parse(to.strip())).within(ALWAYS);
+            if (span.isEmpty()) {
+                throw new IllegalArgumentException("from must be before to");
+            }
+            return span;
+        } catch (DateTimeParseException e) {
+            throw new IllegalArgumentException("from and to must be instants such as 2026-03-01T03:00:00Z", e);
+        }
     }
 
     public Duration length() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jdbcstat.aggregate.Aggregator;
 import io.jdbcstat.aggregate.AggregatorControls;
 import io.jdbcstat.aggregate.Origin;
-import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.event.Request;
@@ -51,7 +50,7 @@ final class TestPipeline {
     final RequestRecorder requests;
     final JdbcProbe probe;
     final Aggregator aggregator;
-    final Controls controls;
+    final AggregatorControls controls;
     final StandIn connection;
 
     /** While set, time passes without the aggregator running. */
@@ -72,9 +71,9 @@ final class TestPipeline {
     TestPipeline(String settings, long seed, int cores) {
         channel = Channel.create(Settings.of(settings), clock, cores, new Log());
         probe = JdbcProbe.create(channel, seed);
-        aggregator = new Aggregator(channel, probe, TestPipeline::isAgents);
+        aggregator = new Aggregator(channel, probe, TestPipeline::isAgents, new Nowhere("host", 1, "test", List.of()));
         requests = RequestRecorder.create(channel, probe.threads(), probe.outbox());
-        controls = new AggregatorControls(aggregator, new Nowhere("host", 1, "test", List.of()));
+        controls = new AggregatorControls(aggregator);
         aggregator.onStart();
         connection = connect("test");
     }
@@ -144,6 +143,7 @@ final class TestPipeline {
             while (aggregator.doWork() > 0) {
                 /* until it would sleep */
             }
+            controls.storeMinutes();
             nextWake = clock.now + aggregator.sleepNanos();
         }
         clock.now = end;

@@ -4,6 +4,7 @@ import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.aggregate.control.SharedSnapshots;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.history.Archive;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.SlowExecution;
@@ -56,6 +57,11 @@ public final class FakeControls implements Controls {
     @Override
     public LentSnapshot lendWithHistory() {
         return lend();
+    }
+
+    @Override
+    public Archive archive(boolean withOpenMinute) {
+        return new Archive(true, Long.MAX_VALUE);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.jdbcstat.aggregate.control;
 
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.history.Archive;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
@@ -28,6 +29,9 @@ public interface Controls {
 
     /** Likewise for the snapshot of the whole run, with the windows and incidents of the last day. */
     LentSnapshot lendWithHistory();
+
+    /** The history in memory, with every minute that is over. {@code withOpenMinute} closes the running one first. */
+    Archive archive(boolean withOpenMinute);
 
     /** Returns when every execution that has ended is in the table, and in the queue of the slow log. */
     void catchUp();

@@ -12,6 +12,7 @@ import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.WindowEndpoint;
+import io.jdbcstat.stats.Work;
 import io.jdbcstat.stats.analysis.Sums;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -29,7 +31,7 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     private static final int MAX_STATEMENTS = 512;
     private static final int FIXED_BYTES = 900;
     private static final int TELLING_FRAMES = 3;
-    private static final int PART_BYTES = 130;
+    private static final int PART_BYTES = 162;
     private static final int STEP_BYTES = 52;
 
     /** One statement's part in the endpoint. */
@@ -45,8 +47,39 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
         private double fixtureCalls;
         private double otherThreadCalls;
 
+        // What it had when the running minute began.
+        private double earlierCalls;
+        private double earlierRows;
+        private double earlierNanos;
+
+        /** The minute's change in the time of calls that have not ended. */
+        private double unfinishedMs;
+
         Part(StatementKey key) {
             this.key = key;
+        }
+
+        void addUnfinished(double ms) {
+            unfinishedMs += ms;
+        }
+
+        private void addEarlier(double moreCalls, double moreRows, double moreNanos) {
+            earlierCalls += moreCalls;
+            earlierRows += moreRows;
+            earlierNanos += moreNanos;
+        }
+
+        private void closeMinute() {
+            earlierCalls = calls;
+            earlierRows = rows;
+            earlierNanos = execNanos;
+            unfinishedMs = 0;
+        }
+
+        /** Of its several paths, the one that is the statement's costliest, if that is among them. */
+        private List<String> mainPath(@Nullable StatementRow row) {
+            List<String> costliest = otherPaths.isEmpty() || row == null ? List.of() : row.mainPath();
+            return otherPaths.stream().anyMatch(other -> beginAlike(other, costliest)) ? costliest : path;
         }
 
         /** For {@code <none>}. */
@@ -214,8 +247,9 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
             }
         }
         for (Part part : rowless) {
-            addToPart(0, StatementKey.OTHER, part.calls, part.rows, part.execNanos)
-                    .noteRequest(part.maxCalls, List.of());
+            Part other = addToPart(0, StatementKey.OTHER, part.calls, part.rows, part.execNanos);
+            other.noteRequest(part.maxCalls, List.of());
+            other.addEarlier(part.earlierCalls, part.earlierRows, part.earlierNanos);
         }
     }
 
@@ -248,6 +282,7 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
         for (EndpointStatement from : more.byStatement()) {
             double nanos = from.totalExecTime() * Moments.NANOS_PER_MS;
             Part part = addToPart(Keys.ofStatement(from.key()), from.key(), from.calls(), from.rows(), nanos);
+            part.addEarlier(from.calls(), from.rows(), nanos);
             part.noteRequest(from.maxCalls(), from.callSite() == null ? List.of() : List.of(from.callSite()));
             from.callSites().forEach(site -> part.alsoSentFrom(List.of(site)));
             part.noteCalls(from.fixtureCalls(), from.otherThreadCalls());
@@ -296,14 +331,44 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
 
     @Override
     double minuteTime() {
-        return minute.get(Figure.REQUEST_TIME);
+        return Math.max(minute.get(Figure.REQUEST_TIME), Work.allSpentIn(minute.toTotals()));
+    }
+
+    /** What its statements have gained in the running minute. Those that are not {@code named} count as {@code <other>}. */
+    List<EndpointStatement> minuteParts(Tables tables, Set<StatementKey> named, CallSiteChooser chooser) {
+        Map<StatementKey, EndpointStatement> gains = new HashMap<>();
+        for (Part part : parts.values()) {
+            double ms = (part.execNanos - part.earlierNanos) / Moments.NANOS_PER_MS + part.unfinishedMs;
+            if (ms > 0 || part.calls > part.earlierCalls) {
+                boolean isNamed = named.contains(part.key) && !part.key.equals(StatementKey.OTHER);
+                EndpointStatement gain = new EndpointStatement(
+                        isNamed ? part.key : StatementKey.OTHER,
+                        Math.max(0, part.calls - part.earlierCalls),
+                        0,
+                        Math.max(0, part.rows - part.earlierRows),
+                        Math.max(0, ms),
+                        isNamed
+                                ? chooser.siteOf(part.mainPath(tables.statements.get(Keys.ofStatement(part.key))))
+                                : null);
+                gains.merge(gain.key(), gain, EndpointStatement::plus);
+            }
+        }
+        return List.copyOf(gains.values());
+    }
+
+    @Override
+    void closeMinute() {
+        super.closeMinute();
+        for (Part part : parts.values()) {
+            part.closeMinute();
+        }
     }
 
     /** What the running minute has added; null if nothing. */
     @Nullable
     WindowEndpoint minute(boolean withHistogram) {
         Totals gain = minuteGain();
-        if (gain.get(Figure.REQUESTS) + gain.get(Figure.CALLS) + gain.get(Figure.TRANSACTIONS) == 0) {
+        if (!isActive(gain)) {
             return null;
         }
         return new WindowEndpoint(name, gain, withHistogram ? minuteLatencies() : null);

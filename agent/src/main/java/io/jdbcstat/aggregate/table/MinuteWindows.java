@@ -2,6 +2,7 @@ package io.jdbcstat.aggregate.table;
 
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.Window;
@@ -9,7 +10,6 @@ import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * monotonic one.
  */
 public final class MinuteWindows {
-    private static final long MINUTE_MS = 60_000;
+    private static final long MINUTE_MS = Window.MINUTE_MS;
+
+    /** A minute that is begun within this much of its start is taken to have begun then. */
+    private static final long PUNCTUAL_MS = 2000;
+
     private static final int KEPT = 15;
     private static final int WITH_HISTOGRAM = 100;
 
@@ -34,6 +38,7 @@ public final class MinuteWindows {
     private final Tables tables;
     private final List<Window> past = new ArrayList<>();
     private long minute;
+    private long startedAtMs;
     private long startedAtNanos;
 
     public MinuteWindows(Tables tables, long nowMs, long nowNanos) {
@@ -45,11 +50,25 @@ public final class MinuteWindows {
         return Math.floorDiv(nowMs, MINUTE_MS) != minute;
     }
 
-    /** Ends the minute. */
+    /** The watched part of the running minute, on the wall clock. It is never empty, and never reaches into the next. */
+    public Span runningSpan(long nowNanos) {
+        long endMs = tables.nowMs >= startedAtMs ? tables.nowMs : startedAtMs + runningMs(nowNanos);
+        return new Span(
+                Instant.ofEpochMilli(startedAtMs),
+                Instant.ofEpochMilli(Math.min((minute + 1) * MINUTE_MS, Math.max(endMs, startedAtMs + 1))));
+    }
+
+    public long runningMs(long nowNanos) {
+        return (nowNanos - startedAtNanos) / 1_000_000;
+    }
+
+    /** Ends the minute, or a part of it. */
     public void roll(long nowMs, long nowNanos) {
         add(running(nowNanos, MAX_ENDPOINTS), past);
         tables.closeMinute();
+        boolean next = Math.floorDiv(nowMs, MINUTE_MS) == minute + 1;
         minute = Math.floorDiv(nowMs, MINUTE_MS);
+        startedAtMs = next && nowMs - minute * MINUTE_MS < PUNCTUAL_MS ? minute * MINUTE_MS : nowMs;
         startedAtNanos = nowNanos;
         dropOutOfRange();
     }
@@ -118,6 +137,7 @@ public final class MinuteWindows {
 
     public void restart(long nowMs, long nowNanos) {
         past.clear();
+        startedAtMs = nowMs;
         minute = Math.floorDiv(nowMs, MINUTE_MS);
         startedAtNanos = nowNanos;
     }
@@ -158,14 +178,17 @@ public final class MinuteWindows {
         }
         return new Window(
                 Instant.ofEpochMilli(minute * MINUTE_MS),
-                (nowNanos - startedAtNanos) / 1_000_000,
+                runningMs(nowNanos),
                 List.copyOf(statements),
                 List.copyOf(endpoints.values()));
     }
 
-    private static <R extends Row<R, ?>> List<R> mostTimeFirst(List<R> rows) {
-        rows.sort(Comparator.comparingDouble(row -> -row.minuteTime()));
-        return rows;
+    static <R extends Row<R, ?>> List<R> mostTimeFirst(List<R> rows) {
+        return rows.stream()
+                .map(row -> Map.entry(row, row.minuteTime()))
+                .sorted(Map.Entry.<R, Double>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** Also the ones in the future, after the wall clock was set back. */

@@ -9,6 +9,7 @@ import io.jdbcstat.stats.analysis.Sums;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The running statistics of one pool. */
 public final class PoolRow extends Inheritor<PoolStats> {
@@ -18,6 +19,8 @@ public final class PoolRow extends Inheritor<PoolStats> {
     private final RunningDistribution holds = new RunningDistribution();
     private long failures;
     private long timeouts;
+    private long earlierFailures;
+    private long earlierTimeouts;
 
     PoolRow(String name) {
         this.name = name;
@@ -74,6 +77,29 @@ public final class PoolRow extends Inheritor<PoolStats> {
         List<CallSite> sites = new ArrayList<>(callers.toSites(holds.moments, 0));
         sites.addAll(CallSiteChooser.asCallSites(inherited == null ? List.of() : inherited.borrowSites()));
         return CallSiteChooser.withSites(withInherited(own), sites, Map.of());
+    }
+
+    /** What the running minute has added; null if nothing. */
+    @Nullable
+    PoolStats minute() {
+        return waits.isIdle() && holds.isIdle()
+                ? null
+                : new PoolStats(
+                        name,
+                        waits.minute(),
+                        failures - earlierFailures,
+                        timeouts - earlierTimeouts,
+                        holds.minute(),
+                        List.of(),
+                        exact,
+                        0);
+    }
+
+    void closeMinute() {
+        waits.closeMinute();
+        holds.closeMinute();
+        earlierFailures = failures;
+        earlierTimeouts = timeouts;
     }
 
     long bytes() {

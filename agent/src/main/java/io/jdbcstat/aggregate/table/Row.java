@@ -5,6 +5,7 @@ import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.Totals;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of a {@link BoundedTable}. It counts into the running minute, so what a minute has gained needs no subtraction.
@@ -28,6 +29,9 @@ public abstract class Row<R extends Row<R, S>, S> extends Inheritor<S> {
     private Totals evictedGain = Totals.NONE;
 
     private Histogram evictedLatencies = Histogram.EMPTY;
+
+    /** The row {@code <other>}, once this one has been folded into it. */
+    private @Nullable Row<R, S> foldedInto;
 
     Row(List<Figure> figures) {
         minute = new RunningTotals(figures);
@@ -58,6 +62,7 @@ public abstract class Row<R extends Row<R, S>, S> extends Inheritor<S> {
         S all = null;
         Histogram inMinute = Histogram.EMPTY;
         for (R row : evicted) {
+            ((Row<R, S>) row).foldedInto = this;
             all = all == null ? row.asOther() : sum(all, row.asOther());
             evictedGain = evictedGain.plus(row.minuteGain());
             inMinute = inMinute.plus(row.minuteLatencies());
@@ -68,7 +73,17 @@ public abstract class Row<R extends Row<R, S>, S> extends Inheritor<S> {
         }
     }
 
-    final void closeMinute() {
+    /** The row that has this one's figures now. */
+    final Row<R, S> successor() {
+        return foldedInto == null ? this : foldedInto;
+    }
+
+    /** Whether a minute with this gain has anything to show. */
+    static boolean isActive(Totals gain) {
+        return !gain.with(Figure.CALLS_VARIANCE, 0).equals(Totals.NONE);
+    }
+
+    void closeMinute() {
         earlierMinutes = ownTotals();
         minute.clear();
         latencies.closeMinute();

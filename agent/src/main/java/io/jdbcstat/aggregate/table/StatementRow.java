@@ -66,6 +66,7 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
     private double cpuCalls;
     private @Nullable Moments plan;
     private Map<String, Long> errorsBySqlstate = Map.of();
+    private Map<String, Long> errorsBeforeMinute = Map.of();
     private List<SlowExample> slowExamples = List.of();
     private List<Binding> bindings = List.of();
 
@@ -277,14 +278,36 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
 
     @Override
     double minuteTime() {
-        return minute.get(Figure.EXEC_TIME);
+        return minute.get(Figure.EXEC_TIME) + minute.get(Figure.UNFINISHED_EXEC_TIME);
+    }
+
+    /** Whether the running minute, which has this gain, was counted in full. */
+    boolean isExactIn(WindowRow gain) {
+        // A row that is inexact although its calls equal its samples has lost executions at a time unknown.
+        return exact || (own(Figure.CALLS) > own(Figure.SAMPLES) && gain.calls() == gain.samples());
+    }
+
+    Map<String, Long> minuteErrors() {
+        if (minute.get(Figure.ERRORS) == 0) {
+            return Map.of();
+        }
+        Map<String, Long> errors = new TreeMap<>(errorsBySqlstate);
+        errorsBeforeMinute.forEach((state, count) -> errors.merge(state, -count, Long::sum));
+        errors.values().removeIf(count -> count == 0);
+        return errors;
+    }
+
+    @Override
+    void closeMinute() {
+        errorsBeforeMinute = minute.get(Figure.ERRORS) == 0 ? errorsBeforeMinute : Map.copyOf(errorsBySqlstate);
+        super.closeMinute();
     }
 
     /** What the running minute has added; null if nothing. */
     @Nullable
     WindowRow minute(boolean withHistogram) {
         Totals gain = minuteGain();
-        if (gain.get(Figure.CALLS) + gain.get(Figure.ERRORS) + gain.get(Figure.ROWS) == 0) {
+        if (!isActive(gain)) {
             return null;
         }
         return new WindowRow(key, gain, withHistogram ? minuteLatencies() : null);

@@ -11,6 +11,7 @@ import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.TransactionStats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -182,6 +183,20 @@ public final class Tables {
         return all;
     }
 
+    List<TransactionStats> minuteTransactions() {
+        return transactions.values().stream()
+                .map(TransactionRow::minute)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    List<PoolStats> minutePools() {
+        return pools.values().stream()
+                .map(PoolRow::minute)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     /** Returns whether any statement was evicted. */
     public boolean evictIfFull() {
         endpoints.evictIfFull();
@@ -209,6 +224,8 @@ public final class Tables {
         if (none != null) {
             none.closeMinute();
         }
+        transactions.values().forEach(TransactionRow::closeMinute);
+        pools.values().forEach(PoolRow::closeMinute);
         if (paths.isFull()) {
             // Frees the pool of the paths that no row holds any more.
             paths.clear();

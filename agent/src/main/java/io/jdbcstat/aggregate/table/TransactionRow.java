@@ -14,6 +14,8 @@ public final class TransactionRow extends Inheritor<TransactionStats> {
     private final RunningDistribution lengths = new RunningDistribution();
     private long failures;
     private long statements;
+    private long earlierFailures;
+    private long earlierStatements;
 
     TransactionRow(String db, @Nullable String user) {
         this.db = db;
@@ -60,6 +62,30 @@ public final class TransactionRow extends Inheritor<TransactionStats> {
                 lengths.toDistribution(),
                 (double) statements,
                 exact));
+    }
+
+    /** What the running minute has added; null if nothing. */
+    @Nullable
+    TransactionStats minute() {
+        return commits.isIdle() && rollbacks.isIdle()
+                ? null
+                : new TransactionStats(
+                        db,
+                        user,
+                        commits.minute(),
+                        rollbacks.minute(),
+                        failures - earlierFailures,
+                        lengths.minute(),
+                        (double) (statements - earlierStatements),
+                        exact);
+    }
+
+    void closeMinute() {
+        commits.closeMinute();
+        rollbacks.closeMinute();
+        lengths.closeMinute();
+        earlierFailures = failures;
+        earlierStatements = statements;
     }
 
     long bytes() {

@@ -5,8 +5,8 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.BadSnapshotException;
 import io.jdbcstat.stats.format.SnapshotJson;
 import io.jdbcstat.stats.migration.Migration;
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -23,6 +23,10 @@ final class FileSource implements Source {
 
     FileSource(String name) {
         this.name = name;
+    }
+
+    static boolean isFolder(String name) {
+        return !name.equals(STANDARD_INPUT) && new File(name).isDirectory();
     }
 
     @Override
@@ -43,11 +47,7 @@ final class FileSource implements Source {
             if (name.equals(STANDARD_INPUT)) {
                 return Migration.of(SnapshotJson.read(System.in));
             }
-            Path file = Path.of(name);
-            if (Files.isDirectory(file)) {
-                throw new SourceException(name + " is a folder; name a snapshot file in it");
-            }
-            return Migration.of(SnapshotJson.read(file));
+            return Migration.of(SnapshotJson.read(Path.of(name)));
         } catch (BadSnapshotException e) {
             throw new SourceException(name + ": " + e.getMessage(), e);
         } catch (IOException e) {

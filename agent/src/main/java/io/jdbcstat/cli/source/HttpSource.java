@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.format.BadSnapshotException;
 import io.jdbcstat.stats.format.SnapshotJson;
 import io.jdbcstat.stats.migration.Migration;
@@ -53,8 +54,29 @@ final class HttpSource implements Source {
 
     @Override
     public Snapshot snapshot() {
+        return read(address);
+    }
+
+    @Override
+    public Snapshot period(Span span) {
+        return isAgent()
+                ? read(URI.create(address + "?from=" + span.from() + "&to=" + span.to()))
+                : Source.super.period(span);
+    }
+
+    @Override
+    public Snapshot withHistory() {
+        return isAgent() ? read(URI.create(address + "?history=day")) : snapshot();
+    }
+
+    /** False for a stored file on some web server. */
+    private boolean isAgent() {
+        return address.getRawPath().endsWith(ROUTE) && address.getRawQuery() == null;
+    }
+
+    private Snapshot read(URI page) {
         try {
-            HttpURLConnection request = (HttpURLConnection) address.toURL().openConnection();
+            HttpURLConnection request = (HttpURLConnection) page.toURL().openConnection();
             request.setConnectTimeout(CONNECT_TIMEOUT_MS);
             request.setReadTimeout(READ_TIMEOUT_MS);
             request.setInstanceFollowRedirects(false);
@@ -100,7 +122,7 @@ final class HttpSource implements Source {
                 InputStream json = "gzip".equals(request.getContentEncoding()) ? new GZIPInputStream(body) : body) {
             Snapshot snapshot = SnapshotJson.read(json);
             if (!address.getRawPath().endsWith(ROUTE)) {
-                // A stored file on some web server.
+
                 return Migration.of(snapshot);
             }
             SourceException.requireThisRelease(address, snapshot.info().agentVersion());

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.jdbcstat.publish.jmx.JmxPublisher;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -85,12 +86,22 @@ public final class JmxSource implements Source {
 
     @Override
     public Snapshot snapshot() {
-        return read(false);
+        return read("openDump", false);
+    }
+
+    @Override
+    public Snapshot period(Span span) {
+        return read("openPeriodDump", span.from().toString(), span.to().toString());
+    }
+
+    @Override
+    public Snapshot withHistory() {
+        return read("openHistoryDump");
     }
 
     @Override
     public Snapshot snapshotWithStacks() {
-        return read(true);
+        return read("openDump", true);
     }
 
     public void set(String setting, String value) {
@@ -131,17 +142,16 @@ public final class JmxSource implements Source {
         return Objects.toString(version, FIRST_VERSION);
     }
 
-    private Snapshot read(boolean withStacks) {
+    private Snapshot read(String opening, Object... arguments) {
         try {
-            return SnapshotJson.read(inPieces(withStacks));
+            return SnapshotJson.read(inPieces(invoke(opening, arguments)));
         } catch (IOException e) {
             throw new SourceException(name + ": " + e.getMessage(), e);
         }
     }
 
     /** Fetches all before any is parsed, since the agent serves no other dump meanwhile. */
-    private InputStream inPieces(boolean withStacks) {
-        Object id = invoke("openDump", withStacks);
+    private InputStream inPieces(Object id) {
         List<InputStream> pieces = new ArrayList<>();
         byte[] piece;
         do {

@@ -3,12 +3,13 @@ package io.jdbcstat.cli.source;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.analysis.Cut;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Locale;
 
 /** Where snapshots come from. Every method reports a failure as a {@link SourceException}. */
 public interface Source extends AutoCloseable {
-    /** Opens a process id, a JMX URL, an agent's HTTP address, a snapshot file, or {@code -} for standard input. */
+    /** Opens a process id, a JMX URL, an agent's HTTP address, a snapshot file, a folder, or {@code -} for standard input. */
     static Source open(String name) {
         SourceException.requireName(name);
         if (Agents.isPid(name) || Agents.isJmxUrl(name)) {
@@ -18,7 +19,25 @@ public interface Source extends AutoCloseable {
         if (lower.startsWith("http://") || lower.startsWith("https://")) {
             return new HttpSource(name);
         }
+        if (FileSource.isFolder(name)) {
+            return new FolderSource(Path.of(name));
+        }
         return new FileSource(name);
+    }
+
+    /** One that always gives this. */
+    static Source of(Snapshot snapshot) {
+        return new Source() {
+            @Override
+            public Snapshot snapshot() {
+                return snapshot;
+            }
+
+            @Override
+            public boolean live() {
+                return false;
+            }
+        };
     }
 
     static Snapshot read(String name) {

@@ -50,7 +50,7 @@ public final class Feed {
     /** Sources that are not {@code live} give no more than their first snapshots. */
     public Feed(Sources.Reading first, boolean live, @Nullable Duration last) {
         spans.removeIf(choice -> !live && choice.isZero());
-        span = last != null ? last : live ? LAST_INTERVAL : SINCE_RESET;
+        span = last != null && !first.jvms().get(0).isOfPeriod() ? last : live ? LAST_INTERVAL : SINCE_RESET;
         earlier = first;
         latest = first;
         latestSum = sum(first.jvms());
@@ -135,7 +135,7 @@ public final class Feed {
                         .toList();
         boolean fromEarlier = choice.isZero() && !Workload.isWhole(period);
         ServerView server = fromEarlier ? latest.server().since(earlier.server()) : latest.server();
-        return new Workload(period, fromEarlier ? earlierSum.activity() : List.of(), jvms, new ServerRemarks(server));
+        return new Workload(period, jvms, new ServerRemarks(server));
     }
 
     private Period periodOf(Duration choice, Snapshot before, Snapshot after) {

@@ -40,9 +40,8 @@ public final class Sources implements AutoCloseable {
         this.preparation = preparation;
     }
 
-    /** Opens and reads a source, or throws {@link SourceException}. */
-    public Snapshot add(String name) {
-        Source source = Source.open(name);
+    /** Takes over a source and reads it, or throws {@link SourceException}. */
+    public Snapshot add(Source source) {
         sources.add(source);
         Snapshot first = preparation.apply(source.snapshot());
         latest = Stream.concat(latest.stream(), Stream.of(first)).toList();

@@ -128,6 +128,18 @@ public final class Settings {
         return (Integer) required(Option.SNAPSHOT_KEEP);
     }
 
+    public @Nullable Path history() {
+        return (Path) value(Option.HISTORY);
+    }
+
+    public Duration historyKeep() {
+        return (Duration) required(Option.HISTORY_KEEP);
+    }
+
+    public int historyMaxMb() {
+        return (Integer) required(Option.HISTORY_MAX_MB);
+    }
+
     /** Unresolved, so that start-up never waits for a name server. */
     public @Nullable InetSocketAddress http() {
         return (InetSocketAddress) value(Option.HTTP);

@@ -23,6 +23,7 @@ enum Syntax {
     COUNT("a whole number from 1 to 1000000"),
     MILLISECONDS("a number of milliseconds from 0 to 86400000, such as 250 or 0.5"),
     INTERVAL("a time from 1s to 24h, such as 30s, 5m or 1h"),
+    AGE("a time from 1h to 1000d, such as 12h or 30d"),
     PATH("a path"),
     DUMP_TARGET("stderr, or a file whose name ends in .json, .csv, .txt or .html"),
     ADDRESS("PORT or HOST:PORT, with a port from 1 to 65535 and an IPv6 host in brackets"),
@@ -83,7 +84,8 @@ enum Syntax {
             }
             case COUNT -> whole(text, MAX_COUNT);
             case MILLISECONDS -> number(text, 0, DAY_SECONDS * 1000.0);
-            case INTERVAL -> interval(lower);
+            case INTERVAL -> time(lower, 1, DAY_SECONDS);
+            case AGE -> time(lower, 3600, 1000.0 * DAY_SECONDS);
             case PATH -> {
                 // In pg_stat_statements, save is a switch: that habit must not create a file named "on".
                 check(!isOn(lower));
@@ -139,11 +141,11 @@ enum Syntax {
         return number;
     }
 
-    private static Duration interval(String text) {
-        int unitSeconds = text.endsWith("h") ? 3600 : text.endsWith("m") ? 60 : 1;
+    private static Duration time(String text, double leastSeconds, double mostSeconds) {
+        int unitSeconds = text.endsWith("d") ? DAY_SECONDS : text.endsWith("h") ? 3600 : text.endsWith("m") ? 60 : 1;
         String amount = unitSeconds > 1 || text.endsWith("s") ? text.substring(0, text.length() - 1) : text;
-        double seconds = unitSeconds * number(amount.strip(), 0, DAY_SECONDS);
-        check(seconds >= 1 && seconds <= DAY_SECONDS);
+        double seconds = unitSeconds * number(amount.strip(), 0, mostSeconds);
+        check(seconds >= leastSeconds && seconds <= mostSeconds);
         return Duration.ofMillis(Math.round(seconds * 1000));
     }
 

@@ -40,6 +40,11 @@ public abstract class Exporter implements Runnable {
 
     protected abstract void begin() throws IOException;
 
+    /** The time until the next {@link #tick}. */
+    protected Duration pause() {
+        return interval;
+    }
+
     /** At each interval. False if there was nothing to do, which says nothing of an earlier failure. */
     protected boolean tick() throws IOException {
         return false;
@@ -61,7 +66,7 @@ public abstract class Exporter implements Runnable {
             attempt(Step.BEGIN);
         }
         while (step == Step.TICK) {
-            if (Latches.await(stopping, System.nanoTime() + interval.toNanos())) {
+            if (Latches.await(stopping, System.nanoTime() + pause().toNanos())) {
                 step = Step.FINISH;
             }
             attempt(step);

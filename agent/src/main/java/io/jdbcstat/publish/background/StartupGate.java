@@ -3,6 +3,7 @@ package io.jdbcstat.publish.background;
 import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.history.Archive;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
 import io.jdbcstat.stats.Snapshot;
@@ -64,6 +65,11 @@ public final class StartupGate implements Controls {
     @Override
     public LentSnapshot lendWithHistory() {
         return ready().lendWithHistory();
+    }
+
+    @Override
+    public Archive archive(boolean withOpenMinute) {
+        return target.archive(withOpenMinute);
     }
 
     @Override

@@ -26,13 +26,13 @@ public final class SnapshotFolder extends Exporter {
 
     @Override
     protected void begin() throws IOException {
-        createFolder();
+        WholeFile.createFolder(folder);
         WholeFile.checkWritable(folder.resolve("jdbcstat.json"));
     }
 
     @Override
     protected boolean tick() throws IOException {
-        createFolder();
+        WholeFile.createFolder(folder);
         Info info;
         try (LentSnapshot loan = controls.lend()) {
             info = loan.snapshot().info();
@@ -49,13 +49,6 @@ public final class SnapshotFolder extends Exporter {
     @Override
     protected void finish() throws IOException {
         tick();
-    }
-
-    private void createFolder() throws IOException {
-        // On JDK 17, createDirectories refuses a link to a folder.
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
     }
 
     private List<String> names() throws IOException {

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The names of the files in a {@code snapshot_dir}, and which of them may go. Several hosts may share the folder. */
-final class SnapshotNames {
+public final class SnapshotNames {
     static final Pattern OF_ANY_HOST = pattern(".+");
 
     /** Another host's JVM cannot be asked. It has ended when it misses two writes and this much more. */
@@ -32,6 +32,10 @@ final class SnapshotNames {
     private record Entry(String name, Instant time, String host, long pid) {}
 
     private SnapshotNames() {}
+
+    public static boolean isOne(String name) {
+        return OF_ANY_HOST.matcher(name).matches();
+    }
 
     static String of(Info info) {
         return "jdbcstat-" + TIME.format(info.takenAt()) + "-" + host(info) + "-" + info.pid() + ".json";

@@ -30,6 +30,13 @@ public final class WholeFile {
 
     private WholeFile() {}
 
+    static void createFolder(Path folder) throws IOException {
+        // On JDK 17, createDirectories refuses a link to a folder.
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
     /** Fails as {@link #write} would, as far as that can be told without writing. */
     static void checkWritable(Path file) throws IOException {
         Path existing = Files.exists(file) ? file : file.toAbsolutePath().getParent();

@@ -5,6 +5,7 @@ import io.jdbcstat.aggregate.control.HeapRoom;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.history.Archive;
 import io.jdbcstat.publish.prometheus.Metrics;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.SlowExecution;
@@ -115,6 +116,11 @@ final class MeteredControls implements Controls {
     @Override
     public LentSnapshot lendWithHistory() {
         return controls.lendWithHistory();
+    }
+
+    @Override
+    public Archive archive(boolean withOpenMinute) {
+        return controls.archive(withOpenMinute);
     }
 
     @Override

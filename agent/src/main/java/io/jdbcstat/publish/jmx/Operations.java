@@ -9,12 +9,14 @@ import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.management.MBeanOperationInfo;
 import javax.management.MBeanParameterInfo;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,21 @@ final class Operations {
                         arguments ->
                                 pieces.open(controls::lend, snapshot -> withStacksIf((Boolean) arguments[0], snapshot)),
                         withStacks),
+                read(
+                        "openPeriodDump",
+                        "Like openDump, for the sums of a period",
+                        STRING,
+                        arguments -> {
+                            Span span = Span.parse((String) arguments[0], (String) arguments[1]);
+                            return pieces.open(() -> controls.lendPeriod(span), UnaryOperator.identity());
+                        },
+                        new MBeanParameterInfo("from", STRING, "An ISO 8601 instant"),
+                        new MBeanParameterInfo("to", STRING, "A later one")),
+                read(
+                        "openHistoryDump",
+                        "Like openDump, with the windows and incidents of the last day",
+                        STRING,
+                        none -> pieces.open(controls::lendWithHistory, UnaryOperator.identity())),
                 read(
                         "readDump",
                         "The next piece of an open dump, in UTF-8; an empty one is the last",

@@ -3,6 +3,7 @@ package io.jdbcstat.publish.prometheus;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Work;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.HashMap;
 import java.util.List;
@@ -20,14 +21,7 @@ final class EndpointSeries {
             new Counter("jdbcstat_endpoint_statements_total", "Executions in the endpoint's requests.", Figure.CALLS),
             new Counter("jdbcstat_endpoint_errors_total", "Executions that failed.", Figure.ERRORS),
             new Counter("jdbcstat_endpoint_rows_total", "Rows read and update counts received.", Figure.ROWS),
-            new Counter("jdbcstat_endpoint_transactions_total", "Transactions that ended.", Figure.TRANSACTIONS),
-            new Counter("jdbcstat_endpoint_wait_seconds_total", "Time spent waiting for a pool.", Figure.WAIT_TIME),
-            new Counter("jdbcstat_endpoint_exec_seconds_total", "Time inside execute calls.", Figure.EXEC_TIME),
-            new Counter(
-                    "jdbcstat_endpoint_fetch_seconds_total",
-                    "Estimated time inside ResultSet.next.",
-                    Figure.FETCH_TIME),
-            new Counter("jdbcstat_endpoint_commit_seconds_total", "Time inside commit.", Figure.COMMIT_TIME));
+            new Counter("jdbcstat_endpoint_transactions_total", "Transactions that ended.", Figure.TRANSACTIONS));
 
     private final RowGains<String> rows = new RowGains<>(EndpointStats.OTHER);
     private final TopSeries<String> top;
@@ -73,6 +67,15 @@ final class EndpointSeries {
                 Figure.REQUESTS,
                 Figure.REQUEST_TIME);
         COUNTERS.forEach(counter -> families.counter(counter.name(), counter.help(), series, counter.figure()));
+        families.counter(
+                "jdbcstat_endpoint_wait_seconds_total", "Time spent waiting for a pool.", series, Work.WAITING);
+        families.counter("jdbcstat_endpoint_exec_seconds_total", "Time inside execute calls.", series, Work.EXECUTING);
+        families.counter(
+                "jdbcstat_endpoint_fetch_seconds_total",
+                "Estimated time inside ResultSet.next.",
+                series,
+                Work.FETCHING);
+        families.counter("jdbcstat_endpoint_commit_seconds_total", "Time inside commit.", series, Work.COMMITTING);
     }
 
     private static Labels labels(String name, String kind) {

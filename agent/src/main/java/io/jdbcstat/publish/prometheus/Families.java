@@ -2,6 +2,7 @@ package io.jdbcstat.publish.prometheus;
 
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.stats.Figure;
+import io.jdbcstat.stats.Work;
 import io.prometheus.metrics.config.EscapingScheme;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.ToDoubleFunction;
 
 /** The metric families of one scrape, by the names that they are exposed under. */
 final class Families {
@@ -45,12 +47,25 @@ final class Families {
     }
 
     void counter(String name, String help, Map<Labels, SeriesTotals> series, Figure figure) {
+        counter(
+                name,
+                help,
+                series,
+                figures -> name.endsWith("_seconds_total") ? figures.seconds(figure) : figures.get(figure));
+    }
+
+    void counter(String name, String help, Map<Labels, SeriesTotals> series, Work work) {
+        counter(name, help, series, figures -> figures.seconds(work));
+    }
+
+    private void counter(
+            String name, String help, Map<Labels, SeriesTotals> series, ToDoubleFunction<SeriesTotals> value) {
         CounterSnapshot.Builder family =
                 CounterSnapshot.builder().name(stem(name)).help(help);
         safe(series, SeriesTotals::plus)
                 .forEach((labels, figures) -> family.dataPoint(CounterDataPointSnapshot.builder()
                         .labels(labels)
-                        .value(name.endsWith("_seconds_total") ? figures.seconds(figure) : figures.get(figure))
+                        .value(value.applyAsDouble(figures))
                         .build()));
         all.metricSnapshot(family.build());
     }

@@ -7,6 +7,7 @@ import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Timing;
 import io.jdbcstat.stats.Totals;
+import io.jdbcstat.stats.Work;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -117,15 +118,17 @@ final class SeriesTotals {
         return totals.get(time) / MS_PER_SECOND;
     }
 
+    /** Counted as it is spent, and not when the calls end. */
+    double seconds(Work work) {
+        return work.spentIn(totals) / MS_PER_SECOND;
+    }
+
     double sqlSeconds() {
-        return seconds(Figure.WAIT_TIME)
-                + seconds(Figure.EXEC_TIME)
-                + seconds(Figure.FETCH_TIME)
-                + seconds(Figure.COMMIT_TIME);
+        return seconds(Work.WAITING) + seconds(Work.EXECUTING) + seconds(Work.FETCHING) + seconds(Work.COMMITTING);
     }
 
     boolean isActive() {
-        return get(Figure.CALLS) > 0 || get(Figure.REQUESTS) > 0;
+        return get(Figure.CALLS) > 0 || get(Figure.REQUESTS) > 0 || sqlSeconds() > 0;
     }
 
     /**
@@ -161,7 +164,7 @@ final class SeriesTotals {
         return new SeriesTotals(totals.plus(other.totals), sum, Map.copyOf(errors));
     }
 
-    /** What was added to {@code earlier}; no figure of it is negative. */
+    /** What was added to {@code earlier}; no counter falls by it. */
     SeriesTotals minus(SeriesTotals earlier) {
         double[] gain = new double[buckets.length];
         Arrays.setAll(gain, i -> Math.max(0, buckets[i] - earlier.inBucket(i)));
@@ -172,7 +175,7 @@ final class SeriesTotals {
                 errors.put(state, more);
             }
         });
-        return new SeriesTotals(totals.minus(earlier.totals), gain, Map.copyOf(errors));
+        return new SeriesTotals(Work.neverFalling(totals.minus(earlier.totals)), gain, Map.copyOf(errors));
     }
 
     /** Rounds the running sums, not the buckets, so that estimated counts still add up to the rounded count. */

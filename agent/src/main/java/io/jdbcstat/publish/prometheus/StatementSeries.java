@@ -5,6 +5,7 @@ import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Work;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -87,7 +88,7 @@ final class StatementSeries {
                 "jdbcstat_exec_seconds_total",
                 "Time inside the execute calls of all statements.",
                 Map.of(Labels.EMPTY, everything),
-                Figure.EXEC_TIME);
+                Work.EXECUTING);
         Map<Labels, SeriesTotals> errors = new HashMap<>();
         sqlstates
                 .totals()
@@ -111,6 +112,11 @@ final class StatementSeries {
                 "db_client_operation_duration_seconds",
                 "Time inside the execute call; a batch is one operation. Estimated where samples are fewer than calls.",
                 durations);
+        families.counter(
+                "jdbcstat_statement_exec_seconds_total",
+                "Time inside execute calls, also those that have not ended.",
+                series,
+                Work.EXECUTING);
         families.counter("jdbcstat_statement_samples_total", "Executions that were recorded.", series, Figure.SAMPLES);
         families.counter(
                 "jdbcstat_statement_calls_variance_total",
@@ -132,7 +138,7 @@ final class StatementSeries {
                 "jdbcstat_statement_idle_in_transaction_seconds_total",
                 "Estimated time that transactions stood idle after this statement.",
                 series,
-                Figure.IDLE_TIME);
+                Work.IDLE_IN_TRANSACTION);
         families.info("jdbcstat_statement_info", "The normalised text of a queryid.", Set.copyOf(texts.values()));
         families.counter(
                 "jdbcstat_series_replaced_total", "Statements that lost their series to a heavier one.", (double)

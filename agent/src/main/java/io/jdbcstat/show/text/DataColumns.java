@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of the command line's own JSON and CSV. Released names never change; docs/cli.md defines them. */
 public final class DataColumns {
-    public static final List<Column<Period>> PERIOD =
-            List.of(instant("start", Period::start), count("observed_ms", Period::observedMs));
+    public static final List<Column<Period>> PERIOD = List.of(
+            instant("start", Period::start),
+            count("observed_ms", Period::observedMs),
+            count("missing_ms", Period::missingMs));
 
     public static final List<Column<PeriodRow>> PERIOD_ROW = join(
             within(Columns.KEY, PeriodRow::key),

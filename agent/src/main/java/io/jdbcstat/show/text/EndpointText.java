@@ -52,16 +52,17 @@ public final class EndpointText {
         statements(row);
         findingText.add(FindingText.title(workload), findings.getOrDefault(row.name(), List.of()), false);
         examples(row.endpoint().examples());
+        List<Minute> own = minutes.getOrDefault(row.name(), List.of());
         page.table(
-                "Recent minutes",
+                StepTable.title(workload.snapshot(), own.size()),
                 new TextTable<Minute>()
-                        .left("from", minute -> Phrases.clock(minute.start))
+                        .left("from", minute -> StepTable.start(workload.snapshot(), minute.start))
                         .right("requests", minute -> Long.toString(minute.gain.requests()))
                         .right("sql/req", minute -> EndpointTable.statementsPerRequest(minute.gain))
                         .right("mean", minute -> EndpointTable.mean(minute.gain))
                         .right("database time", minute -> duration(minute.gain.totalSqlTime()))
                         .right("errors", minute -> Long.toString(minute.gain.errors())),
-                minutes.getOrDefault(row.name(), List.of()));
+                StepTable.rows(own, minute -> minute.gain.totalSqlTime()));
     }
 
     private static String explained(String kind) {

@@ -86,7 +86,7 @@ public final class StatementText {
                             .lines()
                             .toList());
         }
-        minutes(statement, workload.running(row).isEmpty() ? "" : ", without the calls that still run");
+        minutes(statement);
         slowExamples(statement);
         CallSiteText.stacks(page, statement, sinceReset(statement));
     }
@@ -153,12 +153,16 @@ public final class StatementText {
                         .right("time", use -> Units.wholePercent(use.part.totalExecTime(), time))
                         .right("calls", use -> Units.wholePercent(use.part.calls(), calls))
                         .right("calls/req", use -> Units.number(use.part.calls() / (double) use.endpoint.requests()))
-                        .right("max", use -> use.endpoint.requests() == 0 ? null : Long.toString(use.part.maxCalls()))
+                        .right(
+                                "max",
+                                use -> use.endpoint.requests() == 0 || use.part.maxCalls() == 0
+                                        ? null
+                                        : Long.toString(use.part.maxCalls()))
                         .subject("endpoint", use -> use.endpoint.name(), EndpointTable::shortNames),
                 own);
     }
 
-    private void minutes(StatementStats statement, String caveat) {
+    private void minutes(StatementStats statement) {
         List<Minute> own = new ArrayList<>();
         minutes.forEach((start, gains) -> {
             WindowRow gain = gains.get(statement.key());
@@ -167,9 +171,9 @@ public final class StatementText {
             }
         });
         page.table(
-                "Recent minutes" + caveat,
+                StepTable.title(workload.snapshot(), own.size()),
                 new TextTable<Minute>()
-                        .left("from", minute -> Phrases.clock(minute.start))
+                        .left("from", minute -> StepTable.start(workload.snapshot(), minute.start))
                         .right("total", minute -> duration(minute.row.total()))
                         .right("calls", minute -> Units.count(minute.row.calls(), minute.row.exact()))
                         .right("mean", minute -> StatementTable.mean(minute.row))
@@ -180,7 +184,7 @@ public final class StatementText {
                                 "errors",
                                 minute -> Long.toString(minute.row.gain().errors()))
                         .right("rows/call", minute -> Units.number(minute.row.rowsPerCall())),
-                own);
+                StepTable.rows(own, minute -> minute.row.total()));
     }
 
     private void slowExamples(StatementStats statement) {

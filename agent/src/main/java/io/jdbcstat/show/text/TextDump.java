@@ -81,14 +81,24 @@ public final class TextDump {
                 + (sampled ? ", or sample_rate skipped them all." : ".");
     }
 
+    /** Says first what is not kept of the time that was asked for. */
+    public static void gaps(Page page, Snapshot snapshot) {
+        CoverageText.warnings(snapshot).forEach(page::say);
+    }
+
     /** Where a period's figures come from, and what they lack. */
     public static void heading(Page page, Period period) {
         Snapshot snapshot = period.snapshot();
         Info info = snapshot.info();
+        gaps(page, snapshot);
+        if (snapshot.isOfPeriod() && info.observedMs() == 0) {
+            return;
+        }
         page.say("jdbcstat " + info.agentVersion() + ": " + Phrases.origin(snapshot) + ", at "
                         + Phrases.moment(info.takenAt()))
                 .say("Observed " + Phrases.span(period) + ", sample_rate=" + info.sampleRate() + ", track="
                         + info.track());
+        CoverageText.marks(snapshot).forEach(page::say);
         loss(page, "dropped", info.dropped(), "executions missing from the table because a queue was full");
         loss(page, "dealloc", info.dealloc(), "rows folded into <other>; raise max to keep more");
         loss(page, "agent_errors", info.agentErrors(), "faults inside the agent; see the application's stderr");
@@ -96,7 +106,9 @@ public final class TextDump {
 
     /** What to do next: any trouble, and the costliest statements, endpoints and findings. */
     public void overview() {
-        opening();
+        if (!opening()) {
+            return;
+        }
         statements();
         endpoints(FEW_ENDPOINTS);
         findings(FEW_FINDINGS);
@@ -109,7 +121,9 @@ public final class TextDump {
     }
 
     public void everything() {
-        opening();
+        if (!opening()) {
+            return;
+        }
         statements();
         endpoints(Selection.NO_LIMIT);
         findings(Selection.NO_LIMIT);
@@ -129,7 +143,7 @@ public final class TextDump {
 
     /** Why the selection has no row. */
     public static String whyNoRow(Workload workload, Selection selection) {
-        if (workload.snapshot().statements().isEmpty()) {
+        if (workload.snapshot().statements().isEmpty() && !workload.snapshot().isOfPeriod()) {
             return whyEmpty(workload.snapshot().info());
         }
         if (workload.rows().isEmpty()) {
@@ -150,8 +164,12 @@ public final class TextDump {
         }
     }
 
-    private void opening() {
+    /** False if nothing is known of the period, so that there is no more to say. */
+    private boolean opening() {
         heading(page, workload.period());
+        if (snapshot.isOfPeriod() && snapshot.info().observedMs() == 0) {
+            return false;
+        }
         Set<String> targets = DatabaseText.labels(workload.rows()).keySet();
         page.say(workload.summary()
                 + (targets.size() == 1 ? "; " + targets.iterator().next() : ""));
@@ -160,6 +178,7 @@ public final class TextDump {
             page.say("").add(trouble);
         }
         workload.remarks().chains(page);
+        return true;
     }
 
     private void statements() {
@@ -182,7 +201,10 @@ public final class TextDump {
             page.say(Phrases.NOT_EXACT + "; +/- is the 95% interval");
         }
         if (rows.stream().anyMatch(row -> row.calls() > 0 && row.percentile(0.99) == null)) {
-            page.say("- unknown: a minute keeps percentiles only for its 100 costliest statements");
+            page.say("- unknown: "
+                    + (snapshot.isOfPeriod()
+                            ? "these minutes are kept without percentiles"
+                            : "a minute keeps percentiles only for its 100 costliest statements"));
         }
     }
 
@@ -198,6 +220,11 @@ public final class TextDump {
     }
 
     private void findings(int limit) {
+        if (snapshot.isOfPeriod()) {
+            page.section(
+                    "History keeps no findings, stacks or examples; dump the JVM without a period for those of its run.");
+            return;
+        }
         List<Finding> all = selection.findings(snapshot, FindingText.during(workload));
         List<Finding> first = all.subList(0, Math.min(all.size(), limit));
         new FindingText(page, snapshot)

@@ -17,7 +17,6 @@ import io.jdbcstat.stats.WindowRow;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import io.jdbcstat.stats.analysis.PeriodRow;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * The figures that one screen shows: those of a period, and the statements that still run at its end. A statement
- * that hangs has ended no call, so without these it would look idle, or have no row.
+ * that has only just begun may have no row of its own yet.
  */
 public final class Workload {
     private final Period period;
@@ -37,26 +36,17 @@ public final class Workload {
     private final Map<StatementKey, List<Activity>> running;
     private final Map<String, List<Activity>> runningByEndpoint;
 
-    /** The executions that were running when the period began. */
-    private final Map<StatementKey, List<Activity>> begunEarlier;
-
-    private final Map<String, List<Activity>> begunEarlierByEndpoint;
-
     private final List<PeriodRow> rows;
     private final double totalTime;
 
-    /**
-     * @param atStart the activity when the period began, as far as it is known
-     * @param jvms the parts that the period is the sum of; none for a single JVM
-     */
-    public Workload(Period period, List<Activity> atStart, List<JvmPart> jvms, Remarks remarks) {
+    /** @param jvms the parts that the period is the sum of; none for a single JVM */
+    public Workload(Period period, List<JvmPart> jvms, Remarks remarks) {
         this.period = period;
         this.remarks = remarks;
         this.jvms = jvms;
         this.running = executing(period.snapshot().activity());
         this.runningByEndpoint = byEndpoint(running);
-        this.begunEarlier = executing(atStart);
-        this.begunEarlierByEndpoint = byEndpoint(begunEarlier);
+
         this.rows = withRunningRows();
         this.totalTime = rows.stream()
                 .filter(row -> row.key().toplevel())
@@ -69,7 +59,7 @@ public final class Workload {
     }
 
     public static Workload of(Period period, Remarks remarks) {
-        return new Workload(period, List.of(), JvmPart.ofMerged(period), remarks);
+        return new Workload(period, JvmPart.ofMerged(period), remarks);
     }
 
     public Remarks remarks() {
@@ -104,7 +94,7 @@ public final class Workload {
 
     /** The time that the statement spent executing in the period, whether or not its calls have ended. */
     public double time(PeriodRow row) {
-        return time(row.total(), running(row), begunEarlier.getOrDefault(row.key(), List.of()));
+        return row.total();
     }
 
     /** The executions that have not ended, in an endpoint's requests. */
@@ -114,20 +104,7 @@ public final class Workload {
 
     /** An endpoint's database time in the period, with what its running statements have taken so far. */
     double time(PeriodEndpoint row) {
-        return time(row.totalSqlTime(), running(row), begunEarlierByEndpoint.getOrDefault(row.name(), List.of()));
-    }
-
-    private double time(double ended, List<Activity> atEnd, List<Activity> atStart) {
-        double length = (double)
-                Duration.between(period.start(), snapshot().info().takenAt()).toMillis();
-        double soFar = 0;
-        double endedBegunEarlier = atStart.stream().mapToDouble(Activity::age).sum();
-        for (Activity call : atEnd) {
-            soFar += Math.min(call.age(), length);
-            endedBegunEarlier -= Math.max(0, call.age() - length);
-        }
-        // A long call that has just ended brings all its time, of which earlier periods have shown the most.
-        return soFar + Math.max(0, ended - Math.max(0, endedBegunEarlier));
+        return row.totalSqlTime();
     }
 
     /** What shares are taken of. A nested statement's time is already inside its outer one's. */

@@ -32,9 +32,17 @@ public final class Cut {
         Map<String, EndpointStats> endpoints = Sums.index(whole.endpoints(), EndpointStats::name);
         Named<String> namedEndpoints = new Named<>(EndpointStats.OTHER);
         for (Window window : windows) {
-            namedRows.add(window.statements().stream().map(WindowRow::key).toList());
-            namedEndpoints.add(
-                    window.endpoints().stream().map(WindowEndpoint::name).toList());
+            // A sum of folded windows may lack a part even of the rows that it names.
+            boolean summed =
+                    window.lengthMs() > Window.MINUTE_MS || window.timeByJvm().size() > 1;
+            namedRows.add(window.statements().stream()
+                    .map(WindowRow::key)
+                    .filter(key -> !summed || key.equals(StatementKey.OTHER))
+                    .toList());
+            namedEndpoints.add(window.endpoints().stream()
+                    .map(WindowEndpoint::name)
+                    .filter(name -> !summed || name.equals(EndpointStats.OTHER))
+                    .toList());
         }
         return new Snapshot(
                 whole.info().during(kept, sum.observedMs(), whole.info().dropped()),

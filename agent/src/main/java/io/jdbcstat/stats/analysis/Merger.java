@@ -50,8 +50,22 @@ public final class Merger {
 
     /** Adds a snapshot, or throws {@link IncomparableException} and changes nothing. */
     public void add(Snapshot snapshot) {
-        info = info == null ? snapshot.info() : sum(info, snapshot.info());
+        requireSameIds(snapshot);
         sources.add(snapshot);
+        snapshot.windows().forEach(windows::add);
+        addRows(snapshot);
+    }
+
+    private void requireSameIds(Snapshot snapshot) {
+        if (info != null) {
+            IncomparableException.requireSameIds(info, snapshot.info());
+        }
+    }
+
+    /** Likewise, but without its windows, and without noting whose it is. */
+    void addRows(Snapshot snapshot) {
+        requireSameIds(snapshot);
+        info = info == null ? snapshot.info() : sum(info, snapshot.info());
         for (StatementStats row : snapshot.statements()) {
             statements.merge(row.key(), foldedKeys.contains(hash(row.key())) ? Sums.asInexact(row) : row, Sums::of);
         }
@@ -59,7 +73,6 @@ public final class Merger {
         snapshot.findings().forEach(finding -> findings.merge(FindingKey.of(finding), finding, Sums::of));
         snapshot.transactions().forEach(t -> transactions.merge(Arrays.asList(t.db(), t.user()), t, Sums::of));
         snapshot.pools().forEach(pool -> pools.merge(pool.name(), pool, Sums::of));
-        snapshot.windows().forEach(windows::add);
         BorrowTimeout timeout = snapshot.lastBorrowTimeout();
         if (timeout != null && (lastBorrowTimeout == null || timeout.at().isAfter(lastBorrowTimeout.at()))) {
             String source = snapshot.sources().isEmpty() ? snapshot.info().jvmName() : timeout.source();
@@ -111,7 +124,7 @@ public final class Merger {
     }
 
     private List<StatementStats> byTime() {
-        return Heaviest.of(statements.values(), row -> row.exec().total(), statements.size());
+        return Heaviest.of(statements.values(), StatementStats::totalExecTime, statements.size());
     }
 
     private void foldExcess() {
@@ -139,7 +152,6 @@ public final class Merger {
     }
 
     private static Info sum(Info a, Info b) {
-        IncomparableException.requireSameIds(a, b);
         List<DriverStatus> drivers = Stream.concat(a.drivers().stream(), b.drivers().stream())
                 .distinct()
                 .toList();

@@ -84,20 +84,19 @@ public record Period(
                 .filter(window -> window.span().overlaps(span))
                 .toList();
         Coverage known = Cut.coverage(snapshot, span, windows);
-        return new Period(
-                snapshot.withCoverage(
-                        new Coverage(span, snapshot.isOfPeriod(), known.kept(), known.marks(), known.unreadable())),
-                start,
-                observedMs,
-                clockMs,
-                rows,
-                endpoints);
+        return of(snapshot.withCoverage(
+                new Coverage(span, snapshot.isOfPeriod(), known.kept(), known.marks(), known.unreadable())));
     }
 
-    /** Whether it has all the time that was asked for. */
-    public boolean isAllKept() {
+    /** The same figures, with another form of their snapshot. */
+    public Period of(Snapshot changed) {
+        return new Period(changed, start, observedMs, clockMs, rows, endpoints);
+    }
+
+    /** How much of the time that was asked for it lacks. */
+    public long missingMs() {
         Coverage coverage = snapshot.coverage();
-        return coverage == null || coverage.gaps().isEmpty();
+        return coverage == null ? 0 : coverage.missingMs();
     }
 
     /** The recent minutes that {@link #last} leaves out. */

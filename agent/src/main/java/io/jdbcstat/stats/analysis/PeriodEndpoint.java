@@ -67,9 +67,9 @@ public record PeriodEndpoint(
                 : top;
     }
 
-    /** The most statements in one request; null unless the period holds all of the endpoint's requests. */
+    /** The most statements in one request; null unless the period holds all of the endpoint's requests, and in history. */
     public @Nullable Long maxStatements() {
-        return isWhole() ? endpoint.maxStatements() : null;
+        return isWhole() && (endpoint.maxStatements() > 0 || statements() == 0) ? endpoint.maxStatements() : null;
     }
 
     private boolean isWhole() {

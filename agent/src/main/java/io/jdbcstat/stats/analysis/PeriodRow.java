@@ -61,7 +61,7 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
     /** Of a part of the statement's life, or after a reset of its extremes, it is known only as well as a percentile. No percentile exceeds it. */
     public @Nullable Double max() {
         Double top = percentile(1);
-        if (!isWhole()) {
+        if (!isWhole() || (top == null && statement.exec().max() == 0)) {
             return top;
         }
         return Math.max(statement.exec().max(), top == null ? 0 : top);

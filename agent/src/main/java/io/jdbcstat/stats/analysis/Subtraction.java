@@ -33,7 +33,9 @@ final class Subtraction {
         Map<StatementKey, StatementStats> pasts = succession.pasts(byKey(earlier), byKey(later), evicted);
         return later.statements().stream()
                 .map(row -> minus(row, pasts.get(row.key())))
-                .filter(row -> row.calls() >= Totals.ROUNDING || row.gain().rows() >= Totals.ROUNDING)
+                .filter(row -> row.calls() >= Totals.ROUNDING
+                        || row.gain().rows() >= Totals.ROUNDING
+                        || row.total() >= Totals.ROUNDING)
                 .toList();
     }
 

@@ -56,15 +56,13 @@ public final class Sums {
                 later(a.lastSeen(), b.lastSeen()),
                 a.callSites().isEmpty() && b.callSites().isEmpty()
                         ? List.of()
-                        : Heaviest.withRest(
-                                both(a.callSites(), b.callSites()),
-                                CallSite::frame,
-                                Sums::of,
-                                Sums::asOther,
-                                CallSite::totalExecTime,
-                                MAX_SITES),
+                        : sites(both(a.callSites(), b.callSites())),
                 slowest(a.slowExamples(), b.slowExamples()),
                 Binding.union(a.bindings(), b.bindings()));
+    }
+
+    static List<CallSite> sites(Stream<CallSite> sites) {
+        return Heaviest.withRest(sites, CallSite::frame, Sums::of, Sums::asOther, CallSite::totalExecTime, MAX_SITES);
     }
 
     /** It is an estimate in any case, so a part that has none is taken to be like the other. */

@@ -1,5 +1,7 @@
 package io.jdbcstat.stats.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,6 +15,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes JSON objects from columns. The output is one line, and safe to print on a terminal. */
@@ -68,6 +72,13 @@ public final class JsonOutput implements Closeable {
     public void field(String name, @Nullable Object value) throws IOException {
         json.writeFieldName(name);
         value(value);
+    }
+
+    void entries(Map<String, ? extends Number> map) throws IOException {
+        for (Map.Entry<String, Number> entry : new TreeMap<String, Number>(map).entrySet()) {
+            // Jackson would not read back a name with half a surrogate pair.
+            field(new String(entry.getKey().getBytes(UTF_8), UTF_8), entry.getValue());
+        }
     }
 
     /** Also where other numbers are never negative. */

@@ -48,9 +48,9 @@ import java.util.stream.Stream;
 /** Turns the parsed objects of one snapshot into its records: the inverse of {@link SnapshotWriter}. */
 final class SnapshotRecords {
     /** The bins run from far below a nanosecond to beyond what a long holds. */
-    private static final int MIN_BIN = -500;
+    static final int MIN_BIN = -500;
 
-    private static final int MAX_BIN = 2000;
+    static final int MAX_BIN = 2000;
 
     private final Set<StatementKey> statementKeys = new HashSet<>();
     private final Set<String> endpointNames = new HashSet<>();
@@ -94,18 +94,13 @@ final class SnapshotRecords {
         if (!statementKeys.add(key)) {
             throw row.impossible("queryid", "unique for its db, user and toplevel");
         }
-        JsonObject states = row.object("errors_by_sqlstate");
-        Map<String, Long> errors = new TreeMap<>();
-        for (Object state : states.names()) {
-            errors.put(state.toString(), states.count(state.toString()));
-        }
         JsonObject waits = row.object("wait_profile");
         return new StatementStats(
                 key,
                 row.text("query"),
                 row.flag("exact"),
                 totals(row, Figure.OF_STATEMENT, Figure::column),
-                Collections.unmodifiableMap(errors),
+                errorsBySqlstate(row),
                 timing(row, row.estimate("calls"), "exec"),
                 histogram(row.object("exec_histogram")),
                 row.optionalNumber("total_cpu_time"),
@@ -121,6 +116,15 @@ final class SnapshotRecords {
                 row.objects("call_sites", this::callSite),
                 row.objects("slow_examples", SnapshotRecords::slowExample),
                 Binding.union(List.of(), row.objects("bindings", SnapshotRecords::binding)));
+    }
+
+    static Map<String, Long> errorsBySqlstate(JsonObject row) throws BadSnapshotException {
+        JsonObject states = row.object("errors_by_sqlstate");
+        Map<String, Long> errors = new TreeMap<>();
+        for (Object state : states.names()) {
+            errors.put(state.toString(), states.count(state.toString()));
+        }
+        return Collections.unmodifiableMap(errors);
     }
 
     private static Binding binding(JsonObject binding) throws BadSnapshotException {
@@ -369,7 +373,7 @@ final class SnapshotRecords {
                 source.objects("endpoints", SnapshotRecords::windowEndpoint));
     }
 
-    private StatementKey key(JsonObject row) throws BadSnapshotException {
+    StatementKey key(JsonObject row) throws BadSnapshotException {
         var key = new StatementKey(row.id("queryid"), row.text("db"), row.optionalText("user"), row.flag("toplevel"));
         return sharedKeys.computeIfAbsent(key, first -> first);
     }

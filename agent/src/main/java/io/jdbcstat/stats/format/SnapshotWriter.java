@@ -1,7 +1,5 @@
 package io.jdbcstat.stats.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
@@ -32,7 +30,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -94,7 +91,7 @@ final class SnapshotWriter {
 
     private void statement(StatementStats row) throws IOException {
         out.columns(Columns.STATEMENT, row);
-        out.object("errors_by_sqlstate", row.errorsBySqlstate(), this::entries);
+        out.object("errors_by_sqlstate", row.errorsBySqlstate(), out::entries);
         out.objects("call_sites", row.callSites(), this::callSite);
         out.objects("slow_examples", row.slowExamples(), this::slowExample);
         bindings(row.bindings());
@@ -176,7 +173,7 @@ final class SnapshotWriter {
 
     private void finding(Finding finding) throws IOException {
         out.columns(Columns.FINDING, finding);
-        out.object("evidence", finding.evidence(), this::entries);
+        out.object("evidence", finding.evidence(), out::entries);
         out.values("stack", finding.stack());
     }
 
@@ -209,7 +206,7 @@ final class SnapshotWriter {
         }
         unlessZero("peak_load", window.peakLoad());
         if (!window.timeByJvm().isEmpty()) {
-            out.object("time_by_jvm", window.timeByJvm(), this::entries);
+            out.object("time_by_jvm", window.timeByJvm(), out::entries);
         }
         out.objects("statements", window.statements(), this::windowRow);
         out.objects("endpoints", window.endpoints(), this::windowEndpoint);
@@ -282,13 +279,6 @@ final class SnapshotWriter {
         out.values(
                 "indexes", IntStream.range(0, bins).mapToObj(histogram::index).toList());
         out.values("counts", IntStream.range(0, bins).mapToObj(histogram::count).toList());
-    }
-
-    private void entries(Map<String, ? extends Number> map) throws IOException {
-        for (Map.Entry<String, Number> entry : new TreeMap<String, Number>(map).entrySet()) {
-            // Jackson would not read back a name with half a surrogate pair.
-            out.field(new String(entry.getKey().getBytes(UTF_8), UTF_8), entry.getValue());
-        }
     }
 
     private void estimate(String name, double count) throws IOException {

@@ -1,0 +1,70 @@
+package io.jdbcstat.aggregate;
+
+import io.jdbcstat.aggregate.table.EndpointRow;
+import io.jdbcstat.aggregate.table.StatementRow;
+import io.jdbcstat.aggregate.table.Tables;
+import io.jdbcstat.aggregate.table.Unfinished;
+import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Sighting;
+import io.jdbcstat.event.queue.Status;
+import io.jdbcstat.record.probe.JdbcProbe;
+import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Figure;
+
+/** Counts the time of what has been going on for long and has not ended, so that a statement shows while it hangs. */
+final class LongCalls {
+    /** Anything shorter counts when it ends, which is soon enough. */
+    private static final long LONG_MS = 1000;
+
+    private final Status status;
+    private final JdbcProbe probe;
+    private final Tables tables;
+    private final StatementIntake statements;
+    private final Unfinished unfinished = new Unfinished();
+
+    LongCalls(Status status, JdbcProbe probe, Tables tables, StatementIntake statements) {
+        this.status = status;
+        this.probe = probe;
+        this.tables = tables;
+        this.statements = statements;
+    }
+
+    /** Call it when the tables have all that has ended. */
+    void count(long now) {
+        unfinished.takeBack();
+        if (status.policy.off) {
+            return;
+        }
+        for (Sighting seen : probe.connections().table().look(probe.threads(), now, false)) {
+            long ms = (now - seen.since()) / 1_000_000;
+            if (ms >= LONG_MS) {
+                count(seen, ms);
+            }
+        }
+    }
+
+    private void count(Sighting seen, long ms) {
+        Context context = seen.context();
+        if (seen.state().equals(Activity.WAITING)) {
+            unfinished.lend(endpointOf(seen), Figure.UNFINISHED_WAIT_TIME, ms);
+        } else if (seen.ending() != null) {
+            unfinished.lend(endpointOf(seen), Figure.UNFINISHED_COMMIT_TIME, ms);
+        } else if (context == null || status.policy.mutes(context)) {
+            return;
+        } else if (seen.state().equals(Activity.EXECUTING)) {
+            unfinished.lend(statements.rowOf(context.statement()), endpointOf(seen), context.path, ms);
+        } else if (seen.state().equals(Activity.IDLE_IN_TRANSACTION)) {
+            unfinished.lend(endpointOf(seen), Figure.UNFINISHED_IDLE_TIME, ms);
+            StatementRow row = tables.statements.get(context.subject.key);
+            if (row != null) {
+                unfinished.lend(row, Figure.UNFINISHED_IDLE_TIME, ms);
+            }
+        }
+    }
+
+    private EndpointRow endpointOf(Sighting seen) {
+        Endpoint endpoint = seen.endpoint();
+        return endpoint == null ? tables.none() : tables.endpoint(endpoint);
+    }
+}

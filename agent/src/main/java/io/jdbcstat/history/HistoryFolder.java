@@ -1,0 +1,75 @@
+package io.jdbcstat.history;
+
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** A {@code history} folder, to read. Many JVMs may be writing to it meanwhile. */
+public final class HistoryFolder implements Volume.Shelf {
+    private static final int MAX_ROWS = 20_000;
+
+    private final Path folder;
+    private final List<Volume> volumes = new ArrayList<>();
+    private final List<String> foreign = new ArrayList<>();
+
+    /** Lists it. */
+    public HistoryFolder(Path folder) throws IOException {
+        this.folder = folder;
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                String name = file.getFileName().toString();
+                Volume volume = Volume.named(name);
+                if (volume != null) {
+                    volumes.add(volume);
+                } else if (name.endsWith(Volume.ENDING)) {
+                    foreign.add(name);
+                }
+            }
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+    }
+
+    public boolean isEmpty() {
+        return volumes.isEmpty();
+    }
+
+    /** Of all JVMs. */
+    public Snapshot period(Span asked) {
+        PeriodReader reader = new PeriodReader(this, asked, kept(volumes, asked), MAX_ROWS);
+        foreign.stream().sorted().forEach(name -> reader.leftOut(name + ": it is not named as a history file is"));
+        PeriodReader.byRun(volumes).values().forEach(run -> reader.add(run, asked.to(), null));
+        return reader.result();
+    }
+
+    /** About the time that these volumes have. */
+    static Span kept(Collection<Volume> volumes, Span ifNone) {
+        return volumes.stream()
+                .map(volume -> volume.span().within(new Span(volume.run().start(), Instant.MAX)))
+                .reduce(Span::reaching)
+                .orElse(ifNone);
+    }
+
+    List<Volume> volumes() {
+        return volumes;
+    }
+
+    @Override
+    public InputStream open(Volume volume) throws IOException {
+        Path file = folder.resolve(volume.fileName());
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            // To open a pipe would be to wait for ever.
+            throw new IOException("it is no regular file");
+        }
+        return Files.newInputStream(file);
+    }
+}

@@ -1,0 +1,70 @@
+package io.jdbcstat.history;
+
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.IncomparableException;
+import io.jdbcstat.stats.analysis.PeriodSum;
+import io.jdbcstat.stats.analysis.Steps;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sums a period over runs, one at a time. */
+final class PeriodReader {
+    private final Volume.Shelf shelf;
+    private final Span asked;
+    private final Duration step;
+    private final int maxRows;
+    private final PeriodSum fleet;
+    private final Set<String> unreadable = new LinkedHashSet<>();
+
+    /** @param kept about the time for which there are records */
+    PeriodReader(Volume.Shelf shelf, Span asked, Span kept, int maxRows) {
+        this.shelf = shelf;
+        this.asked = asked;
+        this.maxRows = maxRows;
+        step = Steps.lengthFor(asked.within(kept));
+        fleet = new PeriodSum(asked, step, maxRows);
+    }
+
+    static Map<JvmRun, List<Volume>> byRun(Collection<Volume> volumes) {
+        Map<JvmRun, List<Volume>> runs = new TreeMap<>(Comparator.comparingLong(JvmRun::startMs)
+                .thenComparing(JvmRun::host)
+                .thenComparingLong(JvmRun::pid));
+        volumes.forEach(volume ->
+                runs.computeIfAbsent(volume.run(), run -> new ArrayList<>()).add(volume));
+        return runs;
+    }
+
+    /** Adds a run up to {@code end}, and then its open minute. */
+    void add(Collection<Volume> volumes, Instant end, @Nullable Snapshot openMinute) {
+        PeriodSum run = new PeriodSum(asked, step, maxRows);
+        new RunReader(shelf, run, unreadable::add).read(volumes, asked.within(new Span(Instant.MIN, end)));
+        if (openMinute != null && PeriodSum.spanOf(openMinute).overlaps(asked)) {
+            run.add(openMinute);
+        }
+        try {
+            if (!run.isEmpty()) {
+                fleet.addJvm(run.result());
+            }
+        } catch (IncomparableException e) {
+            unreadable.add(run.result().info().jvmName() + ": " + e.getMessage());
+        }
+    }
+
+    void leftOut(String why) {
+        unreadable.add(why);
+    }
+
+    Snapshot result() {
+        return fleet.result(List.copyOf(unreadable));
+    }
+}
