@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
             "  jdbcstat diff old.json new.json --last 5m",
             "  jdbcstat diff old.json new.json --fail-on mean=20%%,errors,finding",
             "  jdbcstat diff 4242 --last 2m",
-            "  jdbcstat diff /var/lib/jdbcstat --from 03:00 --to 04:00 --against '2026-03-01 03:00'"
+            "  jdbcstat diff history/ --last 1h --against 25h"
         })
 final class DiffCommand extends BaseCommand {
     private static final int THRESHOLD_CROSSED = 1;

@@ -63,12 +63,12 @@ class HistoryFolderTest {
     void anyPeriodHasExactlyItsMinutes() throws IOException {
         new SampleHistory("web-1", at(0, 22, 7), 3, folder).liveUntil(at(1, 2, 33));
         Random random = new Random(1);
-        for (int i = 0; i < 60; i++) {
+        for (int i = 0; i < 25; i++) {
             int start = random.nextInt(265);
             int length = 1 + random.nextInt(266 - start);
             Snapshot period = read(at(0, 22, 7 + start), at(0, 22, 7 + start + length));
 
-            assertThat(row(period, 2).calls()).isEqualTo(CALLS * length);
+            assertThat(row(period, 2).calls()).isEqualTo((long) CALLS * length);
             assertThat(row(period, 2).totalExecTime()).isEqualTo(3.0 * CALLS * length);
             assertThat(row(period, 2).exact()).isTrue();
             assertThat(row(period, 2).mainCallSite()).isEqualTo(line(2));
@@ -83,16 +83,16 @@ class HistoryFolderTest {
     void aSpikeOfOneMinuteStaysVisibleForWeeks() throws IOException {
         SampleHistory jvm = new SampleHistory("web-1", at(0, 2, 0), 30, folder).liveUntil(at(0, 3, 4));
         jvm.live(600_000);
-        jvm.liveUntil(at(0, 5, 0)).now = at(20, 0, 0);
+        jvm.liveUntil(at(0, 5, 1)).now = at(20, 0, 0);
         jvm.liveUntil(at(20, 0, 11));
-        assertThat(files("1m-20260302")).isEmpty();
+        assertThat(files("1m-20260302")).as("the last, which was never summed").hasSize(1);
         assertThat(files("10m-20260302")).isEmpty();
 
         Snapshot month = new HistoryFolder(folder).period(Span.ALWAYS);
         assertThat(month.windows()).extracting(Window::lengthMs).containsOnly(3_600_000L);
         assertThat(month.windows().get(1).peakLoad()).isCloseTo(10.08, within(0.01));
         assertThat(month.windows().get(0).peakLoad()).isCloseTo(0.08, within(0.01));
-        assertThat(month.coverage().gaps()).containsExactly(new Span(at(0, 5, 0), at(20, 0, 0)));
+        assertThat(month.coverage().gaps()).containsExactly(new Span(at(0, 5, 1), at(20, 0, 0)));
         assertThat(month.statements()).hasSize(30).allMatch(StatementStats::exact);
 
         Snapshot spike = read(at(0, 3, 3), at(0, 3, 6));

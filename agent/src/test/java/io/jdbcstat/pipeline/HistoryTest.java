@@ -67,6 +67,8 @@ class HistoryTest {
 
     @Test
     void soDoAWaitForThePoolAndAnIdleTransaction() {
+        app.borrow(app.connection, 0);
+        app.release(app.connection);
         app.request("POST /pay", () -> {
             app.borrow(app.connection, 90 * SECOND);
             app.connectionCall("setAutoCommit", false);

@@ -266,6 +266,7 @@ public final class SampleSnapshots {
                     .with(Figure.ROWS, row.rows())
                     .with(Figure.ERRORS, (double) row.errors())
                     .with(Figure.EXEC_TIME, row.exec().total())
+                    .with(Figure.UNFINISHED_EXEC_TIME, row.totals().get(Figure.UNFINISHED_EXEC_TIME))
                     .with(Figure.FETCH_TIME, row.totalFetchTime()));
             long calls = requests == 0 ? 0 : (long) Math.ceil(row.exec().count() / (double) requests);
             double time = (double) calls * row.exec().mean();
@@ -349,6 +350,7 @@ public final class SampleSnapshots {
         private long samples = -1;
         private Map<String, Long> errors = Map.of();
         private boolean planned;
+        private double unfinishedMs;
         private Instant minmaxSince = START;
 
         private Row(String query) {
@@ -363,6 +365,12 @@ public final class SampleSnapshots {
 
         public Row calls(double calls, double meanMs) {
             exec = distribution(calls, meanMs);
+            return this;
+        }
+
+        /** With calls that have not ended, and have taken so long. */
+        public Row unfinished(double ms) {
+            unfinishedMs = ms;
             return this;
         }
 
@@ -416,6 +424,7 @@ public final class SampleSnapshots {
                                     errors.values().stream()
                                             .mapToDouble(Long::doubleValue)
                                             .sum())
+                            .with(Figure.UNFINISHED_EXEC_TIME, unfinishedMs)
                             .with(Figure.ROWS, 3 * calls)
                             .with(Figure.BATCH_ENTRIES, planned ? 10 * calls : 0)
                             .with(Figure.FETCH_TIME, time / 4)

@@ -67,9 +67,9 @@ class ScreenTest {
     @Test
     void aStatementThatHangsIsTheFirstRowAndItsTimeCountsOnce() {
         StatementStats stuck = row("update stock").calls(1, 9000).build();
-        Screen screen = screen(twoRows(60, 1000, 5000).withActivity(List.of(Connections.executing(stuck, 5000))));
+        Screen screen = screen(hanging(60, 5000));
 
-        show(screen, twoRows(62, 1000, 5000).withActivity(List.of(Connections.executing(stuck, 7000))));
+        show(screen, hanging(62, 7000));
         assertThat(text(screen))
                 .contains(
                         "0 calls/s, 1s of SQL/s",
@@ -193,6 +193,12 @@ class ScreenTest {
                 seconds,
                 row("select a").calls(callsOfA, 2).build(),
                 row("select b").calls(callsOfB, 2).build());
+    }
+
+    private static Snapshot hanging(int seconds, double ms) {
+        StatementStats stuck = row("update stock").calls(0, 0).unfinished(ms).build();
+        return jvm("host", seconds, row("select a").calls(1000, 2).build(), stuck)
+                .withActivity(List.of(Connections.executing(stuck, ms)));
     }
 
     private static Snapshot oneRow(String host, int seconds, int calls) {

@@ -22,9 +22,13 @@ class EndpointTableTest {
                         List.of(endpoint("GET /", "http", 10, SLOW), endpoint("POST /checkout", "http", 10, QUICK)));
 
         assertThat(table(snapshot, 100).get(1)).endsWith("GET /");
+        StatementStats hanging =
+                row("select 1").calls(10, 1).unfinished(120_000).build();
         List<String> blocked = table(
-                snapshot.withActivity(
-                        List.of(Connections.executing(QUICK, 60_000), Connections.executing(QUICK, 60_000))),
+                snapshot.withEndpoints(List.of(
+                                endpoint("GET /", "http", 10, SLOW), endpoint("POST /checkout", "http", 10, hanging)))
+                        .withActivity(
+                                List.of(Connections.executing(QUICK, 60_000), Connections.executing(QUICK, 60_000))),
                 100);
         assertThat(blocked.get(1)).startsWith("9").endsWith("POST /checkout");
         assertThat(blocked.get(1).charAt(blocked.get(0).indexOf("now") + 2)).isEqualTo('2');
