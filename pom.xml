@@ -7,7 +7,8 @@
   <artifactId>jdbcstat-parent</artifactId>
   <version>0.3.0</version>
   <packaging>pom</packaging>
-  <description>pg_stat_statements for any JDBC database, on JDK 17 and later</description>
+  <name>jdbcstat (parent)</name>
+  <description>pg_stat_statements for any JDBC database</description>
 
   <modules>
     <module>agent-bootstrap</module>

@@ -11,6 +11,11 @@
   <artifactId>jdbcstat-bootstrap</artifactId>
   <description>The launcher, and the few types that drivers must see</description>
 
+  <properties>
+    <!-- The launcher is built for Java 8 against today's API, which it uses where that exists. -->
+    <maven.compiler.release/>
+  </properties>
+
   <build>
     <plugins>
       <plugin>
@@ -19,17 +24,19 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <excludes><exclude>**/*Launcher.java</exclude></excludes>
+              <release>17</release>
+              <excludes><exclude>**/launcher/*.java</exclude></excludes>
             </configuration>
           </execution>
           <execution>
-            <!-- An older JVM aborts on an agent class that it cannot load, so these two must load to tell it no. -->
+            <!-- An older JVM aborts on an agent class that it cannot load, so these load on Java 8. -->
             <id>launchers-for-java-8</id>
             <goals><goal>compile</goal></goals>
             <configuration>
-              <release>8</release>
+              <source>8</source>
+              <target>8</target>
               <implicit>none</implicit>
-              <includes><include>**/*Launcher.java</include></includes>
+              <includes><include>**/launcher/*.java</include></includes>
               <compilerArgs combine.children="append"><arg>-Xlint:-options</arg></compilerArgs>
             </configuration>
           </execution>

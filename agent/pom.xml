@@ -9,7 +9,27 @@
   </parent>
 
   <artifactId>jdbcstat</artifactId>
-  <description>The agent and its command line, in one jar</description>
+  <name>jdbcstat</name>
+  <description>pg_stat_statements for any JDBC database: a Java agent and its command line, in one jar</description>
+  <url>${release.url}</url>
+  <scm>
+    <url>${release.url}</url>
+    <connection>scm:git:${release.url}.git</connection>
+    <developerConnection>scm:git:${release.url}.git</developerConnection>
+  </scm>
+  <developers>
+    <developer>
+      <name>The jdbcstat maintainers</name>
+      <url>${release.url}</url>
+    </developer>
+  </developers>
+
+  <properties>
+    <!-- The project has no public address yet. Whoever publishes it gives one. -->
+    <release.url>https://example.invalid/jdbcstat</release.url>
+    <!-- The targets of src/build/package.xml. -->
+    <jars>both-jars</jars>
+  </properties>
 
   <!-- All optional: they are inside the jar, so a project that depends on it must not inherit them. -->
   <dependencies>
@@ -110,6 +130,17 @@
       <artifactId>checker-qual</artifactId>
       <version>3.49.5</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- Lowers the classes for jdbcstat-java8.jar. It is under the LGPL, and none of it goes into jdbcstat.jar. -->
+      <groupId>xyz.wagyourtail.jvmdowngrader</groupId>
+      <artifactId>jvmdowngrader</artifactId>
+      <version>2.0.1</version>
+      <classifier>all</classifier>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -217,7 +248,7 @@
             <goals><goal>run</goal></goals>
             <configuration>
               <target>
-                <ant antfile="${project.basedir}/src/build/package.xml"/>
+                <ant antfile="${project.basedir}/src/build/package.xml" target="${jars}" inheritRefs="true"/>
               </target>
             </configuration>
           </execution>
@@ -225,4 +256,76 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>demo</id>
+      <properties><jars>main-jar</jars></properties>
+    </profile>
+    <profile>
+      <!-- Gathers all that Maven Central takes in target/release. -->
+      <id>release</id>
+      <properties><jars>release</jars></properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>flatten</goal></goals>
+                <configuration>
+                  <flattenMode>ossrh</flattenMode>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <flattenedPomFilename>release-pom.xml</flattenedPomFilename>
+                  <!-- They are inside the jar. -->
+                  <pomElements><dependencies>remove</dependencies></pomElements>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>add-third-party</goal></goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>io\.jdbcstat</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <sortArtifactByName>true</sortArtifactByName>
+                  <fileTemplate>${project.basedir}/src/build/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>jar</goal></goals>
+                <configuration>
+                  <doclint>none</doclint>
+                  <quiet>true</quiet>
+                  <use>false</use>
+                  <bottom>jdbcstat ${project.version}</bottom>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <excludePackageNames>io.jdbcstat.backport.build</excludePackageNames>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

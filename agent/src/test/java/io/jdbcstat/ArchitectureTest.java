@@ -50,6 +50,9 @@ class ArchitectureTest {
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             entry("launcher", "java.lang.instrument"),
             entry("hook", ""),
+            entry(
+                    "backport",
+                    "java.lang.instrument java.lang.management javax.xml.stream net.bytebuddy xyz.wagyourtail"),
             entry("common", "com.google.re2j"),
             entry("sql", ""),
             entry("url", "sql"),

@@ -1,22 +1,19 @@
 package io.jdbcstat.launcher;
 
+import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -28,27 +25,48 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
 
     private static final String FOLDER = "inst/";
 
-    private final File file;
-    private final JarFile jar;
-    private final ProtectionDomain domain;
+    private final AgentJar jar;
+    private final ProtectionDomain domain = AgentLoader.class.getProtectionDomain();
 
-    /** Typed as the JDK's class, so that verifying a launcher on an older Java does not load this one. */
-    static ClassLoader ofOurJar() throws IOException, URISyntaxException {
-        URL self = Objects.requireNonNull(AgentLoader.class.getResource("AgentLoader.class"));
-        File jar = new File(
-                ((JarURLConnection) self.openConnection()).getJarFileURL().toURI());
-        return new AgentLoader(jar, AgentLoader.class.getProtectionDomain());
+    /** Where to look, in order. Only {@code jdbcstat-java8.jar} has classes for several Javas. */
+    private final List<String> folders = new ArrayList<>();
+
+    static ClassLoader forAgent(AgentJar jar) throws IOException {
+        return AgentJar.JAVA == 8 ? new AgentLoader(jar, null) : new AgentLoader(jar);
     }
 
-    private AgentLoader(File file, ProtectionDomain domain) throws IOException {
+    /** Java 8 keeps the attach API in a jar of its own, which a JRE lacks. */
+    static ClassLoader forCommands(AgentJar jar) throws IOException {
+        if (AgentJar.JAVA > 8) {
+            return new AgentLoader(jar);
+        }
+        File tools = new File(System.getProperty("java.home"), "../lib/tools.jar");
+        return new AgentLoader(jar, new URLClassLoader(new URL[] {tools.toURI().toURL()}, null));
+    }
+
+    private AgentLoader(AgentJar jar) throws IOException {
         super("jdbcstat", getPlatformClassLoader());
-        this.file = file;
-        this.jar = new JarFile(file, false);
-        this.domain = domain;
-        Attributes manifest = jar.getManifest().getMainAttributes();
-        String release = manifest.getValue("Implementation-Version");
-        String build = release + " (commit " + manifest.getValue("Implementation-Commit") + ")";
-        for (String name : List.of("io.jdbcstat.common", "io.jdbcstat.cli")) {
+        this.jar = jar;
+        setUp();
+    }
+
+    /** For Java 8, whose loaders have no names. */
+    private AgentLoader(AgentJar jar, @Nullable ClassLoader parent) throws IOException {
+        super(parent);
+        this.jar = jar;
+        setUp();
+    }
+
+    private void setUp() throws IOException {
+        for (int java : new int[] {17, 11}) {
+            if (jar.isLowered() && AgentJar.JAVA >= java) {
+                folders.add("META-INF/versions/" + java + "/" + FOLDER);
+            }
+        }
+        folders.add(FOLDER);
+        String release = jar.attribute("Implementation-Version");
+        String build = release + " (commit " + jar.attribute("Implementation-Commit") + ")";
+        for (String name : new String[] {"io.jdbcstat.common", "io.jdbcstat.cli"}) {
             definePackage(name, "jdbcstat", release, null, "jdbcstat", build, null, null);
         }
     }
@@ -65,8 +83,9 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
             if (loaded != null) {
                 return loaded;
             }
-            try (InputStream in = jar.getInputStream(entry)) {
-                byte[] bytes = in.readNBytes((int) entry.getSize());
+            try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
+                byte[] bytes = new byte[(int) entry.getSize()];
+                in.readFully(bytes);
                 return defineClass(name, bytes, 0, bytes.length, domain);
             } catch (IOException e) {
                 throw new ClassNotFoundException(name, e);
@@ -91,7 +110,8 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
         try {
             return entry == null
                     ? null
-                    : URI.create("jar:" + file.toURI() + "!/" + entry.getName()).toURL();
+                    : URI.create("jar:" + new File(jar.getName()).toURI() + "!/" + entry.getName())
+                            .toURL();
         } catch (MalformedURLException e) {
             return null;
         }
@@ -100,7 +120,7 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
     @Override
     protected Enumeration<URL> findResources(String name) {
         URL url = findResource(name);
-        return Collections.enumeration(url == null ? List.of() : List.of(url));
+        return Collections.enumeration(url == null ? Collections.emptyList() : Collections.singletonList(url));
     }
 
     /** The names of the classes here. The agent cannot name this class, so it asks through an interface of the JDK. */
@@ -109,7 +129,7 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
         List<String> names = new ArrayList<>();
         for (ZipEntry entry : Collections.list(jar.entries())) {
             String name = entry.getName();
-            if (name.endsWith(".classdata")) {
+            if (name.startsWith(FOLDER) && name.endsWith(".classdata")) {
                 names.add(name.substring(FOLDER.length(), name.lastIndexOf('.')).replace('/', '.'));
             }
         }
@@ -117,6 +137,13 @@ final class AgentLoader extends ClassLoader implements Iterable<String> {
     }
 
     private @Nullable ZipEntry entry(String resource) {
-        return jar.getEntry(resource.endsWith(".class") ? FOLDER + resource + "data" : FOLDER + resource);
+        String name = resource.endsWith(".class") ? resource + "data" : resource;
+        for (String folder : folders) {
+            ZipEntry entry = jar.getEntry(folder + name);
+            if (entry != null) {
+                return entry;
+            }
+        }
+        return null;
     }
 }

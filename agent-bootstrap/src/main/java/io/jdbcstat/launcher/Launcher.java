@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URISyntaxException;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,14 @@ public final class Launcher {
             if (!attached && isOurMain()) {
                 return;
             }
-            if (CommandLauncher.isJavaTooOld()) {
-                System.err.println("[jdbcstat] nothing is recorded: the agent " + CommandLauncher.javaNeeded());
+            AgentJar jar = jarForThisJava();
+            String need = jar.unmetNeed();
+            if (need != null) {
+                jar.close();
+                System.err.println("[jdbcstat] nothing is recorded: the agent " + need);
                 return;
             }
-            AgentLoader.ofOurJar()
+            AgentLoader.forAgent(jar)
                     .loadClass("io.jdbcstat.agent.AgentMain")
                     .getMethod("start", String.class, Instrumentation.class, boolean.class)
                     .invoke(null, arguments == null ? "" : arguments, instrumentation, attached);
@@ -39,6 +43,12 @@ public final class Launcher {
             Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
             System.err.println("[jdbcstat] could not start, so nothing is recorded: " + cause);
         }
+    }
+
+    /** The command {@code run} cannot know which Javas will start, so it offers the other jar too. */
+    private static AgentJar jarForThisJava() throws IOException, URISyntaxException {
+        String lowered = System.getProperty("io.jdbcstat.java8-jar");
+        return lowered != null && AgentJar.JAVA < 17 ? new AgentJar(new File(lowered)) : AgentJar.ours();
     }
 
     /** Whether this JVM was started as {@code java -jar} on some copy of our jar. */

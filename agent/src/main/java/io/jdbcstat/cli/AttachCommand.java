@@ -13,7 +13,6 @@ import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.common.text.PlainText;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +36,10 @@ final class AttachCommand extends BaseCommand {
     @Override
     public Integer call() {
         String arguments = agentArguments(String.join(",", settings), pid);
-        try (LocalJvm jvm = Agents.attachToLoad(pid, jar(), arguments)) {
+        try (LocalJvm jvm = Agents.attachToLoad(pid, arguments)) {
             String running = jvm.agentVersion();
             if (running == null) {
-                String version = PlainText.line(jvm.startAgent(jar(), arguments));
+                String version = PlainText.line(jvm.startAgent(arguments));
                 out().println("jdbcstat " + version + " now runs in " + jvm + "; watch it with: top " + pid);
             } else if (arguments.isEmpty()) {
                 out().println("jdbcstat " + PlainText.line(running) + " already runs in " + jvm);
@@ -84,10 +83,5 @@ final class AttachCommand extends BaseCommand {
                 value.startsWith("~/") ? Path.of(System.getProperty("user.home"), value.substring(2)) : Path.of(value);
         String absolute = path.toAbsolutePath().toString();
         return argument.name() + "=" + (pid == null ? absolute : ProcessId.escape(absolute));
-    }
-
-    static Path jar() {
-        return Path.of(URI.create(
-                Main.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }

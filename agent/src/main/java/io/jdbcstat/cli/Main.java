@@ -31,7 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         synopsisSubcommandLabel = "COMMAND",
         description = {
-            "pg_stat_statements for any JDBC database, on JDK 17 and later.",
+            "pg_stat_statements for any JDBC database.",
             "Start an application with -javaagent:jdbcstat.jar, and read it with java -jar jdbcstat.jar COMMAND."
         },
         subcommands = {

@@ -6,6 +6,7 @@ import io.jdbcstat.cli.gate.Tolerance;
 import io.jdbcstat.cli.gate.Verdict;
 import io.jdbcstat.cli.run.Child;
 import io.jdbcstat.cli.run.RunFolder;
+import io.jdbcstat.cli.source.OurJars;
 import io.jdbcstat.cli.source.Source;
 import io.jdbcstat.common.log.Reason;
 import io.jdbcstat.common.settings.Argument;
@@ -87,8 +88,8 @@ final class RunCommand extends BaseCommand {
                 if (status != SUCCESS) {
                     return status;
                 }
-                throw new CommandException("no JVM of the command wrote a snapshot; see that it starts Java 17 or"
-                        + " later, on this machine and with its environment");
+                throw new CommandException("no JVM of the command wrote a snapshot; see that it starts Java on this"
+                        + " machine and with its environment, and that no [jdbcstat] line above says why");
             }
             if (outputFile != null) {
                 outputFile.write(sum(left.files()));
@@ -124,7 +125,7 @@ final class RunCommand extends BaseCommand {
 
     private static RunFolder newFolder() {
         try {
-            return new RunFolder(AttachCommand.jar());
+            return new RunFolder(OurJars.own(), OurJars.forJava8());
         } catch (IOException e) {
             throw new CommandException(
                     "cannot make a temporary folder: " + Reason.of(e) + "; name another with java -Djava.io.tmpdir", e);

@@ -15,6 +15,10 @@ public final class Project {
         return root().resolve("agent/target/jdbcstat.jar");
     }
 
+    public static Path java8Jar() {
+        return root().resolve("agent/target/jdbcstat-java8.jar");
+    }
+
     /** The build folder of this module. */
     public static Path target() {
         try {

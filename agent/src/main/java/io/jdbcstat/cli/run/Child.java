@@ -34,7 +34,7 @@ public final class Child {
 
     private static void passOn(String signal, Process process) {
         if (signal.equals(TERMINATE)) {
-            process.toHandle().destroy();
+            process.destroy();
         } else if (!(signal.equals(INTERRUPT) && Terminals.errorIsTerminal())) {
             // A terminal sends Ctrl-C to the command as well, and many programs take a second one as "quit at once".
             send(signal, process);
@@ -46,7 +46,7 @@ public final class Child {
         try {
             new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + process.pid()).start();
         } catch (IOException noShell) {
-            process.toHandle().destroy();
+            process.destroy();
         }
     }
 }

@@ -15,9 +15,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,13 +51,17 @@ public final class RunFolder implements AutoCloseable {
     private final Instant began = Instant.now();
     private final Path folder;
     private final Path jvms;
-    private final Path agent;
+    private final List<String> jvmOptions = new ArrayList<>();
 
-    /** The jar is copied, since the command may be a build that deletes it. */
-    public RunFolder(Path jar) throws IOException {
+    /** The jars are copied, since the command may be a build that deletes them. */
+    public RunFolder(Path jar, Optional<Path> jarForJava8) throws IOException {
         folder = Files.createTempDirectory("jdbcstat-run-").toAbsolutePath();
         jvms = Files.createDirectory(folder.resolve("jvms"));
-        agent = Files.copy(jar, folder.resolve("jdbcstat.jar"));
+        jvmOptions.add("-javaagent:" + Files.copy(jar, folder.resolve("jdbcstat.jar")));
+        if (jarForJava8.isPresent() && !jarForJava8.get().equals(jar)) {
+            // The launcher turns to it on an old Java.
+            jvmOptions.add("-Dio.jdbcstat.java8-jar=" + Files.copy(jarForJava8.get(), folder.resolve("java8.jar")));
+        }
     }
 
     /** Whether a run needs this setting for itself. */
@@ -70,8 +76,9 @@ public final class RunFolder implements AutoCloseable {
     public Map<String, String> environment(List<Argument> settings) {
         Map<String, String> variables = new HashMap<>();
         String earlier = Objects.toString(System.getenv(JVM_OPTIONS), "");
-        String quote = agent.toString().contains("\"") ? "'" : "\"";
-        variables.put(JVM_OPTIONS, (earlier + " " + quote + "-javaagent:" + agent + quote).strip());
+        String quote = folder.toString().contains("\"") ? "'" : "\"";
+        String ours = jvmOptions.stream().map(option -> quote + option + quote).collect(Collectors.joining(" "));
+        variables.put(JVM_OPTIONS, (earlier + " " + ours).strip());
         for (Argument setting : settings) {
             variables.put(variable(Objects.requireNonNull(Option.named(setting.name()))), setting.value());
         }

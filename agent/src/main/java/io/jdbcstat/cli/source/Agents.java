@@ -1,6 +1,5 @@
 package io.jdbcstat.cli.source;
 
-import java.nio.file.Path;
 import java.util.Locale;
 
 /** Reaches a running agent over JMX. It names no class of an optional module, so it loads on any runtime. */
@@ -25,8 +24,8 @@ public final class Agents {
     }
 
     /** Opens a local JVM, with or without an agent, in order to load this one. */
-    public static LocalJvm attachToLoad(String pid, Path jar, String settings) {
-        return LocalJvm.attachToLoad(process(pid), jar, settings);
+    public static LocalJvm attachToLoad(String pid, String settings) {
+        return LocalJvm.attachToLoad(process(pid), settings);
     }
 
     private static LocalProcess process(String pid) {

@@ -9,8 +9,6 @@ import java.nio.file.Path;
  * that does not catch it, and makes a JVM that cannot answer print its threads on the application's stdout.
  */
 final class AttachCheck {
-    private static final int OLDEST_JAVA = 17;
-
     /** Before it, the attach API may look for the socket in its own {@code /tmp} (JDK-8327114). */
     private static final int JAVA_THAT_FINDS_ANOTHER_TMP = 24;
 
@@ -24,7 +22,7 @@ final class AttachCheck {
         this.process = process;
     }
 
-    /** Throws unless this is a JVM that can run the agent, and that will answer us. */
+    /** Throws unless this is a JVM that will answer us. */
     void requireAnswer() {
         requireSameUser();
         if (!process.status("Tgid").equals(Long.toString(process.pid()))) {
@@ -32,11 +30,6 @@ final class AttachCheck {
         }
         if (!process.isJvm()) {
             throw process.refusal("is not a JVM, or the system hides it from this user; list the JVMs with ps");
-        }
-        int version = process.javaVersion().orElse(OLDEST_JAVA);
-        if (version < OLDEST_JAVA) {
-            throw process.refusal("runs Java " + version + ", and the agent needs Java " + OLDEST_JAVA
-                    + " or later; start the application with a newer java");
         }
         if (process.status("State").matches("[Tt].*")) {
             throw process.refusal("is stopped; let it continue first");

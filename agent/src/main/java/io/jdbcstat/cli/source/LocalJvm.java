@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM on this machine, through the attach API. */
@@ -19,6 +20,8 @@ public final class LocalJvm implements AutoCloseable {
 
     /** Up to JDK 24, a JVM drops a request whose argument is longer, without a word. */
     private static final int MAX_ARGUMENT_BYTES = 1024;
+
+    private static final int JAVA_OF_THE_MAIN_JAR = 17;
 
     private final LocalProcess process;
     private final VirtualMachine machine;
@@ -66,7 +69,8 @@ public final class LocalJvm implements AutoCloseable {
     }
 
     /** Like {@link #attach}, but first refuses what would make {@link #startAgent} fail. */
-    static LocalJvm attachToLoad(LocalProcess process, Path jar, String settings) {
+    static LocalJvm attachToLoad(LocalProcess process, String settings) {
+        Path jar = jarFor(process);
         if (jar.toString().contains("=")) {
             throw new SourceException("a JVM cannot load an agent from a path with '=': " + jar + "; move the jar");
         }
@@ -80,15 +84,32 @@ public final class LocalJvm implements AutoCloseable {
         return attach(process);
     }
 
+    /** The jar for Java 8 runs on every Java, so it also goes to one whose version is unknown. */
+    private static Path jarFor(LocalProcess process) {
+        Optional<Integer> java = process.javaVersion();
+        if (java.isEmpty()) {
+            return OurJars.forJava8().orElseGet(OurJars::own);
+        }
+        if (java.get() >= JAVA_OF_THE_MAIN_JAR || process.hasAgentThread()) {
+            return OurJars.own();
+        }
+        return OurJars.forJava8()
+                .orElseThrow(() -> process.refusal("runs Java " + java.get() + ", which needs " + OurJars.FOR_JAVA_8
+                        + "; put that beside " + OurJars.own()));
+    }
+
     /** Loads the agent, and returns the version that it reports once it runs. */
-    public String startAgent(Path jar, String settings) {
+    public String startAgent(String settings) {
         try {
-            machine.loadAgent(jar.toString(), settings);
+            machine.loadAgent(jarFor(process).toString(), settings);
         } catch (AgentLoadException | AgentInitializationException | IOException e) {
-            throw new SourceException(
-                    process + " did not load the agent: " + SourceException.reason(e) + "; it needs Java 17 or later"
-                            + " with java.instrument, dynamic agents allowed, and a jar that its user can read",
-                    e);
+            // Java 8 and later ones word success differently, and each takes the other's for a failure.
+            if (agentVersion() == null) {
+                throw new SourceException(
+                        process + " did not load the agent: " + SourceException.reason(e) + "; it needs"
+                                + " java.instrument, dynamic agents allowed, and a jar that its user can read",
+                        e);
+            }
         }
         String version = agentVersion();
         if (version == null) {

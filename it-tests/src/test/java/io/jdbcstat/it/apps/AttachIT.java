@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.tools.attach.VirtualMachine;
 import com.zaxxer.hikari.HikariDataSource;
+import io.jdbcstat.it.cli.Cli;
 import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.it.harness.Installed;
 import io.jdbcstat.it.harness.Jdk;
 import io.jdbcstat.it.harness.OnEachJdk;
+import io.jdbcstat.it.harness.OnEachOldJava;
 import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.Project;
@@ -28,14 +30,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AttachIT {
+    @Tag("wide")
+    @OnEachOldJava
+    void oldJavasAreAlike(Jdk jdk) throws Exception {
+        loadedClassesAndPooledConnectionsAreCounted(jdk);
+    }
+
     @OnEachJdk
     void loadedClassesAndPooledConnectionsAreCounted(Jdk jdk) throws Exception {
         Fork fork = Fork.of(Pooled.class).libraries("h2", "HikariCP").on(jdk);
         String without = fork.run().quietly().stdout();
         try (Running application = fork.start()) {
             application.awaitLine("ready");
-            attach(application, "sample_rate=1,dump_on_exit=exit.json");
-            attach(application, "");
+            if (jdk.isOld()) {
+                new Cli(jdk)
+                        .fork("attach", application.pid(), "sample_rate=1,dump_on_exit=exit.json")
+                        .in(application.directory())
+                        .run()
+                        .quietly();
+            } else {
+                attach(application, "sample_rate=1,dump_on_exit=exit.json");
+                attach(application, "");
+            }
             Outcome outcome = application.finish().successfully();
             assertThat(outcome.stdout()).isEqualTo(without);
             assertThat(outcome.stderr().lines())

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jdbcstat.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
@@ -70,8 +72,37 @@ class JarContentsIT {
                 .anyMatch(name -> name.startsWith("META-INF/notices/" + notices) && name.endsWith("/LICENSE")));
     }
 
+    @Test
+    void onlyTheJarForJava8HasClassesUnderTheLgplAndTheirNotice() throws IOException {
+        assertThat(entries()).noneMatch(name -> name.contains("jvmd"));
+        assertThat(entries(Project.java8Jar()))
+                .anyMatch(name -> name.startsWith("inst/jvmdowngrader/"))
+                .contains("META-INF/notices/jvmdowngrader/LICENSE", "META-INF/notices/jvmdowngrader/NOTICE")
+                .containsAll(entries().stream()
+                        .filter(name -> name.startsWith("META-INF/"))
+                        .toList())
+                .filteredOn(name -> name.endsWith(".class"))
+                .allMatch(name -> name.matches("io/jdbcstat/launcher/[^/]+"));
+    }
+
+    @Test
+    void java8CanLoadEveryClassThatIsNotMeantForANewerOne() throws IOException {
+        try (ZipFile jar = new ZipFile(Project.java8Jar().toFile())) {
+            for (ZipEntry entry : Collections.list(jar.entries())) {
+                if (entry.getName().matches("(?!META-INF/versions/).*\\.class(data)?")) {
+                    byte[] header = jar.getInputStream(entry).readNBytes(8);
+                    assertThat((int) header[7]).as(entry.getName()).isLessThanOrEqualTo(52);
+                }
+            }
+        }
+    }
+
     private static List<String> entries() throws IOException {
-        try (ZipFile jar = new ZipFile(Project.agentJar().toFile())) {
+        return entries(Project.agentJar());
+    }
+
+    private static List<String> entries(Path file) throws IOException {
+        try (ZipFile jar = new ZipFile(file.toFile())) {
             return jar.stream().map(ZipEntry::getName).toList();
         }
     }

@@ -2,72 +2,139 @@ package io.jdbcstat.it.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Fork;
-import io.jdbcstat.it.harness.Installed;
 import io.jdbcstat.it.harness.Jdk;
+import io.jdbcstat.it.harness.OnEachJdk;
+import io.jdbcstat.it.harness.OnEachOldJava;
 import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.it.harness.Running;
-import io.jdbcstat.testbed.Programs;
+import io.jdbcstat.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** JAVA_TOOL_OPTIONS reaches every JVM of a host, also those that are too old for the agent. */
+/** Which of the two jars goes to which Java. */
 class OldJavaIT {
+    private static final String SELECT = "select id from account where id = 7";
+
     @TempDir
-    static Path folder;
+    Path folder;
 
-    @BeforeAll
-    static void compileAnApplicationForJava8() throws IOException {
-        Files.writeString(folder.resolve("Old.java"), """
-                public class Old {
-                    public static void main(String[] arguments) throws Exception {
-                        System.out.println("ready");
-                        System.in.read();
-                    }
-                }
-                """);
-        Programs.run(folder, List.of(Jdk.current().tool("javac").toString(), "--release", "8", "Old.java"));
-    }
+    /** JAVA_TOOL_OPTIONS reaches every JVM of a host, also those that are too old for the main jar. */
+    @OnEachOldJava
+    void theMainJarNamesTheOtherAndTheApplicationRuns(Jdk jdk) {
+        Outcome outcome = Bank.fork().on(jdk).jar(Project.agentJar()).agent().run();
 
-    private static Jdk java(int version) throws IOException {
-        Path java = Installed.program("java" + version).toRealPath();
-        return new Jdk(version, java.getParent().getParent());
-    }
-
-    private static Fork application(int version) throws IOException {
-        return Fork.java("Old").classPath(folder).on(java(version));
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {8, 11})
-    void theAgentPrintsOneLineAndTheApplicationRuns(int version) throws IOException {
-        Outcome outcome = application(version).agent().run().successfully();
-
-        assertThat(outcome.stdout()).isEqualTo("ready\n");
+        assertThat(outcome.successfully().stdout()).isEqualTo("ready\n");
         assertThat(outcome.stderr())
                 .hasLineCount(1)
                 .startsWith("[jdbcstat] nothing is recorded")
-                .contains("needs Java 17 or later", "this is Java " + (version == 8 ? "1.8" : version));
+                .contains("this is Java " + (jdk.version() == 8 ? "1.8" : jdk.version()), "use jdbcstat-java8.jar");
+        assertThat(Cli.errorOf(Fork.cli("ps").on(jdk).jar(Project.agentJar()).run()))
+                .contains("the command line needs Java 17 or later", "use jdbcstat-java8.jar");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {8, 11})
-    void theCommandLineSaysWhichJavaItNeeds(int version) throws IOException {
-        assertThat(new Cli(java(version)).error("ps")).contains("the command line needs Java 17 or later");
+    @OnEachJdk
+    void theOtherJarRunsQuietlyOnNewJavas(Jdk jdk) {
+        try (Running bank =
+                Bank.start(Bank.fork().on(jdk).jar(Project.java8Jar()).agent())) {
+            Bank.execute(bank, 5, SELECT);
+            Outcome dump = new Cli(jdk)
+                    .fork("dump", bank.pid())
+                    .jar(Project.java8Jar())
+                    .run();
+
+            assertThat(dump.quietly().stdout()).contains("from account");
+            assertThat(bank.finish().quietly().snapshot().row("from account").calls())
+                    .isEqualTo(5);
+        }
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {8, 11})
-    void attachRefusesWithoutASignal(int version) throws IOException {
-        try (Running old = Bank.start(application(version))) {
-            assertThat(Cli.CURRENT.error("attach", old.pid())).contains("runs Java " + version, "needs Java 17");
-            WrongTargetIT.assertUntouched(old);
+    @OnEachOldJava
+    void attachTakesTheOtherJarFromBesideItself(Jdk jdk) throws IOException {
+        // As they are named in a Maven repository.
+        Path jar = Files.copy(Project.agentJar(), folder.resolve("jdbcstat-1.2.jar"));
+        Files.copy(Project.java8Jar(), folder.resolve("jdbcstat-1.2-java8.jar"));
+        try (Running bank = Bank.start(Bank.fork().on(jdk))) {
+            Cli.CURRENT.fork("attach", bank.pid()).jar(jar).run().quietly();
+            Bank.execute(bank, 3, SELECT);
+
+            assertThat(Cli.CURRENT.dump(bank.pid()).row("from account").calls()).isEqualTo(3);
+            bank.finish().quietly();
+        }
+    }
+
+    @Test
+    void attachRefusesWithoutASignalWhereTheOtherJarIsMissing() throws IOException {
+        Path alone = Files.copy(Project.agentJar(), folder.resolve("jdbcstat.jar"));
+        try (Running bank = Bank.start(Bank.fork().on(Jdk.fromTools(8)))) {
+            assertThat(Cli.errorOf(Fork.cli("attach", bank.pid()).jar(alone).run()))
+                    .contains("runs Java 8, which needs jdbcstat-java8.jar; put that beside " + alone);
+            WrongTargetIT.assertUntouched(bank);
+        }
+    }
+
+    @OnEachOldJava
+    void theCommandsOfAnOldJavaFindAndAttachToANewOne(Jdk jdk) {
+        Cli cli = new Cli(jdk);
+        try (Running bank = Bank.start(Bank.fork())) {
+            assertThat(cli.output("attach", bank.pid())).contains("now runs");
+            Bank.execute(bank, 3, SELECT);
+
+            assertThat(cli.output("ps")).containsPattern("(?m)^ *" + bank.pid() + " .* yes +.*Bank$");
+            assertThat(cli.dump(bank.pid()).row("from account").calls()).isEqualTo(3);
+            assertThat(cli.error("dump", Integer.MAX_VALUE)).contains("there is no process");
+        }
+    }
+
+    @Test
+    void runGivesEachJvmTheJarThatItNeeds() {
+        Fork run = Fork.cli("run", "-o", "sum.json", "--", "sh", "-c", queryOn(Jdk.fromTools(8), Jdk.running()));
+
+        assertThat(run.in(folder).run().successfully().stderr()).doesNotContain("[jdbcstat]");
+        assertThat(Dump.read(folder.resolve("sum.json")).row("as answer").calls())
+                .isEqualTo(2);
+    }
+
+    @Tag("wide")
+    @OnEachOldJava
+    void runOnAnOldJavaEndsTheJvmsThatTheCommandLeft(Jdk jdk) {
+        String leaves = "mkfifo input output; "
+                + String.join(" ", Bank.fork().on(jdk).command()) + " <>input >output & read ready <output";
+        Outcome outcome = new Cli(jdk)
+                .fork("run", "-o", "sum.json", "--", "sh", "-c", leaves)
+                .in(folder)
+                .run();
+
+        assertThat(outcome.successfully().stderr()).contains("stopped 1 JVM");
+        assertThat(Dump.read(folder.resolve("sum.json")).row("create table").calls())
+                .isOne();
+    }
+
+    private static String queryOn(Jdk... jdks) {
+        List<String> commands = new ArrayList<>();
+        for (Jdk jdk : jdks) {
+            commands.add("'"
+                    + String.join(
+                            "' '", Fork.of(Query.class).libraries("h2").on(jdk).command()) + "'");
+        }
+        return String.join(" && ", commands);
+    }
+
+    static final class Query {
+        public static void main(String[] arguments) throws SQLException {
+            try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
+                connection.createStatement().execute("select 42 as answer");
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Entry;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.it.harness.Jdk;
+import io.jdbcstat.it.harness.OnEachOldJava;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,36 @@ class WorkloadIT {
     @EnumSource(names = {"HIKARI", "OPAQUE_POOL"})
     void agentAddsNoDatabaseLoadUnder(Route route) throws SQLException {
         check(Product.MYSQL, route, 10_000);
+    }
+
+    @OnEachOldJava
+    void theCommonestStackOnOldJava(Jdk jdk) throws SQLException {
+        check(Product.PGJDBC, Route.HIKARI, FEW, jdk);
+    }
+
+    @Tag("wide")
+    @ParameterizedTest
+    @CsvSource({
+        "8, PGJDBC_OLD, DRIVER_MANAGER",
+        "8, MYSQL_OLD, C3P0",
+        "8, MYSQL, TOMCAT",
+        "8, MARIADB, DBCP2",
+        "8, H2_OLD, DRUID",
+        "8, H2, ALL_LAYERS",
+        "8, SQLITE, DRIVERS_DATA_SOURCE",
+        "8, HSQLDB, DRIVERS_POOLED_CONNECTION",
+        "8, DERBY, HIKARI",
+        "11, MYSQL_OLD, DBCP2",
+        "11, MYSQL, DRIVERS_DATA_SOURCE",
+        "11, PGJDBC, DRUID",
+        "11, MARIADB, TOMCAT",
+        "11, H2, C3P0",
+        "11, SQLITE, HIKARI",
+        "11, HSQLDB, ALL_LAYERS",
+        "11, DERBY, DRIVER_MANAGER"
+    })
+    void driversAndPoolsOnOldJava(int java, Product product, Route route) throws SQLException {
+        check(product, route, FEW, Jdk.fromTools(java));
     }
 
     @Test

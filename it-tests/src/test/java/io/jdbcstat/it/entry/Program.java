@@ -3,6 +3,7 @@ package io.jdbcstat.it.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.it.harness.Fork;
+import io.jdbcstat.it.harness.Jdk;
 import io.jdbcstat.it.harness.Libraries;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.MavenArtifacts;
@@ -45,6 +46,7 @@ final class Program {
     private final List<Path> classPath = new ArrayList<>();
     private UnaryOperator<String> edit = UnaryOperator.identity();
     private boolean processes;
+    private Jdk jdk = Jdk.current();
 
     Program(String... coordinates) {
         classPath.addAll(MavenArtifacts.withDependencies(coordinates));
@@ -54,6 +56,11 @@ final class Program {
 
     Program onJavax() {
         return edited(source -> source.replace("jakarta.", "javax."));
+    }
+
+    Program on(Jdk other) {
+        jdk = other;
+        return this;
     }
 
     Program edited(UnaryOperator<String> change) {
@@ -109,6 +116,7 @@ final class Program {
         List<Object> command = new ArrayList<>(List.of(main));
         command.addAll(List.of(arguments));
         return Fork.java(command.toArray())
+                .on(jdk)
                 .classPath(classes)
                 .classPath(classPath)
                 .flags("-XX:TieredStopAtLevel=1");

@@ -3,6 +3,7 @@ package io.jdbcstat.it.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.it.entry.Program.Start;
+import io.jdbcstat.it.harness.Jdk;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.Ports;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ServletsIT {
@@ -45,6 +47,14 @@ class ServletsIT {
     @Test
     void javaxIsAlike() throws Exception {
         assertThat(visit(new Program(TOMCAT + "9.0.111").onJavax(), "OnTomcat", Start.WITH_AGENT))
+                .containsExactlyInAnyOrderElementsOf(BY_MAPPING);
+    }
+
+    @Tag("wide")
+    @ParameterizedTest
+    @CsvSource({"8,WITH_AGENT", "8,THEN_ATTACH", "11,WITH_AGENT", "11,THEN_ATTACH"})
+    void javaxOnOldJavaIsAlike(int java, Start start) throws Exception {
+        assertThat(visit(new Program(TOMCAT + "9.0.111").onJavax().on(Jdk.fromTools(java)), "OnTomcat", start))
                 .containsExactlyInAnyOrderElementsOf(BY_MAPPING);
     }
 

@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jdbcstat.it.entry.Program.Start;
 import io.jdbcstat.it.harness.Entry;
 import io.jdbcstat.it.harness.Fork;
-import io.jdbcstat.it.harness.Installed;
 import io.jdbcstat.it.harness.Jdk;
+import io.jdbcstat.it.harness.OnEachOldJava;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.MavenArtifacts;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +26,23 @@ class TasksIT {
         check(start, Jdk.current(), fork(Jdk.current()));
     }
 
+    @OnEachOldJava
+    void oldJavasAreAlike(Jdk jdk) {
+        check(Start.WITH_AGENT, jdk, fork(jdk));
+    }
+
     @Tag("wide")
     @ParameterizedTest
-    @CsvSource({"21,WITH_AGENT", "21,THEN_ATTACH", "25,WITH_AGENT", "25,THEN_ATTACH"})
-    void newerJdksAreAlike(int version, Start start) throws IOException {
+    @CsvSource({"8,THEN_ATTACH", "11,THEN_ATTACH", "21,WITH_AGENT", "21,THEN_ATTACH", "25,WITH_AGENT", "25,THEN_ATTACH"
+    })
+    void otherJdksAreAlike(int version, Start start) {
         check(start, jdk(version), fork(jdk(version)));
     }
 
     @Tag("wide")
     @ParameterizedTest(name = "JDK {0}, jdbcstat first: {1}")
     @CsvSource({"17,true", "17,false", "21,true", "21,false", "25,true", "25,false"})
-    void openTelemetryChangesNothing(int version, boolean first) throws IOException {
+    void openTelemetryChangesNothing(int version, boolean first) {
         String[] flags = {
             "-javaagent:" + MavenArtifacts.jar("io.opentelemetry.javaagent:opentelemetry-javaagent:2.34.0"),
             // Each request then has a span, for which that agent wraps the tasks.
@@ -57,11 +62,8 @@ class TasksIT {
         }
     }
 
-    static Jdk jdk(int version) throws IOException {
-        return version == 21
-                ? new Jdk(
-                        21, Installed.program("java21").toRealPath().getParent().getParent())
-                : version == 17 ? Jdk.current() : Jdk.atLeast(version);
+    static Jdk jdk(int version) {
+        return version == 17 ? Jdk.current() : version <= 21 ? Jdk.fromTools(version) : Jdk.atLeast(version);
     }
 
     private static Fork fork(Jdk jdk) {

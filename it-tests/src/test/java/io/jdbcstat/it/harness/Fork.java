@@ -29,13 +29,17 @@ public final class Fork {
     /** The JVM announces these on stderr, and the agent would obey its own. */
     private static final String INHERITED_OPTIONS = "JDBCSTAT_.*|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS";
 
+    /** Stands for the jar until the command is made, since the JDK may be chosen later. */
+    private static final String JAR = "<jdbcstat.jar>";
+
     private final String name;
     private final List<String> arguments;
     private final List<String> flags = new ArrayList<>();
     private final List<Path> classPath = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private List<String> wrapper = List.of();
-    private Path java = Jdk.current().tool("java");
+    private Jdk jdk = Jdk.current();
+    private Path jar;
     private Duration timeout = Duration.ofMinutes(3);
     private Path directory;
 
@@ -55,7 +59,7 @@ public final class Fork {
 
     /** {@code java -jar jdbcstat.jar ARGUMENTS}. */
     public static Fork cli(Object... arguments) {
-        return new Fork("cli", List.of("-jar", Project.agentJar().toString()), arguments);
+        return new Fork("cli", List.of("-jar", JAR), arguments);
     }
 
     /** {@code java ARGUMENTS}, with nothing on the class path yet. */
@@ -71,7 +75,7 @@ public final class Fork {
 
     /** Adds the built jar with these arguments and no others; they may be empty. */
     public Fork agentExactly(String agentArguments) {
-        return flags("-javaagent:" + Project.agentJar() + (agentArguments.isEmpty() ? "" : "=" + agentArguments));
+        return flags("-javaagent:" + JAR + (agentArguments.isEmpty() ? "" : "=" + agentArguments));
     }
 
     /** JVM options. They and the agent keep the order of the calls. */
@@ -99,8 +103,15 @@ public final class Fork {
         return this;
     }
 
-    public Fork on(Jdk jdk) {
-        java = jdk.tool("java");
+    /** An old Java gets {@code jdbcstat-java8.jar}, and a class path that it can load. */
+    public Fork on(Jdk other) {
+        jdk = other;
+        return this;
+    }
+
+    /** The agent or command line to run, in place of the built jar that suits the JDK. */
+    public Fork jar(Path other) {
+        jar = other;
         return this;
     }
 
@@ -124,14 +135,17 @@ public final class Fork {
 
     public List<String> command() {
         List<String> command = new ArrayList<>(wrapper);
-        command.add(java.toString());
+        command.add(jdk.tool("java").toString());
         command.addAll(flags);
         if (!classPath.isEmpty()) {
+            List<Path> entries = jdk.isOld() ? OldJava.fitted(classPath) : classPath;
             command.add("-cp");
             command.add(
-                    classPath.stream().distinct().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+                    entries.stream().distinct().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
         }
         command.addAll(arguments);
+        Path ours = jar != null ? jar : jdk.isOld() ? Project.java8Jar() : Project.agentJar();
+        command.replaceAll(word -> word.replace(JAR, ours.toString()));
         return command;
     }
 

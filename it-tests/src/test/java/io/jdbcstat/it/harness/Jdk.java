@@ -15,21 +15,42 @@ import java.util.stream.Stream;
 
 /** An installed JDK, by its feature version. */
 public record Jdk(int version, Path home) {
-    private static final int OLDEST_SUPPORTED = 17;
+    private static final int OLDEST_FOR_MAIN_JAR = 17;
     private static final Path JDKS = Path.of("/usr/lib/jvm");
 
+    /** What tests fork unless they choose: the running JDK, or an old one after {@code -Dforks.java=8}. */
     public static Jdk current() {
+        Integer chosen = Integer.getInteger("forks.java");
+        return chosen == null ? running() : fromTools(chosen);
+    }
+
+    /** Java 8, 11 or 21, which {@code scripts/install-tools} installs. */
+    public static Jdk fromTools(int version) {
+        try {
+            return new Jdk(
+                    version,
+                    Installed.program("java" + version).toRealPath().getParent().getParent());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static List<Jdk> old() {
+        return List.of(fromTools(8), fromTools(11));
+    }
+
+    public static Jdk running() {
         return new Jdk(Runtime.version().feature(), Path.of(System.getProperty("java.home")));
     }
 
-    /** The running JDK and one of each other supported version under {@code /usr/lib/jvm}, oldest first. */
+    /** The current JDK and one of each other version from 17 under {@code /usr/lib/jvm}, oldest first. */
     public static List<Jdk> installed() {
         Map<Integer, Jdk> byVersion = new TreeMap<>(Map.of(current().version(), current()));
-        if (Files.isDirectory(JDKS)) {
+        if (!current().isOld() && Files.isDirectory(JDKS)) {
             try (Stream<Path> homes = Files.list(JDKS)) {
                 for (Path home : homes.sorted().toList()) {
                     int version = versionAt(home);
-                    if (version >= OLDEST_SUPPORTED) {
+                    if (version >= OLDEST_FOR_MAIN_JAR) {
                         byVersion.putIfAbsent(version, new Jdk(version, home));
                     }
                 }
@@ -46,6 +67,11 @@ public record Jdk(int version, Path home) {
         Jdk newest = installed.get(installed.size() - 1);
         assumeTrue(newest.version() >= version, "no JDK " + version + " or newer is installed in " + JDKS);
         return newest;
+    }
+
+    /** Whether it needs {@code jdbcstat-java8.jar}. */
+    public boolean isOld() {
+        return version < OLDEST_FOR_MAIN_JAR;
     }
 
     /** Such as {@code java}, {@code jcmd} or {@code jlink}. */

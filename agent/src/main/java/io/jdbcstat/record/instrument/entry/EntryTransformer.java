@@ -34,6 +34,17 @@ final class EntryTransformer implements ClassFileTransformer {
         this.forLoadedClasses = forLoadedClasses;
     }
 
+    /** Only Java 8 calls this one, and there any module will do. */
+    @Override
+    public byte @Nullable [] transform(
+            @Nullable ClassLoader loader,
+            @Nullable String internalName,
+            @Nullable Class<?> redefined,
+            @Nullable ProtectionDomain domain,
+            byte[] bytes) {
+        return transform(Object.class.getModule(), loader, internalName, redefined, domain, bytes);
+    }
+
     @Override
     public byte @Nullable [] transform(
             Module module,

@@ -23,16 +23,23 @@ public final class Bridge {
     static final int FOR_OWN_THREAD = 6;
     static final int HAND_OVER_OR_WRAP = 7;
 
-    private static final @Nullable Class<?> CARRIER =
-            Class.forName(Object.class.getModule(), "jdk.internal.misc.CarrierThread");
+    private static final @Nullable Class<?> CARRIER = ofJdk("jdk.internal.misc.CarrierThread");
 
     private static final @Nullable Class<?> FUTURE_ON_OWN_THREAD =
-            Class.forName(Object.class.getModule(), "java.util.concurrent.ThreadPerTaskExecutor$ThreadBoundFuture");
+            ofJdk("java.util.concurrent.ThreadPerTaskExecutor$ThreadBoundFuture");
 
     /** Null until every class has been changed. It takes one of the numbers above, and the task. */
     public static volatile @Nullable BiFunction<Integer, Object, Object> probe;
 
     private Bridge() {}
+
+    private static @Nullable Class<?> ofJdk(String name) {
+        try {
+            return Class.forName(name, false, null);
+        } catch (ClassNotFoundException olderJava) {
+            return null;
+        }
+    }
 
     public static void handOver(@Nullable Object task) {
         tell(HAND_OVER, task);

@@ -61,8 +61,16 @@ record Patch(String type, String method, Place place, String call, String bridge
                 List.of(atEntry("ForkJoinTask", "doExec(", "start" + TASK, THIS)),
                 List.of(atReturn("ForkJoinTask", "doExec(", "end" + TASK, THIS)),
                 List.of(
-                        atEntry("ForkJoinPool", "externalSubmit(Ljava/util/concurrent/ForkJoinTask;)", toPool, THIS, 1),
-                        atEntry("ForkJoinPool", "poolSubmit(ZLjava/util/concurrent/ForkJoinTask;)", toPool, THIS, 2)),
+                        atEntry(
+                                "ForkJoinPool",
+                                "externalSubmit(Ljava/util/concurrent/ForkJoinTask;)L",
+                                toPool,
+                                THIS,
+                                1),
+                        atEntry("ForkJoinPool", "poolSubmit(ZLjava/util/concurrent/ForkJoinTask;)", toPool, THIS, 2),
+                        pushOnJava8("execute("),
+                        pushOnJava8("submit("),
+                        pushOnJava8("invoke")),
                 List.of(before("CompletableFuture$ThreadPerTaskExecutor", "execute(", "java/lang/Thread.<init>", WRAP)),
                 List.of(before(perTask, "newThread(", NEW_THREAD, WRAP.replace("forOwnThread", "handOverOrWrap"))),
                 List.of(atEntry(perTask + "$TaskRunner", "run()", "start" + TASK, THIS)),
@@ -82,6 +90,17 @@ record Patch(String type, String method, Place place, String call, String bridge
                 waits("ArrayBlockingQueue"),
                 waits("PriorityBlockingQueue"),
                 waits("LinkedBlockingDeque"));
+    }
+
+    /** Not at the entry of {@code externalPush}, which {@code fork} calls too. */
+    private static Patch pushOnJava8(String method) {
+        return new Patch(
+                "ForkJoinPool",
+                method,
+                Place.BEFORE_EACH_CALL,
+                "java/util/concurrent/ForkJoinPool.externalPush",
+                "handOver" + TASK,
+                List.of(COPY_OF_TOP));
     }
 
     private static List<Patch> waits(String queue) {
