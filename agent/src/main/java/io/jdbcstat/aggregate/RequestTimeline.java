@@ -16,15 +16,12 @@ import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.RequestExample;
-import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.analysis.StepFolder;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +33,11 @@ import org.jspecify.annotations.Nullable;
 final class RequestTimeline extends Timeline implements Request.Link {
     private static final int MAX_STATEMENTS = 512;
     private static final int MAX_SEARCHED = 16;
-    private static final int MAX_STEPS = 200;
-    private static final int FIRST_STEPS = 8;
     private static final int MAX_WAITING_FINDINGS = 256;
 
     /** All of one statement in the request. It keeps no text alive. */
-    private static final class Sum {
+    private static final class Sum extends StepFolder.Trace {
         final long key;
-        final StatementKey statement;
         long calls;
         List<String> path = List.of();
 
@@ -58,8 +52,8 @@ final class RequestTimeline extends Timeline implements Request.Link {
         double newOnOtherThreads;
 
         Sum(long key, StatementKey statement) {
+            super(statement);
             this.key = key;
-            this.statement = statement;
         }
 
         @SuppressWarnings("ReferenceEquality") // paths are interned
@@ -75,23 +69,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
         }
     }
 
-    /** A run of one statement by one thread. */
-    private static final class Step {
-        final Sum of;
-        final int thread;
-        final long startNanos;
-        long calls;
-        long rows;
-        long nanos;
-
-        Step(Sum of, int thread, long startNanos) {
-            this.thread = thread;
-            this.of = of;
-            this.startNanos = startNanos;
-        }
-    }
-
-    private final List<Step> steps = new ArrayList<>();
+    private final StepFolder steps = new StepFolder();
     private final List<Loop> endedLoops = new ArrayList<>();
     private final List<Wait> nestedBorrows = new ArrayList<>();
 
@@ -102,14 +80,6 @@ final class RequestTimeline extends Timeline implements Request.Link {
     private final RunningTotals totals = new RunningTotals(Figure.ALL);
     private boolean exact = true;
     private long statements;
-    private long missingSteps;
-    private long lastKey;
-
-    /** Of the parcel that is being read. */
-    private int thread;
-
-    /** That thread's latest step, if it was kept. */
-    private @Nullable Step latest;
 
     /** Its beginning was given up. */
     private boolean cut;
@@ -129,13 +99,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
 
     @Override
     void opened(Parcel parcel) {
-        if (thread != parcel.threadNumber) {
-            thread = parcel.threadNumber;
-            latest = null;
-            for (int i = steps.size() - 1; i >= 0 && latest == null && missingSteps == 0; i--) {
-                latest = steps.get(i).thread == thread ? steps.get(i) : null;
-            }
-        }
+        steps.onThread(parcel.threadNumber);
     }
 
     Request request() {
@@ -175,20 +139,11 @@ final class RequestTimeline extends Timeline implements Request.Link {
             totals.add(Figure.ERRORS, sample.is(Event.FAILED) ? 1 : 0);
             exact &= !sample.is(Event.SCALED | Event.INEXACT);
         }
-        Step run = missingSteps == 0 && latest != null && latest.of.key == sum.key ? latest : null;
-        if (run == null && missingSteps == 0 && steps.size() < MAX_STEPS) {
-            run = new Step(sum, thread, sample.startNanos);
-            steps.add(run);
-            latest = run;
+        if (sum.key == sample.handle.key) {
+            steps.add(sum, sample.startNanos, sample.nanos, 1, sample.rows);
+        } else {
+            steps.addUntraced(row.key, sample.startNanos, sample.nanos, sample.rows);
         }
-        if (run != null) {
-            run.calls++;
-            run.rows += sample.rows;
-            run.nanos += sample.nanos;
-        } else if (missingSteps == 0 || sum.key != lastKey) {
-            missingSteps++;
-        }
-        lastKey = sum.key;
     }
 
     @Override
@@ -197,12 +152,7 @@ final class RequestTimeline extends Timeline implements Request.Link {
         totals.add(Figure.FETCH_TIME, scale * nanos / 1e6);
         Sum sum = sumOf(handle.key, row.key);
         sum.newRows += scale * rows;
-        for (int i = steps.size() - 1; i >= 0; i--) {
-            if (steps.get(i).of.key == sum.key && steps.get(i).thread == thread) {
-                steps.get(i).rows += missingSteps == 0 || sum.calls == 1 ? rows : 0;
-                break;
-            }
-        }
+        steps.addRows(sum, rows);
     }
 
     private Sum sumOf(long key, StatementKey statement) {
@@ -315,17 +265,8 @@ final class RequestTimeline extends Timeline implements Request.Link {
     }
 
     private RequestExample example(Request ended) {
-        List<RequestStep> all = new ArrayList<>();
-        Map<Integer, Integer> numbers = new HashMap<>();
-        steps.sort(Comparator.comparingLong(one -> one.startNanos - ended.startNanos));
-        for (Step step : steps) {
-            numbers.putIfAbsent(step.thread, numbers.size() + 1);
-            double offset = Math.max(0, step.startNanos - ended.startNanos) / 1e6;
-            all.add(new RequestStep(
-                    step.of.statement, offset, step.calls, step.nanos / 1e6, step.rows, numbers.get(step.thread)));
-        }
         return new RequestExample(
-                Instant.ofEpochMilli(tables.nowMs), ended.nanos / 1e6, statements, List.copyOf(all), missingSteps);
+                Instant.ofEpochMilli(tables.nowMs), ended.nanos / 1e6, statements, steps.steps(ended.startNanos), 0);
     }
 
     /** The distinct statements and steps that it holds. */
@@ -333,24 +274,20 @@ final class RequestTimeline extends Timeline implements Request.Link {
         return sums.size() + steps.size();
     }
 
-    /** Its counts stay whole, and its example says how many steps are missing. */
-    void keepFirstSteps() {
-        if (steps.size() > FIRST_STEPS) {
-            missingSteps += steps.size() - FIRST_STEPS;
-            steps.subList(FIRST_STEPS, steps.size()).clear();
-        }
+    /** Its counts stay whole. */
+    void keepCostliestSteps() {
+        steps.keepCostliest();
     }
 
     private void clear() {
         request = null;
         steps.clear();
-        latest = null;
+
         endedLoops.clear();
         nestedBorrows.clear();
         sums.clear();
         index = null;
         exact = true;
         statements = 0;
-        missingSteps = 0;
     }
 }

@@ -18,7 +18,7 @@ final class Timelines {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_REQUESTS = 4096;
 
-    /** Past this many steps in all, a request keeps only its first. Past twice as many, the oldest is given up. */
+    /** Past this many steps in all, a request keeps only its costliest. Past twice as many, the oldest is given up. */
     private static final int MAX_STEPS = 40_000;
 
     private static final int TIMELINE_BYTES = 1200;
@@ -98,7 +98,7 @@ final class Timelines {
             return;
         }
         if (steps >= MAX_STEPS) {
-            open.keepFirstSteps();
+            open.keepCostliestSteps();
         }
         request.link = open;
         requests.add(open);

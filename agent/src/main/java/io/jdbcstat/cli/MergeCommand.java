@@ -15,9 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "merge",
-        description = "Add up the snapshots of many JVMs.",
-        footer = {"  jdbcstat merge pods/*.json -o fleet.json", "  jdbcstat merge --latest history/*.json -o fleet.json"
-        })
+        description = "Add up the snapshots of many JVMs. Of several of one JVM, only the latest counts.",
+        footer = {"  jdbcstat merge pods/*.json -o fleet.json", "  jdbcstat merge history/*.json -o fleet.json"})
 final class MergeCommand extends BaseCommand {
     private static final long MODEST_HEAP_BYTES = 192L << 20;
 
@@ -31,9 +30,8 @@ final class MergeCommand extends BaseCommand {
             description = "A snapshot (.json), or a view of it (.html, .txt, .csv).")
     private Path output = Path.of("");
 
-    @Option(
-            names = "--latest",
-            description = "Of several snapshots of one JVM and the runs that it restored, take only the latest.")
+    @Option(names = "--latest", hidden = true)
+    @SuppressWarnings("UnusedVariable") // released, and now what a merge always does
     private boolean latest;
 
     @Option(
@@ -45,29 +43,29 @@ final class MergeCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        Merger merger = new Merger(RowOptions.atLeastOne("--max", max));
+        RowOptions.atLeastOne("--max", max);
         OutputFile file = new OutputFile(output);
-        List<String> chosen = latest ? latestOfEachRun() : sources;
         Overlaps seen = new Overlaps();
-        try (Progress progress = new Progress(err(), "merging", chosen.size())) {
-            for (String source : chosen) {
-                Snapshot snapshot = read(source);
-                add(merger, source, snapshot);
-                seen.add(source, snapshot);
-                progress.step();
-            }
+        Merger merger = merge(sources, seen);
+        List<String> chosen = seen.latest();
+        // A second pass, since holding each JVM's latest snapshot so far would hold them all.
+        if (chosen.size() < sources.size()) {
+            seen = new Overlaps();
+            merger = merge(chosen, seen);
+        }
+        List<Overlaps.Overlap> overlaps = seen.all();
+        if (!overlaps.isEmpty()) {
+            throw new CommandException(overlaps.get(0).whole() + " holds some of the calls of "
+                    + overlaps.get(0).part()
+                    + ", which would count twice; merge the snapshots that they were made from, or leave one out");
         }
         Snapshot merged = merger.result();
         file.write(merged);
         out().println(PlainText.line("Merged " + Phrases.plural(chosen.size(), "snapshot") + " into " + output + ": "
                 + Phrases.plural(merged.statements().size(), "statement") + "."));
-        List<Overlaps.Overlap> overlaps = seen.all();
-        if (!overlaps.isEmpty()) {
-            Main.warn(
-                    err(),
-                    "warning: " + overlaps.get(0).whole() + " already holds calls of "
-                            + overlaps.get(0).part() + ", which now count twice ("
-                            + Phrases.plural(overlaps.size(), "such overlap") + "); leave one out, or give --latest");
+        if (chosen.size() < sources.size()) {
+            out().println("Left out " + Phrases.plural(sources.size() - chosen.size(), "snapshot")
+                    + " whose calls a later one holds.");
         }
         if (merger.folded() > 0) {
             Main.warn(err(), "warning: " + merger.folded() + " rows went into <other>; raise --max to keep more");
@@ -91,15 +89,16 @@ final class MergeCommand extends BaseCommand {
         }
     }
 
-    /** A pass of its own, since holding each JVM's latest snapshot so far would hold them all. */
-    private List<String> latestOfEachRun() {
-        Overlaps overlaps = new Overlaps();
-        try (Progress progress = new Progress(err(), "reading", sources.size())) {
-            for (String source : sources) {
-                overlaps.add(source, read(source));
+    private Merger merge(List<String> names, Overlaps seen) {
+        Merger merger = new Merger(max);
+        try (Progress progress = new Progress(err(), "merging", names.size())) {
+            for (String source : names) {
+                Snapshot snapshot = read(source);
+                add(merger, source, snapshot);
+                seen.add(source, snapshot);
                 progress.step();
             }
         }
-        return overlaps.latest();
+        return merger;
     }
 }

@@ -8,13 +8,11 @@ import io.jdbcstat.cli.top.Screen;
 import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.cli.top.Terminals;
 import io.jdbcstat.show.text.Selection;
-import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Overlaps;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,14 +80,12 @@ final class TopCommand extends BaseCommand {
     }
 
     private void addAll(Sources sources) {
-        Set<Run> runs = new HashSet<>();
-        for (String name : names) {
-            for (Run run : Run.allOf(sources.add(open(name)))) {
-                if (!runs.add(run)) {
-                    throw new CommandException(
-                            name + " is a JVM that an earlier source has too, and would count twice; leave it out");
-                }
-            }
+        Overlaps overlaps = new Overlaps();
+        names.forEach(name -> overlaps.add(name, sources.add(open(name))));
+        if (!overlaps.all().isEmpty()) {
+            Overlaps.Overlap overlap = overlaps.all().get(0);
+            throw new CommandException(
+                    overlap.whole() + " holds calls of " + overlap.part() + ", which would count twice; leave one out");
         }
     }
 

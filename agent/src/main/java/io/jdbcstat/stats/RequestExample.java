@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param at when it ended
  * @param statements its executions, those of the missing steps included
- * @param missingSteps how many steps were cut from the end
+ * @param missingSteps how many steps were cut from the end, which only old files have
  */
 public record RequestExample(
         Instant at, double requestTime, long statements, List<RequestStep> steps, long missingSteps) {}

@@ -189,7 +189,7 @@ class MainTest {
     @ParameterizedTest
     @ValueSource(strings = {"dump @shop.json --last 5m", "top @shop.json", "diff @shop.json --last 5m"})
     void onlyTheRowThatIsNotExactIsMarked(String command) {
-        assertThat(ok(command).lines().filter(line -> line.contains("~")))
+        assertThat(ok(command).lines().filter(line -> line.matches(".*~4us.*|.*~(300us|16000).*")))
                 .filteredOn(line -> line.contains("select"))
                 .singleElement()
                 .asString()
@@ -241,8 +241,17 @@ class MainTest {
     }
 
     @Test
-    void mergeWarnsOfAJvmGivenTwiceAndCanKeepOnlyItsLatest() throws IOException {
-        assertThat(run("merge @old.json @later.json -o @twice.json").err()).contains("count twice", "--latest");
+    void mergeCountsAJvmOnceHoweverOftenItIsGiven() throws IOException {
+        assertThat(ok("merge @old.json @later.json @later.json @slow.json -o @both.json"))
+                .contains("Merged 2 snapshots", "Left out 2 snapshots");
+        assertThat(SnapshotJson.read(folder.resolve("both.json"))
+                        .statements()
+                        .get(0)
+                        .calls())
+                .isEqualTo(3100);
+        ok("merge @old.json @slow.json -o @early.json");
+        assertThat(run("merge @early.json @later.json -o @twice.json").err()).contains("would count twice");
+        assertThat(folder.resolve("twice.json")).doesNotExist();
 
         ok("merge --latest @later.json @slow.json @old.json -o @once.json");
         Snapshot merged = SnapshotJson.read(folder.resolve("once.json"));

@@ -136,7 +136,7 @@ class ViewsTest {
     void endpointsSplitTheTimeOfARequest() {
         assertThat(cli.ok("endpoints @shop.json"))
                 .containsPattern("share +reqs sql/req +max +mean +p99 err now wait exec fetch commit rest  endpoint")
-                .containsPattern("1200 +40 +40 +22ms .* 0 +1 +2% +55% +14% +7% +23%  GET /orders/\\{id}");
+                .containsPattern("1200 +40 +40 +22ms .* 0 +1 +2% +55% +~14% +7% +23%  GET /orders/\\{id}");
         assertThat(cli.ok("endpoints @shop.json --last 5m")).containsPattern(" 400 +40 +- +22ms .*GET /orders");
     }
 
@@ -144,8 +144,9 @@ class ViewsTest {
     void oneEndpointShowsItsStatementsAndAnExample() {
         assertThat(cli.ok("endpoints @shop.json --endpoint", "get /orders/{id}"))
                 .contains(
-                        "pool wait 500us, execute 12ms, fetch 3ms, commit 1.5ms, the rest 5ms", "OrderService.java:42")
-                .containsPattern("Slowest request: .*40 statements.*\nstart.*\n +1ms +40 +12ms +120 .*from item")
+                        "pool wait 500us, execute 12ms, fetch ~3ms, commit 1.5ms, the rest 5ms", "OrderService.java:42")
+                .containsPattern(
+                        "Slowest request: .*40 statements.*\nstart.*\n.*before the first.*\n +1ms +40 +12ms +120 .*from item")
                 .doesNotContain("update stock");
     }
 

@@ -32,7 +32,7 @@ public final class EndpointRow extends Row<EndpointRow, EndpointStats> {
     private static final int FIXED_BYTES = 900;
     private static final int TELLING_FRAMES = 3;
     private static final int PART_BYTES = 162;
-    private static final int STEP_BYTES = 52;
+    private static final int STEP_BYTES = 108;
 
     /** One statement's part in the endpoint. */
     public static final class Part {

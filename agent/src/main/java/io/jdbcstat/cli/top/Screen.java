@@ -5,6 +5,7 @@ import static org.jline.utils.AttributedStyle.DEFAULT;
 import static org.jline.utils.AttributedStyle.INVERSE;
 
 import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.show.text.OddJvm;
 import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.show.text.Selection;
@@ -210,7 +211,11 @@ public final class Screen {
                 .filter(line -> view == View.TABLE || !line.startsWith(" "))
                 .toList();
         return wrapped(
-                Stream.of(failures, feed.serverProblems(), trouble)
+                Stream.of(
+                                failures,
+                                feed.serverProblems(),
+                                trouble,
+                                view == View.TABLE ? OddJvm.of(feed.workload(), width) : List.<String>of())
                         .flatMap(List::stream)
                         .toList(),
                 width);

@@ -50,7 +50,10 @@ final class StatementList extends Listing<PeriodRow> {
         List<String> text = new Page(width)
                 .say(Phrases.sql("", row.statement().query(), 3 * width / 2))
                 .lines();
-        return List.of(text.get(0), text.size() > 1 ? text.get(1) : "", StatementTable.origin(row.statement(), width));
+        return List.of(
+                text.get(0),
+                text.size() > 1 ? text.get(1) : "",
+                StatementTable.origin(feed.workload().classes(), row.statement(), width));
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class HtmlReport {
 
     /** {@code server} adds what PostgreSQL said, which the page shows beside the snapshot's own figures. */
     public static void write(Snapshot snapshot, ExtraFields server, Writer out) throws IOException {
-        String style = resource("report.css");
+        String style = resource("report.css") + resource("flame.css") + resource("waterfall.css");
         StringBuilder script = new StringBuilder("\"use strict\";\n");
         for (String name : SCRIPTS) {
             script.append(resource(name));

@@ -4,6 +4,8 @@ import static io.jdbcstat.stats.format.Column.id;
 import static io.jdbcstat.stats.format.Column.number;
 import static io.jdbcstat.stats.format.Column.text;
 
+import io.jdbcstat.show.text.ClassNames;
+import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.sql.display.SqlLayout;
 import io.jdbcstat.stack.Frames;
@@ -11,21 +13,15 @@ import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.Histogram;
-import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.analysis.ConnectionGroup;
 import io.jdbcstat.stats.analysis.FindingOrder;
-import io.jdbcstat.stats.analysis.Waterfall;
-import io.jdbcstat.stats.analysis.Waterfall.Line;
 import io.jdbcstat.stats.format.Column;
-import io.jdbcstat.stats.format.Columns;
 import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -42,24 +38,9 @@ final class PageView {
     private static final int SHORT_WIDTH = 100;
     private static final int LAYOUT_WIDTH = 125;
 
-    /** Texts are held parsed while they are told apart, and this may run on the application's heap. */
-    private static final int MOST_TOLD_APART = 32;
-
     private static final List<Column<Snapshot>> BINS = List.of(
             number("first_bin_ms", any -> Histogram.MAPPING.value(0) / 1e6),
             number("bin_ratio", any -> Math.pow(Histogram.MAPPING.value(1000) / Histogram.MAPPING.value(0), 0.001)));
-
-    private static final List<Column<Line>> LINE = Columns.join(
-            Columns.within(Columns.KEY, Line::key),
-            List.of(
-                    number("start", Line::start),
-                    number("end", Line::end),
-                    Column.count("calls", Line::calls),
-                    number("exec", Line::exec),
-                    Column.count("rows", Line::rows),
-                    Column.optionalNumber("gap", Line::gap),
-                    text("loop", Line::loop),
-                    Column.count("thread", Line::thread)));
 
     private PageView() {}
 
@@ -73,21 +54,19 @@ final class PageView {
                 writeGroups("activity", whole.activity(), json);
                 BorrowTimeout timeout = whole.lastBorrowTimeout();
                 writeGroups("timeout_activity", timeout == null ? List.of() : timeout.activity(), json);
-                writeTimelines(whole, json);
+                Waterfalls.write(whole, json);
+                new FlameGraph(whole).write(json);
+                json.field("counted_twice", Phrases.countsAJvmTwice(whole));
+                json.objects(
+                        "namesakes",
+                        List.copyOf(ClassNames.of(whole).namesakes().entrySet()),
+                        one -> {
+                            json.field("name", one.getKey());
+                            json.field("short", one.getValue());
+                        });
                 new PeriodFigures(whole, json).write();
             });
         }
-    }
-
-    /** In the order of the snapshot's endpoints, and of their examples. */
-    private static void writeTimelines(Snapshot snapshot, JsonOutput json) throws IOException {
-        List<RequestExample> examples = snapshot.endpoints().stream()
-                .flatMap(endpoint -> endpoint.examples().stream())
-                .toList();
-        json.objects(
-                "timelines",
-                examples,
-                example -> json.objects("lines", Waterfall.of(example), line -> json.columns(LINE, line)));
     }
 
     private static void writeGroups(String name, List<Activity> entries, JsonOutput json) throws IOException {
@@ -119,9 +98,9 @@ final class PageView {
 
     private static void writeTexts(Snapshot snapshot, JsonOutput json) throws IOException {
         Map<Long, String> texts = texts(snapshot);
-        Map<String, String> shortForms = shortForms(texts.values());
+        Map<Long, String> shortForms = ShortSql.byId(texts, SHORT_WIDTH);
         List<Column<Map.Entry<Long, String>>> columns =
-                List.of(id("queryid", Map.Entry::getKey), text("short", entry -> shortForms.get(entry.getValue())));
+                List.of(id("queryid", Map.Entry::getKey), text("short", entry -> shortForms.get(entry.getKey())));
         json.objects("texts", List.copyOf(texts.entrySet()), entry -> {
             json.columns(columns, entry);
             json.values(
@@ -143,22 +122,6 @@ final class PageView {
             }
         }
         return texts;
-    }
-
-    private static Map<String, String> shortForms(Collection<String> costliestFirst) {
-        Map<String, String> forms = new HashMap<>();
-        Map<String, List<String>> readingAlike = new HashMap<>();
-        for (String text : costliestFirst) {
-            String form = ShortSql.of(text, SHORT_WIDTH);
-            forms.put(text, form);
-            readingAlike.computeIfAbsent(form, unseen -> new ArrayList<>()).add(text);
-        }
-        for (List<String> alike : readingAlike.values()) {
-            if (alike.size() > 1) {
-                forms.putAll(ShortSql.ofAll(alike.subList(0, Math.min(alike.size(), MOST_TOLD_APART)), SHORT_WIDTH));
-            }
-        }
-        return forms;
     }
 
     private static Set<String> libraryFrames(Snapshot snapshot) {

@@ -14,7 +14,7 @@ final class CallSiteText {
 
     private CallSiteText() {}
 
-    static void table(Page page, StatementStats statement, String since) {
+    static void table(Page page, ClassNames classes, StatementStats statement, String since) {
         List<CallSite> sites = statement.callSites().stream()
                 .sorted(Comparator.comparingDouble(CallSite::totalExecTime).reversed())
                 .toList();
@@ -27,11 +27,11 @@ final class CallSiteText {
                         .right("time", site -> Units.wholePercent(site.totalExecTime(), time))
                         .right("calls", site -> Units.wholePercent(site.calls(), calls))
                         .right("samples", site -> site.samples() == 0 ? null : Long.toString(site.samples()))
-                        .subject("frame", CallSite::frame, FrameText::shortened),
+                        .subject("frame", CallSite::frame, FrameText.shortener(classes)),
                 sites);
     }
 
-    static void stacks(Page page, StatementStats statement, String since) {
+    static void stacks(Page page, ClassNames classes, StatementStats statement, String since) {
         List<SitePath> all = statement.callSites().stream()
                 .flatMap(site -> site.stacks().stream().map(path -> new SitePath(site, path)))
                 .sorted(Comparator.comparingDouble(one -> -one.path.totalExecTime()))
@@ -42,10 +42,11 @@ final class CallSiteText {
         }
         for (SitePath one : main) {
             List<String> frames = one.path.frames();
-            page.say(Units.wholePercent(one.path.totalExecTime(), time(statement)) + " of the time"
+            page.say("~" + Units.wholePercent(one.path.totalExecTime(), time(statement)) + " of the time"
                     + (one.path.samples() == 0 ? "" : ", from " + Phrases.plural(one.path.samples(), "sample")));
             // What lies inside the site is plumbing.
             page.add(FrameText.stack(
+                    classes,
                     frames.subList(Math.max(0, frames.indexOf(one.site.frame())), frames.size()),
                     "    ",
                     page.width()));

@@ -40,22 +40,32 @@ public final class DatabaseText {
         page.table(
                 "Databases",
                 new TextTable<Database>()
-                        .right("share", db -> Units.percent(db.time, workload.totalTime()))
+                        .right(
+                                "share",
+                                db -> Phrases.marked(
+                                        workload.period().exact(), Units.percent(db.time, workload.totalTime())))
                         .right("calls/s", db -> Phrases.rate(workload.period().perClockSecond(db.calls), db.exact))
-                        .right("time/call", db -> db.calls == 0 ? null : duration(db.time / db.calls))
+                        .right(
+                                "time/call",
+                                db -> db.calls == 0 ? null : Phrases.marked(db.exact, duration(db.time / db.calls)))
                         .right("errors", db -> Long.toString(db.errors))
                         .left("db", Database::name),
                 databases);
     }
 
-    static String target(PeriodRow row) {
-        return Phrases.target(row.key().db(), row.key().user());
+    static String target(StatementKey key) {
+        return Phrases.target(key.db(), key.user());
     }
 
     /** For the {@link #target} of each of these rows, the least of it that tells it from the others. */
     static Map<String, String> labels(List<PeriodRow> rows) {
-        Map<String, StatementKey> targets =
-                named(rows).collect(toMap(DatabaseText::target, PeriodRow::key, (first, second) -> first));
+        return labelsOf(rows.stream().map(PeriodRow::key).toList());
+    }
+
+    static Map<String, String> labelsOf(List<StatementKey> keys) {
+        Map<String, StatementKey> targets = keys.stream()
+                .filter(key -> !key.equals(StatementKey.OTHER))
+                .collect(toMap(DatabaseText::target, key -> key, (first, second) -> first));
         List<Function<StatementKey, String>> forms = List.of(
                 DatabaseText::name,
                 key -> Phrases.target(name(key), key.user()),

@@ -2,7 +2,6 @@ package io.jdbcstat.show.text;
 
 import static java.util.stream.Collectors.joining;
 
-import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.Change;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A diff as text, to paste into a ticket. */
@@ -38,23 +38,31 @@ public final class DiffText {
     }
 
     public static void add(Page page, Diff diff, Selection selection) {
+        Predicate<StatementDiff> leftOut = selection.narrows() ? row -> false : ofStartUp(diff);
+        List<StatementDiff> listed = statements(diff, selection.withLimit(Selection.NO_LIMIT)).stream()
+                .filter(leftOut.negate())
+                .toList();
+        ClassNames classes =
+                ClassNames.of(diff.after().snapshot(), diff.before().snapshot());
         page.say("before  " + side(diff.before()))
                 .say("after   " + side(diff.after()))
-                .say("SQL time each second: " + Units.duration(diff.time().before()) + " -> "
-                        + figure(diff.time(), Units::duration) + (diff.time().noise() ? ", within noise" : ""))
-                .say("Statements: " + counts(diff));
-        EndpointDiffText.add(page, diff, selection);
-        List<StatementDiff> rows = statements(diff, selection);
+                .say("SQL time each second: " + Phrases.mark(diff.before().exact())
+                        + Units.duration(diff.time().before()) + " -> "
+                        + Phrases.mark(diff.after().exact()) + figure(diff.time(), Units::duration)
+                        + (diff.time().noise() ? ", within noise" : ""))
+                .say("Statements: " + counts(diff, leftOut));
+
+        EndpointDiffText.add(page, diff, classes, selection);
+        List<StatementDiff> rows = listed.stream().limit(selection.limit()).toList();
         if (selection.limit() == Selection.NO_LIMIT) {
             long changes =
                     rows.stream().filter(row -> row.status() != Status.NOISE).count();
             rows = rows.stream().limit(changes + FEW_NOISE_ROWS).toList();
         }
-        page.section(Phrases.titled(
-                "Statements by added time",
-                rows.size(),
-                statements(diff, selection.withLimit(Selection.NO_LIMIT)).size()));
-        table(rows).lines(rows, page.width(), row -> origin(row, page.width())).forEach(page::say);
+        page.section(Phrases.titled("Statements by added time", rows.size(), listed.size()));
+        table(rows)
+                .lines(rows, page.width(), row -> origin(classes, row, page.width()))
+                .forEach(page::say);
         page.say("Each figure is the later one, with its change unless that is only noise.");
         if (rows.stream().anyMatch(row -> !row.exact())) {
             page.say(Phrases.NOT_EXACT);
@@ -70,6 +78,18 @@ public final class DiffText {
         new FindingText(page, after).add(Phrases.titled("New findings", first.size(), findings.size()), first, false);
     }
 
+    /** What runs once has no rate. It is listed only if it has changed, or is new and no DDL. */
+    private static Predicate<StatementDiff> ofStartUp(Diff diff) {
+        StartUp before = new StartUp(diff.before().snapshot());
+        StartUp after = new StartUp(diff.after().snapshot());
+        return row -> switch (row.status()) {
+            case NEW -> after.hasDdl(row.statement());
+            case GONE -> before.has(row.statement());
+            case NOISE -> after.has(row.statement());
+            case CHANGED -> false;
+        };
+    }
+
     /** Such as {@code +35%}, or {@code x12}. */
     public static String relative(Change change) {
         double share = change.relative();
@@ -83,12 +103,13 @@ public final class DiffText {
 
     private static TextTable<StatementDiff> table(List<StatementDiff> rows) {
         TextTable<StatementDiff> table = new TextTable<StatementDiff>()
-                .left("status", row -> Phrases.mark(row.exact()) + row.status())
+                .left("status", row -> row.status().toString())
                 .right(
                         "added/s",
-                        row -> (row.time().added() > 0 ? "+" : "")
+                        row -> Phrases.mark(row.exact())
+                                + (row.time().added() > 0 ? "+" : "")
                                 + Units.duration(row.time().added()))
-                .right("calls/s", DiffText::calls)
+                .right("calls/s", row -> Phrases.mark(row.exact()) + calls(row))
                 .right("mean", row -> perCall(row, row.mean(), PeriodRow::mean, Units::duration));
         table.right("p99", row -> perCall(row, row.p99(), side -> side.percentile(0.99), Units::duration));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.p99()) && !changed(row.mean())));
@@ -98,11 +119,15 @@ public final class DiffText {
                 "errors",
                 row -> perCall(row, row.errors(), PeriodRow::errorsPerCall, share -> Units.number(100 * share) + "%"));
         dropUnless(table, rows.stream().anyMatch(row -> changed(row.errors())));
-        return table.subject("query", row -> row.statement().query(), ShortSql::ofAll);
+        return StatementColumns.add(
+                table,
+                rows,
+                row -> row.statement().key(),
+                row -> row.statement().query());
     }
 
-    private static List<String> origin(StatementDiff row, int width) {
-        return row.status() == Status.NOISE ? List.of() : StatementTable.under(row.statement(), width);
+    private static List<String> origin(ClassNames classes, StatementDiff row, int width) {
+        return row.status() == Status.NOISE ? List.of() : StatementTable.under(classes, row.statement(), width);
     }
 
     /** A narrow terminal must not lose the one column that says why a row has changed. */
@@ -129,10 +154,10 @@ public final class DiffText {
             Function<PeriodRow, @Nullable Double> of,
             DoubleFunction<String> unit) {
         if (change != null) {
-            return figure(change, unit);
+            return Phrases.mark(row.exact()) + figure(change, unit);
         }
         Double after = row.after() == null ? null : of.apply(row.after());
-        return after == null ? null : unit.apply(after);
+        return after == null ? null : Phrases.mark(row.exact()) + unit.apply(after);
     }
 
     static String figure(Change change, DoubleFunction<String> unit) {
@@ -145,12 +170,15 @@ public final class DiffText {
                 + (period.snapshot().sources().size() > 1 ? "; rates of the mean JVM" : "");
     }
 
-    private static String counts(Diff diff) {
+    private static String counts(Diff diff, Predicate<StatementDiff> leftOut) {
+        List<StatementDiff> listed =
+                diff.statements().stream().filter(leftOut.negate()).toList();
+        int others = diff.statements().size() - listed.size();
         return Arrays.stream(Status.values())
-                .map(status -> diff.statements().stream()
-                                .filter(row -> row.status() == status)
-                                .count()
-                        + (status == Status.NOISE ? " within noise" : " " + status))
-                .collect(joining(", "));
+                .map(status ->
+                        listed.stream().filter(row -> row.status() == status).count()
+                                + (status == Status.NOISE ? " within noise" : " " + status))
+                .collect(joining(
+                        ", ", "", others == 0 ? "" : "; " + others + " of the start-up, which only --filter lists"));
     }
 }

@@ -3,16 +3,21 @@ package io.jdbcstat.show.text;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.analysis.Change;
 import io.jdbcstat.stats.analysis.Diff;
 import io.jdbcstat.stats.analysis.EndpointChange;
 import io.jdbcstat.stats.analysis.EndpointDiff;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import io.jdbcstat.stats.analysis.StatementGrowth;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The endpoints of a diff, which tell more traffic from chattier code. */
@@ -34,7 +39,7 @@ public final class EndpointDiffText {
                 .toList();
     }
 
-    static void add(Page page, Diff diff, Selection selection) {
+    static void add(Page page, Diff diff, ClassNames classes, Selection selection) {
         List<EndpointDiff> changed = endpoints(diff, selection.withLimit(Selection.NO_LIMIT)).stream()
                 .filter(row -> !row.changes().isEmpty() && !row.name().equals(EndpointStats.NONE))
                 .toList();
@@ -50,7 +55,7 @@ public final class EndpointDiffText {
                 .right("sql/req", row -> figure(row, row.statementsPerRequest(), Units::number))
                 .right("mean", row -> figure(row, row.meanTime(), Units::duration))
                 .left("change", EndpointDiffText::verdict)
-                .subject("endpoint", EndpointDiff::name, EndpointTable::shortNames)
+                .subject("endpoint", EndpointDiff::name, EndpointTable.shortener(classes::endpoint))
                 .lines(rows, page.width(), row -> causes(row, page.width()))
                 .forEach(page::say);
     }
@@ -61,29 +66,34 @@ public final class EndpointDiffText {
         Stream<EndpointChange> others = changes.stream()
                 .skip(1)
                 .filter(change -> change != EndpointChange.SLOWER && change != EndpointChange.FASTER);
-        return Phrases.mark(row.exact())
-                + Stream.concat(changes.stream().limit(1), others)
-                        .limit(2)
-                        .map(EndpointChange::label)
-                        .collect(joining(", "));
+        return Stream.concat(changes.stream().limit(1), others)
+                .limit(2)
+                .map(EndpointChange::label)
+                .collect(joining(", "));
     }
 
     private static String figure(EndpointDiff row, Change change, DoubleFunction<String> unit) {
         if (row.after() == null) {
             return "-";
         }
-        return row.before() == null ? unit.apply(change.after()) : DiffText.figure(change, unit);
+        return Phrases.mark(row.exact())
+                + (row.before() == null ? unit.apply(change.after()) : DiffText.figure(change, unit));
     }
 
     private static List<String> causes(EndpointDiff row, int width) {
-        return row.statements().stream()
+        List<StatementGrowth> main = row.statements().stream()
                 .sorted(Comparator.comparingDouble(growth -> -Math.abs(growth.added())))
                 .limit(FEW_STATEMENTS)
-                .map(growth -> Phrases.sql(
-                        StatementTable.UNDER + Units.number(growth.callsPerRequestBefore()) + " -> "
-                                + Units.number(growth.callsPerRequestAfter()) + " a request: ",
-                        growth.query(),
-                        width))
+                .toList();
+        Function<StatementGrowth, String> label =
+                growth -> StatementTable.UNDER + Phrases.rate(growth.callsPerRequestBefore(), row.exact()) + " -> "
+                        + Phrases.rate(growth.callsPerRequestAfter(), row.exact()) + " a request: ";
+        int room =
+                width - main.stream().map(label).mapToInt(String::length).max().orElse(0);
+        Map<String, String> queries = ShortSql.ofAll(
+                main.stream().map(growth -> PlainText.line(growth.query())).toList(), Math.max(1, room));
+        return main.stream()
+                .map(growth -> label.apply(growth) + queries.get(PlainText.line(growth.query())))
                 .toList();
     }
 }

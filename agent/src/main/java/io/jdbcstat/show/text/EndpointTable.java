@@ -1,8 +1,10 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 
 import io.jdbcstat.stats.EndpointFigures;
+import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Snapshot;
@@ -12,9 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The table of endpoints, for {@code endpoints}, {@code dump} and {@code top} alike. */
@@ -26,9 +29,6 @@ public final class EndpointTable {
 
     /** A part that is less of every request gives way to the other columns. */
     private static final double SMALL_PART = 0.05;
-
-    /** The package before a class's name. A route has a slash before it, and stays as it is. */
-    private static final Pattern PACKAGE = Pattern.compile("(?<![^ ])(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])");
 
     private EndpointTable() {}
 
@@ -69,26 +69,40 @@ public final class EndpointTable {
                 : "No endpoints: the agent that took this snapshot did not record requests.";
     }
 
-    /** Names as they fit: whole, or else without packages, or else without their middle. */
-    static Map<String, String> shortNames(List<String> names, int width) {
-        boolean distinct =
-                names.stream().map(EndpointTable::withoutPackages).distinct().count()
-                        == names.stream().distinct().count();
-        Map<String, String> shortened = new HashMap<>();
-        names.forEach(name -> shortened.put(name, withoutMiddle(distinct ? withoutPackages(name) : name, width)));
-        return shortened;
+    /** Names as they fit: without packages, or else also without their middle. */
+    static TextTable.Shortener shortener(UnaryOperator<String> withoutPackages) {
+        return (names, width) -> {
+            Map<String, String> shortened = new HashMap<>();
+            for (int head : new int[] {width / 4, width / 2, 3 * width / 4}) {
+                names.forEach(name -> shortened.put(name, withoutMiddle(withoutPackages.apply(name), head, width)));
+                if (Set.copyOf(shortened.values()).size() == shortened.size()) {
+                    break;
+                }
+            }
+            return shortened;
+        };
     }
 
     static String withoutPackages(String name) {
-        return PACKAGE.matcher(name).replaceAll("");
+        return ClassNames.SIMPLE.endpoint(name);
     }
 
-    static @Nullable String statementsPerRequest(EndpointFigures row) {
-        return row.requests() == 0 ? null : Units.number(row.statementsPerRequest());
+    static @Nullable String statementsPerRequest(EndpointFigures row, @Nullable Long most, boolean exact) {
+        return Phrases.perRequest((double) row.statements(), (double) row.requests(), most, exact);
     }
 
-    static @Nullable String mean(EndpointFigures row) {
-        return row.requests() == 0 ? null : duration(row.perRequest(Figure.REQUEST_TIME));
+    /** All of an endpoint's statements are counted, and each one's may be sampled. So those are fitted to add up. */
+    static @Nullable String callsPerRequest(
+            EndpointStatement part, List<EndpointStatement> all, EndpointFigures counted, boolean exact) {
+        double fit = exact
+                ? 1
+                : (double) counted.statements()
+                        / all.stream().mapToDouble(EndpointStatement::calls).sum();
+        return Phrases.perRequest(part.calls() * fit, (double) counted.requests(), part.maxCalls(), exact);
+    }
+
+    static @Nullable String mean(EndpointFigures row, boolean exact) {
+        return row.requests() == 0 ? null : marked(exact, duration(row.perRequest(Figure.REQUEST_TIME)));
     }
 
     private static List<String> lines(
@@ -101,19 +115,24 @@ public final class EndpointTable {
         double sqlTime = workload.period().endpoints().stream()
                 .mapToDouble(workload::time)
                 .sum();
+        boolean allExact = workload.period().endpoints().stream().allMatch(PeriodEndpoint::exact);
         TextTable<PeriodEndpoint> table = new TextTable<PeriodEndpoint>()
                 .tight()
-                .right("share", row -> Units.percent(workload.time(row), sqlTime))
+                .right("share", row -> marked(allExact, Units.percent(workload.time(row), sqlTime)))
                 .right(
                         header,
                         row -> row.name().equals(EndpointStats.NONE)
                                 ? null
                                 : Phrases.mark(row.exact()) + requests.apply(row))
-                .right("sql/req", EndpointTable::statementsPerRequest)
-                .right("max", row -> row.requests() == 0 ? null : Objects.toString(row.maxStatements(), "-"))
+                .right("sql/req", row -> statementsPerRequest(row, row.maxStatements(), row.exact()))
+                .right(
+                        "max",
+                        row -> row.requests() == 0
+                                ? null
+                                : marked(row.exact(), Objects.toString(row.maxStatements(), "-")))
                 .droppable(1)
-                .right("mean", EndpointTable::mean)
-                .right("p99", row -> Phrases.duration(row.percentile(0.99)));
+                .right("mean", row -> mean(row, row.exact()))
+                .right("p99", row -> marked(row.exact(), Phrases.duration(row.percentile(0.99))));
         if (sort != EndpointSort.P99) {
             table.droppable();
         }
@@ -124,17 +143,17 @@ public final class EndpointTable {
         if (anyRunning(workload, rows)) {
             table.right("now", row -> Phrases.countOrBlank(workload.running(row)));
         }
-        part(table, "wait", PeriodEndpoint::totalWaitTime, rows);
-        part(table, "exec", PeriodEndpoint::totalExecTime, rows);
-        part(table, "fetch", PeriodEndpoint::totalFetchTime, rows);
-        part(table, "commit", PeriodEndpoint::totalCommitTime, rows);
-        part(table, "rest", PeriodEndpoint::totalRestTime, rows);
+        part(table, "wait", PeriodEndpoint::totalWaitTime, false, rows);
+        part(table, "exec", PeriodEndpoint::totalExecTime, false, rows);
+        part(table, "fetch", PeriodEndpoint::totalFetchTime, true, rows);
+        part(table, "commit", PeriodEndpoint::totalCommitTime, false, rows);
+        part(table, "rest", PeriodEndpoint::totalRestTime, false, rows);
         // Packages go before any figure does.
-        List<String> names = rows.stream().map(PeriodEndpoint::name).toList();
-        Map<String, String> shown = names.stream().allMatch(name -> name.length() <= width / 3)
-                ? Map.of()
-                : shortNames(names, TextTable.ANY_WIDTH);
-        return table.subject("endpoint", row -> shown.getOrDefault(row.name(), row.name()), EndpointTable::shortNames)
+        boolean allShort = rows.stream().allMatch(row -> row.name().length() <= width / 3);
+        return table.subject(
+                        "endpoint",
+                        row -> allShort ? row.name() : workload.classes().endpoint(row.name()),
+                        shortener(allShort ? workload.classes()::endpoint : name -> name))
                 .lines(rows, width);
     }
 
@@ -146,9 +165,15 @@ public final class EndpointTable {
             TextTable<PeriodEndpoint> table,
             String header,
             ToDoubleFunction<PeriodEndpoint> time,
+            boolean sampled,
             List<PeriodEndpoint> rows) {
         table.right(
-                header, row -> row.requests() == 0 ? null : Units.wholePercent(time.applyAsDouble(row), allParts(row)));
+                header,
+                row -> row.requests() == 0
+                        ? null
+                        : marked(
+                                time.applyAsDouble(row) < allParts(row) / 200 || (row.exact() && !sampled),
+                                Units.wholePercent(time.applyAsDouble(row), allParts(row))));
         if (rows.stream()
                 .allMatch(row -> row.requests() == 0 || time.applyAsDouble(row) < SMALL_PART * allParts(row))) {
             table.droppable(-1);
@@ -160,8 +185,7 @@ public final class EndpointTable {
     }
 
     /** The verb is at the start of a name, and what tells it from its neighbours is mostly at the end. */
-    private static String withoutMiddle(String name, int width) {
-        int head = width / 4;
+    private static String withoutMiddle(String name, int head, int width) {
         return name.length() <= width
                 ? name
                 : name.substring(0, head) + "…" + name.substring(name.length() - (width - head - 1));

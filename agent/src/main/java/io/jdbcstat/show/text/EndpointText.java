@@ -1,9 +1,10 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.jdbcstat.sql.display.ShortSql;
+import io.jdbcstat.stats.EndpointFigures;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
@@ -21,6 +22,9 @@ import java.util.Objects;
 
 /** All that is known of an endpoint in a period. It indexes the snapshot once, for any number of endpoints. */
 public final class EndpointText {
+    /** Past rounding, a request's parts exceed its length only if they did not follow one another. */
+    private static final double OVERLAPPING = 1.02;
+
     private record Minute(Instant start, WindowEndpoint gain) {}
 
     private final Page page;
@@ -48,19 +52,22 @@ public final class EndpointText {
         page.say(row.name() + "  (" + explained(row.endpoint().kind()) + ")")
                 .section("In " + Phrases.span(workload.period()));
         figures(row);
-        JvmText.endpoint(page, workload.jvms(), row.name());
+        JvmText.endpoint(page, workload.jvms(), row);
         statements(row);
         findingText.add(FindingText.title(workload), findings.getOrDefault(row.name(), List.of()), false);
-        examples(row.endpoint().examples());
+        examples(row.endpoint().examples(), row.endpoint().exact());
         List<Minute> own = minutes.getOrDefault(row.name(), List.of());
         page.table(
                 StepTable.title(workload.snapshot(), own.size()),
                 new TextTable<Minute>()
                         .left("from", minute -> StepTable.start(workload.snapshot(), minute.start))
-                        .right("requests", minute -> Long.toString(minute.gain.requests()))
-                        .right("sql/req", minute -> EndpointTable.statementsPerRequest(minute.gain))
-                        .right("mean", minute -> EndpointTable.mean(minute.gain))
-                        .right("database time", minute -> duration(minute.gain.totalSqlTime()))
+                        .right("requests", minute -> Units.count((double) minute.gain.requests(), row.exact()))
+                        .right(
+                                "sql/req",
+                                minute -> EndpointTable.statementsPerRequest(
+                                        minute.gain, row.endpoint().maxStatements(), row.exact()))
+                        .right("mean", minute -> EndpointTable.mean(minute.gain, row.exact()))
+                        .right("database time", minute -> marked(row.exact(), duration(minute.gain.totalSqlTime())))
                         .right("errors", minute -> Long.toString(minute.gain.errors())),
                 StepTable.rows(own, minute -> minute.gain.totalSqlTime()));
     }
@@ -79,32 +86,39 @@ public final class EndpointText {
         if (row.requests() == 0) {
             page.say(statements).say("time        " + split(row, 1));
         } else {
-            page.say("requests    " + mark + row.requests() + "; mean " + EndpointTable.mean(row)
-                            + Phrases.known(", p50 ", row.percentile(0.5))
-                            + Phrases.known(", p95 ", row.percentile(0.95))
-                            + Phrases.known(", p99 ", row.percentile(0.99)))
-                    .say(statements + "; " + EndpointTable.statementsPerRequest(row) + " a request"
-                            + (row.maxStatements() == null ? "" : ", at most " + row.maxStatements()))
-                    .say("a request   " + split(row, row.requests()) + ", the rest "
+            page.say("requests    " + mark + row.requests() + "; mean " + EndpointTable.mean(row, row.exact())
+                            + Phrases.known(", p50 ", row.percentile(0.5), row.exact())
+                            + Phrases.known(", p95 ", row.percentile(0.95), row.exact())
+                            + Phrases.known(", p99 ", row.percentile(0.99), row.exact()))
+                    .say(statements + "; " + EndpointTable.statementsPerRequest(row, row.maxStatements(), row.exact())
+                            + " a request"
+                            + (row.maxStatements() == null ? "" : ", at most " + mark + row.maxStatements()))
+                    .say("a request   " + split(row, row.requests()) + ", the rest " + mark
                             + duration(row.totalRestTime() / (double) row.requests()))
                     .say("            " + each(row, Figure.ROWS, "row")
                             + (row.transactions() == 0 ? "" : ", " + each(row, Figure.TRANSACTIONS, "transaction")));
+            if (row.totalSqlTime() > OVERLAPPING * row.totalRequestTime()) {
+                page.say("            more than the mean: its threads overlap, or a request has not ended");
+            }
         }
         if (row.errors() > 0) {
             page.say("errors      " + row.errors());
+        }
+        if (!row.exact()) {
+            page.say(Phrases.NOT_EXACT);
         }
     }
 
     private static String each(PeriodEndpoint row, Figure figure, String noun) {
         String number = Units.number(row.perRequest(figure));
-        return number + " " + noun + (number.equals("1") ? "" : "s");
+        return Phrases.mark(row.exact()) + number + " " + noun + (number.equals("1") ? "" : "s");
     }
 
     private static String split(PeriodEndpoint row, long parts) {
-        return "pool wait " + duration(row.totalWaitTime() / (double) parts) + ", execute "
-                + duration(row.totalExecTime() / (double) parts) + ", fetch "
-                + duration(row.totalFetchTime() / (double) parts) + ", commit "
-                + duration(row.totalCommitTime() / (double) parts);
+        return Phrases.known("pool wait ", row.totalWaitTime() / (double) parts, row.exact())
+                + Phrases.known(", execute ", row.totalExecTime() / (double) parts, row.exact())
+                + ", fetch " + Phrases.sampled(row.totalFetchTime() / (double) parts)
+                + Phrases.known(", commit ", row.totalCommitTime() / (double) parts, row.exact());
     }
 
     /** Minutes do not keep an endpoint's statements. Its whole life then stands in, as figures for one request. */
@@ -113,24 +127,33 @@ public final class EndpointText {
         boolean ofPeriod = own != null && !own.isEmpty();
         List<EndpointStatement> parts =
                 own != null && ofPeriod ? own : row.endpoint().byStatement();
-        double requests = (double) (ofPeriod ? row.requests() : row.endpoint().requests());
+        EndpointFigures counted = ofPeriod ? row : row.endpoint();
+        long requests = counted.requests();
         double time =
                 parts.stream().mapToDouble(EndpointStatement::totalExecTime).sum();
         TextTable<EndpointStatement> table = new TextTable<EndpointStatement>()
                 .tight()
-                .right("time", part -> Units.wholePercent(part.totalExecTime(), time));
+                .right("time", part -> marked(row.exact(), Units.wholePercent(part.totalExecTime(), time)));
         if (requests > 0) {
-            table.right("calls/req", part -> Units.number(part.calls() / requests));
+            table.right("calls/req", part -> EndpointTable.callsPerRequest(part, parts, counted, row.exact()));
         } else if (ofPeriod) {
             table.right("calls", part -> Units.count(part.calls(), row.exact()));
         }
         if (requests > 0 && row.maxStatements() != null) {
-            table.right("max", part -> Long.toString(part.maxCalls()));
+            table.right("max", part -> Units.count((double) part.maxCalls(), row.exact()));
         }
-        table.right("mean", part -> part.calls() == 0 ? null : duration(part.totalExecTime() / part.calls()))
-                .right("rows/call", part -> Units.number(part.rows() / part.calls()))
-                .droppable()
-                .subject("query", part -> catalog.query(part.key().queryId()), ShortSql::ofAll);
+        table.right(
+                        "mean",
+                        part -> part.calls() == 0
+                                ? null
+                                : marked(row.exact(), duration(part.totalExecTime() / part.calls())))
+                .right("rows/call", part -> marked(row.exact(), Units.number(part.rows() / part.calls())))
+                .droppable();
+        StatementColumns.add(
+                table,
+                parts,
+                EndpointStatement::key,
+                part -> catalog.query(part.key().queryId()));
         if (!parts.isEmpty()) {
             page.section("Statements"
                     + (ofPeriod
@@ -144,17 +167,22 @@ public final class EndpointText {
         String id = StatementTable.UNDER + part.key().hexId() + (part.thread() == null ? "" : "  on " + part.thread());
         List<String> lines = new ArrayList<>();
         for (String site : part.callSites()) {
-            lines.add(FrameText.line((lines.isEmpty() ? id : " ".repeat(id.length())) + "  at ", site, page.width()));
+            lines.add(FrameText.line(
+                    workload.classes(),
+                    (lines.isEmpty() ? id : " ".repeat(id.length())) + "  at ",
+                    site,
+                    page.width()));
         }
         return lines.isEmpty() ? List.of(id) : lines;
     }
 
     /** An example says when it ran, and is the only way to see the order of statements, so any period shows it. */
-    private void examples(List<RequestExample> examples) {
+    private void examples(List<RequestExample> examples, boolean ofAll) {
         for (int i = 0; i < examples.size(); i++) {
             RequestExample example = examples.get(i);
             page.section((i == 0 ? "Slowest request" : "Request with most statements")
-                    + (workload.whole() ? "" : " so far") + ": " + duration(example.requestTime()) + ", "
+                    + (ofAll ? "" : " sampled") + (workload.whole() ? "" : " so far") + ": "
+                    + duration(example.requestTime()) + ", "
                     + Phrases.plural(example.statements(), "statement") + ", at " + Phrases.moment(example.at()));
             StepText.add(page, example, catalog);
         }

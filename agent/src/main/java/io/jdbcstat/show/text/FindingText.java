@@ -2,12 +2,17 @@ package io.jdbcstat.show.text;
 
 import static io.jdbcstat.show.text.Units.duration;
 
+import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.analysis.FindingOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -15,9 +20,12 @@ import java.util.function.Predicate;
 public final class FindingText {
     private static final String INDENT = "    ";
 
+    private static final String SQL_LABEL = INDENT + "sql    ";
+
     private final Page page;
     private final Snapshot snapshot;
     private final Catalog catalog;
+    private final ClassNames classes;
     private final Predicate<Finding> early;
     private final Set<String> curesGiven = new HashSet<>();
 
@@ -25,6 +33,7 @@ public final class FindingText {
         this.page = page;
         this.snapshot = snapshot;
         this.catalog = new Catalog(snapshot);
+        this.classes = ClassNames.of(snapshot);
         this.early = FindingOrder.beforeFirstRequest(snapshot);
     }
 
@@ -49,20 +58,21 @@ public final class FindingText {
         if (!findings.isEmpty()) {
             page.section(title);
         }
+        Map<Long, String> queries = shortQueries(findings);
         for (Finding finding : findings) {
-            page.say(headline(finding)).say(INDENT, FrameText.briefIn(finding.message()));
-            page.say(Phrases.sql(INDENT + "sql    ", finding.query(), page.width()));
+            page.say(headline(finding)).say(INDENT, FrameText.briefIn(classes, finding.message()));
+            page.say(SQL_LABEL + queries.get(finding.key().queryId()));
             Long parent = finding.precedingQueryId();
             if (parent != null) {
-                page.say(Phrases.sql(INDENT + "after  ", catalog.query(parent), page.width()));
+                page.say(INDENT + "after  " + queries.get(parent));
             }
             if (finding.callSite() != null) {
-                page.say(FrameText.line(INDENT + "at     ", finding.callSite(), page.width()));
+                page.say(FrameText.line(classes, INDENT + "at     ", finding.callSite(), page.width()));
             }
             if (stacks) {
                 List<String> stack = finding.stack();
                 int callers = finding.callSite() == null ? 0 : stack.indexOf(finding.callSite()) + 1;
-                page.add(FrameText.stack(stack.subList(callers, stack.size()), INDENT + "  ", page.width()));
+                page.add(FrameText.stack(classes, stack.subList(callers, stack.size()), INDENT + "  ", page.width()));
             }
             if (curesGiven.add(finding.cure())) {
                 page.say(INDENT + "cure   ", finding.cure());
@@ -70,21 +80,35 @@ public final class FindingText {
         }
     }
 
+    private Map<Long, String> shortQueries(List<Finding> findings) {
+        Map<Long, String> texts = new HashMap<>();
+        for (Finding finding : findings) {
+            texts.put(finding.key().queryId(), PlainText.line(finding.query()));
+            if (finding.precedingQueryId() != null) {
+                texts.computeIfAbsent(finding.precedingQueryId(), id -> PlainText.line(catalog.query(id)));
+            }
+        }
+        return ShortSql.byId(texts, page.width() - SQL_LABEL.length());
+    }
+
     /** An old file's findings have no count, time or date. */
     private String headline(Finding finding) {
+        StatementStats row = catalog.statement(finding.key());
+        // Only the requests that were drawn are looked into.
+        String least = row == null || row.callsVariance() == 0 ? "" : "at least ";
         List<String> weight = new ArrayList<>();
         if (finding.occurrences() > 0) {
-            weight.add(finding.occurrences() == 1 ? "once" : finding.occurrences() + " times");
+            weight.add(least + (finding.occurrences() == 1 ? "once" : finding.occurrences() + " times"));
         }
         if (finding.totalTime() > 0) {
-            weight.add(duration(finding.totalTime()) + " in all");
+            weight.add(duration(finding.totalTime()) + (least.isEmpty() ? " in all" : " in those"));
         }
         if (finding.lastSeen() != null) {
             weight.add("last " + Phrases.ago(finding.lastSeen(), snapshot));
         }
         return finding.kind()
                 + (early.test(finding) ? " before the first request" : "")
-                + (finding.endpoint() == null ? "" : " in " + EndpointTable.withoutPackages(finding.endpoint()))
+                + (finding.endpoint() == null ? "" : " in " + classes.endpoint(finding.endpoint()))
                 + (weight.isEmpty() ? "" : ": " + String.join(", ", weight));
     }
 }

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 
 /** Frames, abbreviated as far as their line demands. */
 final class FrameText {
-    /** The class without its package, and the method; then the line's number, if there is one. */
-    private static final Pattern FRAME = Pattern.compile("(?<![^.])([^.(]++\\.[^.(]++)\\([^:]*+(:[0-9]+)?");
+    /** The class, the method, and the line's number if there is one. */
+    private static final Pattern FRAME = Pattern.compile("([^(]+)(\\.[^.(]++)\\([^:]*+(:[0-9]+)?");
 
     private static final Pattern IN_SENTENCE =
             Pattern.compile("(?<![^ ])[^ (]++\\((?:[^ ():]++:[0-9]++|Unknown Source|Native Method)\\)");
@@ -19,37 +19,67 @@ final class FrameText {
     private FrameText() {}
 
     /** The label, and the frame whole; or else without its package; or else {@link #brief}. */
-    static String line(String label, String frame, int width) {
+    static String line(ClassNames classes, String label, String frame, int width) {
         Matcher parts = FRAME.matcher(frame);
-        if (label.length() + frame.length() <= width || !parts.find()) {
+        if (label.length() + frame.length() <= width || !parts.lookingAt()) {
             return label + frame;
         }
-        String bare = label + frame.substring(parts.start());
-        return bare.length() <= width ? bare : label + brief(frame);
+        String bare = label + classes.shorten(parts.group(1)) + frame.substring(parts.end(1));
+        return bare.length() <= width ? bare : label + brief(classes, frame);
     }
 
     /** Such as {@code Accounts.orderHistory:33}. */
-    static String brief(String frame) {
+    static String brief(ClassNames classes, String frame) {
         Matcher parts = FRAME.matcher(frame);
-        return parts.find() ? parts.group(1) + Objects.requireNonNullElse(parts.group(2), "") : frame;
+        return parts.lookingAt()
+                ? classes.shorten(parts.group(1)) + parts.group(2) + Objects.requireNonNullElse(parts.group(3), "")
+                : frame;
     }
 
     /** A sentence with each frame in it {@link #brief}, so that none is broken across lines. */
-    static String briefIn(String sentence) {
-        return IN_SENTENCE.matcher(sentence).replaceAll(frame -> Matcher.quoteReplacement(brief(frame.group())));
+    static String briefIn(ClassNames classes, String sentence) {
+        return IN_SENTENCE
+                .matcher(sentence)
+                .replaceAll(frame -> Matcher.quoteReplacement(brief(classes, frame.group())));
     }
 
     /** For the last column of a table. */
-    static Map<String, String> shortened(List<String> frames, int width) {
-        return frames.stream().distinct().collect(toMap(frame -> frame, frame -> line("", frame, width)));
+    static TextTable.Shortener shortener(ClassNames classes) {
+        return (frames, width) ->
+                frames.stream().distinct().collect(toMap(frame -> frame, frame -> line(classes, "", frame, width)));
     }
 
     /** A stack, with libraries' frames folded. */
-    static List<String> stack(List<String> frames, String indent, int width) {
+    static List<String> stack(ClassNames classes, List<String> frames, String indent, int width) {
         String at = "at ";
         return StackText.folded(frames).stream()
-                .map(text ->
-                        text.startsWith(at) ? line(indent + at, text.substring(at.length()), width) : indent + text)
+                .map(text -> text.startsWith(at)
+                        ? line(classes, indent + at, text.substring(at.length()), width)
+                        : indent + text)
                 .toList();
+    }
+
+    /** The text itself if it is no frame. */
+    static String classOf(String frame) {
+        Matcher parts = FRAME.matcher(frame);
+        return parts.lookingAt() ? parts.group(1) : frame;
+    }
+
+    // For a frame that stands alone.
+
+    static String line(String label, String frame, int width) {
+        return line(ClassNames.SIMPLE, label, frame, width);
+    }
+
+    static String brief(String frame) {
+        return brief(ClassNames.SIMPLE, frame);
+    }
+
+    static List<String> stack(List<String> frames, String indent, int width) {
+        return stack(ClassNames.SIMPLE, frames, indent, width);
+    }
+
+    static Map<String, String> shortened(List<String> frames, int width) {
+        return shortener(ClassNames.SIMPLE).fit(frames, width);
     }
 }

@@ -1,14 +1,17 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,7 @@ public final class JvmText {
                 .right("SQL/s", jvm -> Phrases.mark(jvm.exact()) + duration(jvm.perSecond(jvm.time())))
                 .right("calls/s", jvm -> Phrases.rate(jvm.perSecond(jvm.calls()), jvm.exact()))
                 .right("sql/req", JvmText::statementsPerRequest)
-                .right("mean", jvm -> jvm.calls() == 0 ? null : duration(jvm.time() / jvm.calls()))
+                .right("mean", jvm -> jvm.calls() == 0 ? null : marked(jvm.exact(), duration(jvm.time() / jvm.calls())))
                 .right("errors", jvm -> Long.toString(jvm.errors()))
                 .right("observed", jvm -> duration((double) jvm.observedMs()))
                 .droppable()
@@ -37,27 +40,37 @@ public final class JvmText {
     }
 
     static void statement(Page page, List<JvmPart> jvms, PeriodRow row) {
+        Predicate<Part<WindowRow>> exact = part -> row.exact() || part.jvm.exact();
         TextTable<Part<WindowRow>> table = new TextTable<Part<WindowRow>>()
-                .right("SQL/s", part -> duration(part.jvm.perSecond(part.gain.totalExecTime())))
                 .right(
-                        "calls/s",
-                        part -> Phrases.rate(part.jvm.perSecond(part.gain.calls()), row.exact() || part.jvm.exact()))
+                        "SQL/s",
+                        part -> marked(exact.test(part), duration(part.jvm.perSecond(part.gain.totalExecTime()))))
+                .right("calls/s", part -> Phrases.rate(part.jvm.perSecond(part.gain.calls()), exact.test(part)))
                 .right(
                         "mean",
-                        part -> part.gain.calls() == 0 ? null : duration(part.gain.totalExecTime() / part.gain.calls()))
-                .right("rows/call", part -> Units.number(part.gain.rows() / part.gain.calls()))
+                        part -> part.gain.calls() == 0
+                                ? null
+                                : marked(exact.test(part), duration(part.gain.totalExecTime() / part.gain.calls())))
+                .right(
+                        "rows/call",
+                        part -> marked(exact.test(part), Units.number(part.gain.rows() / part.gain.calls())))
                 .right("errors", part -> Long.toString(part.gain.errors()));
         add(page, table, jvms, jvm -> jvm.statements().get(row.key()), WindowRow::totalExecTime);
     }
 
-    static void endpoint(Page page, List<JvmPart> jvms, String name) {
+    static void endpoint(Page page, List<JvmPart> jvms, PeriodEndpoint row) {
         TextTable<Part<WindowEndpoint>> table = new TextTable<Part<WindowEndpoint>>()
-                .right("database/s", part -> duration(part.jvm.perSecond(part.gain.totalSqlTime())))
-                .right("req/s", part -> Units.number(part.jvm.perSecond((double) part.gain.requests())))
-                .right("sql/req", part -> EndpointTable.statementsPerRequest(part.gain))
-                .right("mean", part -> EndpointTable.mean(part.gain))
+                .right(
+                        "database/s",
+                        part -> marked(row.exact(), duration(part.jvm.perSecond(part.gain.totalSqlTime()))))
+                .right("req/s", part -> Phrases.rate(part.jvm.perSecond((double) part.gain.requests()), row.exact()))
+                .right(
+                        "sql/req",
+                        part -> EndpointTable.statementsPerRequest(
+                                part.gain, row.endpoint().maxStatements(), row.exact()))
+                .right("mean", part -> EndpointTable.mean(part.gain, row.exact()))
                 .right("errors", part -> Long.toString(part.gain.errors()));
-        add(page, table, jvms, jvm -> jvm.endpoints().get(name), WindowEndpoint::totalSqlTime);
+        add(page, table, jvms, jvm -> jvm.endpoints().get(row.name()), WindowEndpoint::totalSqlTime);
     }
 
     private static <T> void add(
@@ -82,7 +95,7 @@ public final class JvmText {
         return jvm.endpoints().values().stream()
                 .filter(endpoint -> endpoint.requests() > 0)
                 .reduce(WindowEndpoint::plus)
-                .map(all -> Units.number(all.statementsPerRequest()))
+                .map(all -> Phrases.mark(jvm.exact()) + Units.number(all.statementsPerRequest()))
                 .orElse(null);
     }
 }

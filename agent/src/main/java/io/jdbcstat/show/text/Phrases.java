@@ -3,6 +3,7 @@ package io.jdbcstat.show.text;
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.Info;
+import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
@@ -25,7 +26,13 @@ public final class Phrases {
         return (info.label() == null || info.label().equals("mixed") ? "" : info.label() + ", ")
                 + (snapshot.sources().isEmpty()
                         ? "pid " + info.pid() + " on " + info.host()
-                        : plural(snapshot.sources().size(), "JVM"));
+                        : plural(snapshot.sources().size(), "JVM")
+                                + (countsAJvmTwice(snapshot) ? ", SOME COUNTED TWICE" : ""));
+    }
+
+    /** An earlier release merged whatever it was given, and such sums cannot be taken apart. */
+    public static boolean countsAJvmTwice(Snapshot snapshot) {
+        return Run.allOf(snapshot).size() < snapshot.jvms().size();
     }
 
     /** How long a period is on the clock, however many JVMs it is of. */
@@ -65,6 +72,11 @@ public final class Phrases {
         return millis == null ? "" : label + Units.duration(millis);
     }
 
+    /** The same for a time that may be an estimate. */
+    static String known(String label, @Nullable Double millis, boolean exact) {
+        return known(label + mark(exact), millis);
+    }
+
     static String target(String db, @Nullable String user) {
         return user == null || user.isEmpty() ? db : db + " as " + user;
     }
@@ -85,6 +97,23 @@ public final class Phrases {
 
     static String countOrBlank(List<?> items) {
         return items.isEmpty() ? "" : Integer.toString(items.size());
+    }
+
+    /** A figure, after a tilde if it is an estimate. What is unknown stays so. */
+    static @Nullable String marked(boolean exact, @Nullable String figure) {
+        return figure == null || figure.equals("-") ? null : mark(exact) + figure;
+    }
+
+    /** A time that only a sample of the calls has measured, such as that of fetching. */
+    static String sampled(double millis) {
+        return mark(millis == 0) + Units.duration(millis);
+    }
+
+    /** An estimate, or a request that is still under way, may put a mean above the most that any request had. */
+    static @Nullable String perRequest(double amount, double requests, @Nullable Long most, boolean exact) {
+        double mean = amount / requests;
+        boolean over = requests > 0 && most != null && most > 0 && mean > most * 1.001;
+        return marked(exact && !over, Units.number(over && most != null ? (double) most : mean));
     }
 
     public static String mark(boolean exact) {

@@ -1,9 +1,9 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.toMap;
 
-import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.StatementKey;
@@ -34,14 +34,17 @@ public final class StatementTable {
     private StatementTable(Workload workload, Selection selection) {
         this.workload = workload;
         this.selection = selection;
-        table.right("share", row -> Units.percent(workload.time(row), workload.totalTime()));
+        boolean wholeCounted = workload.rows().stream().allMatch(row -> row.callsVariance() == 0);
+        table.right(
+                "share",
+                row -> marked(wholeCounted && row.exact(), Units.percent(workload.time(row), workload.totalTime())));
     }
 
     /** With the sums of the period, and under each row its id and its main caller. */
     static Stream<String> totals(Workload workload, Selection selection, List<PeriodRow> rows, int width) {
         StatementTable text = new StatementTable(workload, selection);
         text.table
-                .right("total", row -> duration(workload.time(row)))
+                .right("total", row -> marked(row.exact(), duration(workload.time(row))))
                 .right("calls", row -> Units.count(row.calls(), row.exact()));
         if (rows.stream().anyMatch(row -> !row.exact())) {
             text.table
@@ -52,7 +55,7 @@ public final class StatementTable {
         if (rows.stream().anyMatch(row -> !workload.running(row).isEmpty())) {
             text.runningNow();
         }
-        return text.subject(rows).lines(rows, width, row -> under(row.statement(), width));
+        return text.subject(rows).lines(rows, width, row -> under(workload.classes(), row.statement(), width));
     }
 
     /** With rates and a trend; one line for each row. */
@@ -74,7 +77,7 @@ public final class StatementTable {
     }
 
     /** A statement's id, and the line that sends most of it. */
-    public static String origin(StatementStats row, int width) {
+    public static String origin(ClassNames classes, StatementStats row, int width) {
         String site = row.mainCallSite();
         if (site == null) {
             return row.key().hexId();
@@ -82,30 +85,55 @@ public final class StatementTable {
         String start = row.key().hexId() + "  at ";
         int others = row.callSites().size() - 1;
         String end = others == 0 ? "" : " and " + Phrases.plural(others, "other site");
-        return FrameText.line(start, site, width - end.length()) + end;
+        return FrameText.line(classes, start, site, width - end.length()) + end;
     }
 
     /** The line under a statement's row. */
-    static List<String> under(StatementStats row, int width) {
-        return List.of(UNDER + origin(row, width - UNDER.length()));
+    static List<String> under(ClassNames classes, StatementStats row, int width) {
+        return List.of(UNDER + origin(classes, row, width - UNDER.length()));
     }
 
     static @Nullable String mean(PeriodRow row) {
-        return row.calls() == 0 ? null : duration(row.mean());
+        return row.calls() == 0 ? null : marked(row.exact(), duration(row.mean()));
+    }
+
+    static @Nullable String percentile(PeriodRow row, double share) {
+        return marked(row.exact(), Phrases.duration(row.percentile(share)));
+    }
+
+    /** Of a part of the statement's life it is read from a histogram, whose bin may lie under the mean. */
+    static @Nullable String max(PeriodRow row) {
+        Double max = row.calls() == 0 ? null : row.max();
+        boolean measured =
+                row.exact() && row.gain().samples() == row.statement().samples();
+        return max == null ? null : marked(measured, duration(Math.max(max, row.mean())));
+    }
+
+    static @Nullable String rowsPerCall(PeriodRow row) {
+        return hidesRows(row)
+                ? null
+                : marked(row.exact(), Units.number(row.gain().rows() / row.calls()));
+    }
+
+    /** A driver that rewrites a batch does not tell its rows. */
+    private static boolean hidesRows(PeriodRow row) {
+        return !row.exact() && row.gain().rows() == 0 && row.statement().batchEntries() > 0;
     }
 
     private void figures() {
         table.right("mean", StatementTable::mean);
         workload.remarks().columns(table);
-        optional(Sort.P50, "p50", row -> Phrases.duration(row.percentile(0.5)));
-        optional(Sort.P95, "p95", row -> Phrases.duration(row.percentile(0.95)));
-        table.right("p99", row -> Phrases.duration(row.percentile(0.99)));
-        optional(Sort.MAX, "max", row -> row.calls() == 0 ? null : Phrases.duration(row.max()));
+        optional(Sort.P50, "p50", row -> percentile(row, 0.5));
+        optional(Sort.P95, "p95", row -> percentile(row, 0.95));
+        table.right("p99", row -> percentile(row, 0.99));
+        optional(Sort.MAX, "max", StatementTable::max);
         table.right("err", row -> Long.toString(row.gain().errors()));
-        table.right("rows/call", row -> Units.number(row.gain().rows() / row.calls()))
-                .droppable(DROPPED_LAST);
-        optional(Sort.ROWS, "rows", row -> Units.count(row.gain().rows(), row.exact()));
-        optional(Sort.FETCH, "fetch", row -> duration(row.gain().totalFetchTime()));
+        table.right("rows/call", StatementTable::rowsPerCall).droppable(DROPPED_LAST);
+        optional(
+                Sort.ROWS,
+                "rows",
+                row -> hidesRows(row) ? null : Units.count(row.gain().rows(), row.exact()));
+        optional(Sort.FETCH, "fetch", row -> Phrases.sampled(row.gain().totalFetchTime()));
         if (selection.endpoint() != null) {
             perRequest(selection.named(workload.snapshot()));
         }
@@ -125,7 +153,8 @@ public final class StatementTable {
         Map<StatementKey, Double> calls = endpoints.stream()
                 .flatMap(endpoint -> endpoint.byStatement().stream())
                 .collect(toMap(EndpointStatement::key, EndpointStatement::calls, Double::sum));
-        table.right("/req", row -> Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests));
+        table.right(
+                "/req", row -> marked(row.exact(), Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests)));
     }
 
     private void runningNow() {
@@ -135,15 +164,13 @@ public final class StatementTable {
     private TextTable<PeriodRow> subject(List<PeriodRow> rows) {
         Map<String, String> targets = DatabaseText.labels(workload.rows());
         if (targets.size() > 1) {
-            table.left("db", row -> targets.get(DatabaseText.target(row)));
+            table.left("db", row -> targets.get(DatabaseText.target(row.key())));
             // Two rows with one text differ in nothing else.
             if (rows.stream().map(row -> row.key().queryId()).distinct().count() == rows.size()) {
                 table.droppable(DROPPED_LAST);
             }
         }
-        if (rows.stream().anyMatch(row -> !row.key().toplevel())) {
-            table.left("", row -> row.key().toplevel() ? "" : "(nested)");
-        }
-        return table.subject("query", row -> row.statement().query(), ShortSql::ofAll);
+        return StatementColumns.text(
+                table, rows, PeriodRow::key, row -> row.statement().query());
     }
 }

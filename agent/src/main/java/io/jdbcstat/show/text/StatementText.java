@@ -1,5 +1,6 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** All that is known of a statement in a period. It indexes the snapshot once, for any number of statements. */
@@ -78,7 +80,7 @@ public final class StatementText {
         JvmText.statement(page, workload.jvms(), row);
         findingText.add(FindingText.title(workload), findings.getOrDefault(key, List.of()), true);
         endpoints(statement);
-        CallSiteText.table(page, statement, sinceReset(statement));
+        CallSiteText.table(page, workload.classes(), statement, sinceReset(statement));
         if (!title.equals(PlainText.line(statement.query()))) {
             page.section(
                     "Whole text",
@@ -88,29 +90,38 @@ public final class StatementText {
         }
         minutes(statement);
         slowExamples(statement);
-        CallSiteText.stacks(page, statement, sinceReset(statement));
+        CallSiteText.stacks(page, workload.classes(), statement, sinceReset(statement));
     }
 
     private void figures(PeriodRow row) {
         StatementFigures gain = row.gain();
         page.say("calls    " + Units.count(row.calls(), row.exact())
                 + (row.exact() ? "" : " +/-" + Math.round(row.callsError()) + ", from " + gain.samples() + " samples")
-                + (row.calls() == 0 ? "" : "; " + Units.number(row.rowsPerCall()) + " rows/call")
-                + (gain.batchEntries() > 0 ? "; " + Math.round(gain.batchEntries()) + " batch entries" : ""));
+                + (row.calls() == 0
+                        ? ""
+                        : "; " + Objects.requireNonNullElse(StatementTable.rowsPerCall(row), "unknown") + " rows/call")
+                + (gain.batchEntries() > 0
+                        ? "; " + Units.count(gain.batchEntries(), row.callsVariance() == 0) + " batch entries"
+                        : ""));
         if (row.calls() > 0) {
-            page.say("latency  mean " + duration(row.mean()) + Phrases.known(", p50 ", row.percentile(0.5))
-                    + Phrases.known(", p95 ", row.percentile(0.95)) + Phrases.known(", p99 ", row.percentile(0.99))
-                    + Phrases.known(", max ", row.max()));
+            String max = StatementTable.max(row);
+            page.say("latency  mean " + StatementTable.mean(row)
+                    + Phrases.known(", p50 ", row.percentile(0.5), row.exact())
+                    + Phrases.known(", p95 ", row.percentile(0.95), row.exact())
+                    + Phrases.known(", p99 ", row.percentile(0.99), row.exact())
+                    + (max == null ? "" : ", max " + max));
         }
         // These are kept for the statement's whole life only.
         StatementStats life = workload.whole() ? row.statement() : null;
-        page.say("time     execute " + duration(workload.time(row)) + ", fetch " + duration(gain.totalFetchTime())
-                + (life == null ? "" : Phrases.known(", client CPU ", life.totalCpuTime()))
+        page.say("time     execute " + marked(row.exact(), duration(workload.time(row))) + ", fetch "
+                + Phrases.sampled(gain.totalFetchTime())
+                + (life == null ? "" : Phrases.known(", client CPU ", life.totalCpuTime(), false))
                 + (life != null && life.plan().count() > 0
-                        ? ", prepare " + duration(life.plan().total())
+                        ? ", prepare "
+                                + marked(row.exact(), duration(life.plan().total()))
                         : ""));
         if (gain.idleInTransactionTime() > 0) {
-            page.say("then     idle in transaction " + duration(gain.idleInTransactionTime()));
+            page.say("then     idle in transaction " + marked(row.exact(), duration(gain.idleInTransactionTime())));
         }
         if (life != null && life.waitProfile().blockedInJvm() > 0) {
             page.say("blocked  ~" + duration(life.waitProfile().blockedInJvm())
@@ -118,6 +129,9 @@ public final class StatementText {
         }
         if (gain.errors() > 0) {
             page.say("errors   " + gain.errors() + sqlstates(row));
+        }
+        if (!row.exact()) {
+            page.say(Phrases.NOT_EXACT);
         }
     }
 
@@ -150,15 +164,23 @@ public final class StatementText {
         page.table(
                 "Endpoints" + sinceReset(statement),
                 new TextTable<Use>()
-                        .right("time", use -> Units.wholePercent(use.part.totalExecTime(), time))
-                        .right("calls", use -> Units.wholePercent(use.part.calls(), calls))
-                        .right("calls/req", use -> Units.number(use.part.calls() / (double) use.endpoint.requests()))
+                        .right(
+                                "time",
+                                use -> marked(statement.exact(), Units.wholePercent(use.part.totalExecTime(), time)))
+                        .right("calls", use -> marked(statement.exact(), Units.wholePercent(use.part.calls(), calls)))
+                        .right(
+                                "calls/req",
+                                use -> EndpointTable.callsPerRequest(
+                                        use.part, use.endpoint.byStatement(), use.endpoint, use.endpoint.exact()))
                         .right(
                                 "max",
                                 use -> use.endpoint.requests() == 0 || use.part.maxCalls() == 0
                                         ? null
-                                        : Long.toString(use.part.maxCalls()))
-                        .subject("endpoint", use -> use.endpoint.name(), EndpointTable::shortNames),
+                                        : Units.count((double) use.part.maxCalls(), use.endpoint.exact()))
+                        .subject(
+                                "endpoint",
+                                use -> use.endpoint.name(),
+                                EndpointTable.shortener(workload.classes()::endpoint)),
                 own);
     }
 
@@ -174,16 +196,16 @@ public final class StatementText {
                 StepTable.title(workload.snapshot(), own.size()),
                 new TextTable<Minute>()
                         .left("from", minute -> StepTable.start(workload.snapshot(), minute.start))
-                        .right("total", minute -> duration(minute.row.total()))
+                        .right("total", minute -> marked(minute.row.exact(), duration(minute.row.total())))
                         .right("calls", minute -> Units.count(minute.row.calls(), minute.row.exact()))
                         .right("mean", minute -> StatementTable.mean(minute.row))
-                        .right("p50", minute -> Phrases.duration(minute.row.percentile(0.5)))
+                        .right("p50", minute -> StatementTable.percentile(minute.row, 0.5))
                         .droppable()
-                        .right("p99", minute -> Phrases.duration(minute.row.percentile(0.99)))
+                        .right("p99", minute -> StatementTable.percentile(minute.row, 0.99))
                         .right(
                                 "errors",
                                 minute -> Long.toString(minute.row.gain().errors()))
-                        .right("rows/call", minute -> Units.number(minute.row.rowsPerCall())),
+                        .right("rows/call", minute -> StatementTable.rowsPerCall(minute.row)),
                 StepTable.rows(own, minute -> minute.row.total()));
     }
 
@@ -205,7 +227,7 @@ public final class StatementText {
             page.add(
                     !previous.isEmpty() && example.stack().equals(previous)
                             ? List.of("    the same stack")
-                            : FrameText.stack(example.stack(), "    ", page.width()));
+                            : FrameText.stack(workload.classes(), example.stack(), "    ", page.width()));
             previous = example.stack();
         }
     }

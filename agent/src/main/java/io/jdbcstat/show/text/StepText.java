@@ -2,8 +2,8 @@ package io.jdbcstat.show.text;
 
 import static io.jdbcstat.show.text.Units.duration;
 
-import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.RequestExample;
+import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.analysis.Waterfall;
 import io.jdbcstat.stats.analysis.Waterfall.Line;
 import java.util.List;
@@ -13,26 +13,39 @@ final class StepText {
     private StepText() {}
 
     static void add(Page page, RequestExample example, Catalog catalog) {
-        List<Line> lines = Waterfall.of(example);
-        boolean loops = lines.size() < example.steps().size();
-        TextTable<Line> table = new TextTable<Line>().tight();
-        if (lines.stream().anyMatch(line -> line.thread() > 1)) {
-            table.right("thread", line -> Long.toString(line.thread()));
+        Waterfall waterfall = Waterfall.of(example);
+        if (waterfall.lines().isEmpty()) {
+            return;
         }
-        table.right("start", line -> duration(line.start()))
-                .right("calls", line -> Long.toString(line.calls()))
-                .right("exec", line -> duration(line.exec()))
-                .right("rows", line -> Long.toString(line.rows()))
-                .right("gap", line -> Phrases.duration(line.gap()));
-        if (loops) {
+        TextTable<Line> table = new TextTable<Line>().tight();
+        if (waterfall.hasThreads()) {
+            table.right("thread", line -> thread(line.step()));
+        }
+        table.right("start", line -> duration(line.step().offset()))
+                .right("calls", line -> Long.toString(line.step().calls()))
+                .right("exec", line -> duration(line.step().totalExecTime()))
+                .right("rows", line -> Long.toString(line.step().rows()))
+                .right("gap", line -> Phrases.duration(line.step().gap()));
+        if (waterfall.hasLoops()) {
             table.right("loop", Line::loop);
         }
-        if (!lines.isEmpty()) {
-            page.add(table.subject("query", line -> catalog.query(line.key().queryId()), ShortSql::ofAll)
-                    .lines(lines, page.width()));
-        }
-        if (example.missingSteps() > 0) {
-            page.say("and " + Phrases.plural(example.missingSteps(), "more step") + ", which were not kept");
-        }
+        StatementColumns.add(
+                table,
+                waterfall.lines(),
+                line -> line.step().key(),
+                line -> catalog.query(line.step().key().queryId()));
+        List<String> lines = table.lines(waterfall.lines(), page.width());
+        page.say(lines.get(0))
+                .say("(" + duration(waterfall.before()) + " before the first statement)")
+                .add(lines.subList(1, lines.size()))
+                .say("(" + duration(waterfall.after())
+                        + (example.missingSteps() == 0
+                                ? " after the last statement)"
+                                : " with " + Phrases.plural(example.missingSteps(), "more step")
+                                        + ", which were not kept)"));
+    }
+
+    private static String thread(RequestStep step) {
+        return step.thread() == RequestStep.SEVERAL_THREADS ? "several" : Long.toString(step.thread());
     }
 }

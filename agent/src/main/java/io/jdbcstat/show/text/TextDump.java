@@ -173,6 +173,7 @@ public final class TextDump {
         Set<String> targets = DatabaseText.labels(workload.rows()).keySet();
         page.say(workload.summary()
                 + (targets.size() == 1 ? "; " + targets.iterator().next() : ""));
+        page.add(OddJvm.of(workload, page.width()));
         List<String> trouble = Trouble.of(snapshot, workload, page.width());
         if (!trouble.isEmpty()) {
             page.say("").add(trouble);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -35,13 +36,18 @@ public final class TextTable<R> {
         Map<String, String> fit(List<String> texts, int width);
     }
 
+    /** The same where rows with one text must still read differently. */
+    interface RowShortener<T> {
+        Function<T, @Nullable String> fit(List<T> rows, int width);
+    }
+
     private record Spec<T>(String header, Function<T, @Nullable String> cell, boolean right, int worth) {}
 
     /** A column's header and cells. */
     private record Cells(Spec<?> spec, List<String> texts, int width) {}
 
     private final List<Spec<R>> specs = new ArrayList<>();
-    private @Nullable Shortener shortener;
+    private @Nullable RowShortener<R> shortener;
     private String figureGap = GAP;
 
     /** Adds a column of text; null shows as a dash. */
@@ -61,6 +67,17 @@ public final class TextTable<R> {
      * free that.
      */
     public TextTable<R> subject(String header, Function<R, @Nullable String> cell, Shortener shortener) {
+        return subjectByRow(header, cell, (rows, width) -> {
+            Function<R, String> whole = row -> PlainText.line(Objects.requireNonNullElse(cell.apply(row), "-"));
+            List<String> texts = rows.stream().map(whole).toList();
+            Map<String, String> shortened = texts.stream().allMatch(text -> PlainText.width(text) <= width)
+                    ? Map.of()
+                    : shortener.fit(texts, width);
+            return row -> shortened.getOrDefault(whole.apply(row), whole.apply(row));
+        });
+    }
+
+    TextTable<R> subjectByRow(String header, Function<R, @Nullable String> cell, RowShortener<R> shortener) {
         this.shortener = shortener;
         return left(header, cell);
     }
@@ -96,7 +113,7 @@ public final class TextTable<R> {
         }
         columns.add(cells(specs.get(specs.size() - 1), rows, ANY_WIDTH));
         dropToFit(columns, width);
-        shortenLast(columns, width);
+        shortenLast(columns, rows, width);
         Stream<String> body = IntStream.range(0, rows.size())
                 .boxed()
                 .flatMap(row -> Stream.concat(Stream.of(line(columns, row + 1)), under.apply(rows.get(row)).stream()));
@@ -130,13 +147,14 @@ public final class TextTable<R> {
         }
     }
 
-    private void shortenLast(List<Cells> columns, int width) {
-        Cells last = columns.get(columns.size() - 1);
+    private void shortenLast(List<Cells> columns, List<R> rows, int width) {
         int room = roomForLast(columns, width);
-        if (shortener != null && room > 0 && last.width > room) {
-            List<String> texts = last.texts.subList(1, last.texts.size());
-            Map<String, String> shortened = shortener.fit(texts, room);
-            texts.replaceAll(text -> shortened.getOrDefault(text, text));
+        if (shortener != null && room > 0) {
+            List<String> texts = columns.get(columns.size() - 1).texts;
+            Function<R, @Nullable String> shortened = shortener.fit(rows, room);
+            for (int i = 0; i < rows.size(); i++) {
+                texts.set(i + 1, Objects.requireNonNullElse(shortened.apply(rows.get(i)), "-"));
+            }
         }
     }
 

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The figures that one screen shows: those of a period, and the statements that still run at its end. A statement
@@ -38,6 +39,7 @@ public final class Workload {
 
     private final List<PeriodRow> rows;
     private final double totalTime;
+    private @Nullable ClassNames classes;
 
     /** @param jvms the parts that the period is the sum of; none for a single JVM */
     public Workload(Period period, List<JvmPart> jvms, Remarks remarks) {
@@ -72,6 +74,12 @@ public final class Workload {
 
     public Snapshot snapshot() {
         return period.snapshot();
+    }
+
+    /** Made when it is first needed, since it reads every frame. */
+    public ClassNames classes() {
+        classes = classes == null ? ClassNames.of(snapshot()) : classes;
+        return classes;
     }
 
     public List<JvmPart> jvms() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -16,13 +17,17 @@ final class Outline {
     private final String text;
     private final Tokens tokens;
     private final int[] ranks;
+    /** The token that names the first table; -1 if there is none. */
+    private final int table;
     /** The highest rank that the last {@link #fit} showed. */
     private int shownRank = Ranks.NOISE;
 
     Outline(String text) {
         this.text = text;
         tokens = new Tokens(text);
-        ranks = Ranks.of(tokens);
+        Ranks ranked = Ranks.of(tokens);
+        ranks = ranked.byToken();
+        table = ranked.firstTable();
     }
 
     String fit(int width) {
@@ -50,38 +55,60 @@ final class Outline {
             shownRank = 0;
             shown = show(shownRank);
         }
-        return cut(shown, width);
+        String cut = cut(shown, width);
+        return table < 0 || cut.equals(shown) || cut.contains(tokens.get(table)) ? cut : verbAndTable(width);
+    }
+
+    /** When nothing more fits. Tables with long names mostly differ at the end, so that is kept. */
+    private String verbAndTable(int width) {
+        String name = tokens.get(table);
+        String verb = tokens.get(0) + " " + GAP + " ";
+        if (verb.length() + name.length() <= width) {
+            return verb + name;
+        }
+        int from = name.length() - (width - verb.length() - GAP.length());
+        return name.length() <= width || from >= name.length() || Character.isLowSurrogate(name.charAt(from))
+                ? cut(name, width)
+                : verb + GAP + name.substring(from);
     }
 
     /** Each word, alone and after the one before it, which tells a column in a condition from one in a list. */
-    Set<String> phrases() {
+    static Set<String> phrases(Tokens tokens) {
         Set<String> phrases = new HashSet<>();
-        for (int i = 0; i < ranks.length; i++) {
+        for (int i = 0; i < tokens.size(); i++) {
             phrases.add(tokens.get(i));
-            phrases.add(phrase(i));
+            phrases.add(phrase(tokens, i));
         }
         return phrases;
     }
 
     /**
-     * From now on shows the hidden word that fewest of the texts that read alike have, if some of them lack one.
+     * From now on shows the hidden word that fewest of the texts that read alike have. A word never takes the table's
+     * room, and a column of a list does not take that of the first condition.
      *
      * @param counts how many of those {@code texts} have each of their {@link #phrases}
+     * @return the word; none if all the texts have all of them, or there is no room. The outline is then of no more use
      */
-    void keepRarest(Map<String, Integer> counts, int texts) {
-        IntStream.range(0, ranks.length)
-                .filter(i -> ranks[i] > shownRank && !tokens.is(i, ",") && counts.getOrDefault(phrase(i), 0) < texts)
+    Optional<Integer> keepRarest(Map<String, Integer> counts, int texts, int width) {
+        fit(width);
+        return IntStream.range(0, ranks.length)
+                .filter(i ->
+                        ranks[i] > shownRank && !tokens.is(i, ",") && counts.getOrDefault(phrase(tokens, i), 0) < texts)
                 .boxed()
                 .min(Comparator.<Integer, Boolean>comparing(i -> ranks[i] == Ranks.NOISE)
                         .thenComparing(i -> counts.getOrDefault(tokens.get(i), 0))
-                        .thenComparing(i -> counts.getOrDefault(phrase(i), 0))
+                        .thenComparing(i -> counts.getOrDefault(phrase(tokens, i), 0))
                         .thenComparing(i -> !tokens.isName(i))
                         .thenComparing(i -> ranks[i]))
-                .ifPresent(this::keep);
+                .filter(word -> {
+                    int leastRank = ranks[word] >= Ranks.SCHEMA ? Ranks.FIRST_CONDITION : 0;
+                    keep(word);
+                    return show(leastRank).length() <= width;
+                });
     }
 
     /** A keyword or a name alone says little, so all of {@code order by name} or {@code left join pets} is kept. */
-    private void keep(int word) {
+    void keep(int word) {
         int first = word;
         while (tokens.isQualifier(first - 1) || Clause.isLinkingWord(tokens, first - 1)) {
             first--;
@@ -97,7 +124,7 @@ final class Outline {
         }
     }
 
-    private String phrase(int i) {
+    private static String phrase(Tokens tokens, int i) {
         int before = i - 1;
         while (before > i - 4 && tokens.isQualifier(before)) {
             before--;

@@ -21,7 +21,7 @@ final class Ranks {
 
     // Distances, in which one more condition or join is STEP.
     private static final int STEP = 2;
-    private static final int FIRST_CONDITION = 1;
+    static final int FIRST_CONDITION = 1;
     private static final int FIRST_JOIN = 2;
     private static final int SHORT_CALL = 2;
     private static final int SHORT_LIST = 4;
@@ -36,16 +36,26 @@ final class Ranks {
 
     private final Tokens tokens;
     private final int[] ranks;
+    private int firstTable = -1;
 
     private Ranks(Tokens tokens) {
         this.tokens = tokens;
         ranks = new int[tokens.size()];
     }
 
-    static int[] of(Tokens tokens) {
+    static Ranks of(Tokens tokens) {
         Ranks ranks = new Ranks(tokens);
         ranks.statements(0, tokens.size(), 0);
-        return ranks.ranks;
+        return ranks;
+    }
+
+    int[] byToken() {
+        return ranks;
+    }
+
+    /** The name of the first of the tables that are left out last; -1 if there is none. */
+    int firstTable() {
+        return firstTable;
     }
 
     private void statements(int from, int to, int outer) {
@@ -137,6 +147,8 @@ final class Ranks {
         }
         if (tokens.opensBracket(i)) {
             bracketedTables(i, rank);
+        } else if (tokens.isName(i) && (firstTable < 0 || ranks[i] < ranks[firstTable])) {
+            firstTable = i;
         }
         for (i = tokens.after(i); i < to; i = tokens.after(i)) {
             if (Clause.opensQuery(tokens, i)) {

@@ -3,11 +3,10 @@ package io.jdbcstat.sql.display;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.Objects;
 
 /**
  * Shortens normalised statements so that their tables and conditions show, as in
@@ -17,6 +16,31 @@ public final class ShortSql {
     /** The most words that a text keeps only to differ from others. */
     private static final int MAX_KEPT_WORDS = 3;
 
+    /** In a larger group that reads alike each text keeps one word, since more would hardly tell it from the rest. */
+    private static final int SMALL_GROUP = 64;
+
+    private static final int LEAST_ID_DIGITS = 4;
+
+    /** A statement on its way to a form of its own. It is parsed anew for each step, since there may be thousands. */
+    private static final class Named {
+        final String id;
+        final String text;
+        final List<Integer> keptWords = new ArrayList<>(0);
+        String form;
+
+        Named(long id, String text, int width) {
+            this.id = HexFormat.of().toHexDigits(id);
+            this.text = text;
+            this.form = of(text, width);
+        }
+
+        Outline outline() {
+            Outline outline = new Outline(text);
+            keptWords.forEach(outline::keep);
+            return outline;
+        }
+    }
+
     private ShortSql() {}
 
     /** The text itself if it fits, or else as much as fits of what matters most. */
@@ -25,57 +49,61 @@ public final class ShortSql {
     }
 
     /**
-     * The short form of each text, such that different texts read differently. Those that would read alike keep a word
-     * that sets them apart or, failing that, end in a number. The order of the texts does not matter.
+     * The short form of each statement, such that no two read alike. Those that would keep a word that sets them apart
+     * or, failing that, end in the start of their id. Their order does not matter.
      */
-    public static Map<String, String> ofAll(Collection<String> texts, int width) {
-        Map<String, String> shortened = new HashMap<>();
-        for (String text : texts) {
-            shortened.computeIfAbsent(text, whole -> of(whole, width));
-        }
-        Map<String, Outline> outlines = new HashMap<>();
+    public static Map<Long, String> byId(Map<Long, String> texts, int width) {
+        Map<Long, Named> all = new HashMap<>();
+        texts.forEach((id, text) -> all.put(id, new Named(id, text, width)));
         for (int round = 0; round < MAX_KEPT_WORDS; round++) {
-            for (Set<String> alike : readingAlike(shortened).values()) {
-                Map<String, Integer> counts = new HashMap<>();
-                for (String text : alike) {
-                    Outline outline = outlines.computeIfAbsent(text, Outline::new);
-                    outline.phrases().forEach(phrase -> counts.merge(phrase, 1, Integer::sum));
-                }
-                for (String text : alike) {
-                    Outline outline = outlines.computeIfAbsent(text, Outline::new);
-                    outline.fit(width);
-                    outline.keepRarest(counts, alike.size());
-                    shortened.put(text, outline.fit(width));
+            for (List<Named> alike : readingAlike(all.values())) {
+                if (round == 0 || alike.size() <= SMALL_GROUP) {
+                    keepOneWordEach(alike, width);
                 }
             }
         }
-        numberTheRest(shortened, width);
-        return shortened;
-    }
-
-    private static void numberTheRest(Map<String, String> shortened, int width) {
-        Set<String> taken = new HashSet<>(shortened.values());
-        for (Set<String> alike : readingAlike(shortened).values()) {
-            int number = 2;
-            for (String text : new ArrayList<>(alike).subList(1, alike.size())) {
-                String numbered;
-                do {
-                    String suffix = " #" + number++;
-                    numbered = of(text, width - suffix.length()) + suffix;
-                } while (!taken.add(numbered));
-                if (numbered.length() <= width) {
-                    shortened.put(text, numbered);
+        for (int digits = LEAST_ID_DIGITS; digits <= 2 * Long.BYTES; digits *= 2) {
+            for (List<Named> alike : readingAlike(all.values())) {
+                for (Named one : alike) {
+                    String tag = " #" + one.id.substring(0, digits);
+                    one.form = tag.length() < width ? of(one.text, width - tag.length()) + tag : one.form;
                 }
             }
         }
+        Map<Long, String> forms = new HashMap<>();
+        all.forEach((id, named) -> forms.put(id, named.form));
+        return forms;
     }
 
-    /** The texts behind each short form that several have. */
-    private static Map<String, Set<String>> readingAlike(Map<String, String> shortened) {
-        Map<String, Set<String>> groups = new TreeMap<>();
-        shortened.forEach((text, form) ->
-                groups.computeIfAbsent(form, key -> new TreeSet<>()).add(text));
-        groups.values().removeIf(texts -> texts.size() == 1);
-        return groups;
+    /** The same for texts whose ids are not at hand. A hash of each stands in. */
+    public static Map<String, String> ofAll(Collection<String> texts, int width) {
+        Map<Long, String> hashed = new HashMap<>();
+        for (String text : texts) {
+            hashed.put(text.chars().asLongStream().reduce(1, (hash, c) -> (hash + c) * 0x9E3779B97F4A7C15L), text);
+        }
+        Map<String, String> forms = new HashMap<>();
+        byId(hashed, width).forEach((hash, form) -> forms.put(Objects.requireNonNull(hashed.get(hash)), form));
+        return forms;
+    }
+
+    private static void keepOneWordEach(List<Named> alike, int width) {
+        Map<String, Integer> counts = new HashMap<>();
+        for (Named one : alike) {
+            Outline.phrases(new Tokens(one.text)).forEach(phrase -> counts.merge(phrase, 1, Integer::sum));
+        }
+        for (Named one : alike) {
+            Outline outline = one.outline();
+            outline.keepRarest(counts, alike.size(), width).ifPresent(word -> {
+                one.keptWords.add(word);
+                one.form = outline.fit(width);
+            });
+        }
+    }
+
+    private static List<List<Named>> readingAlike(Collection<Named> all) {
+        Map<String, List<Named>> groups = new HashMap<>();
+        all.forEach(one ->
+                groups.computeIfAbsent(one.form, form -> new ArrayList<>(1)).add(one));
+        return groups.values().stream().filter(group -> group.size() > 1).toList();
     }
 }

@@ -13,11 +13,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Bounds a list by weight. */
-final class Heaviest {
+public final class Heaviest {
     private Heaviest() {}
 
     /** The heaviest first; the others are dropped. */
-    static <T> List<T> of(Collection<T> items, ToDoubleFunction<T> weight, int most) {
+    public static <T> List<T> of(Collection<T> items, ToDoubleFunction<T> weight, int most) {
         return items.stream()
                 .sorted(Comparator.comparingDouble(weight).reversed())
                 .limit(most)

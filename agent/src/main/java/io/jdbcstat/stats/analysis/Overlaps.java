@@ -26,7 +26,7 @@ public final class Overlaps {
     public record Overlap(String part, String whole) {}
 
     /** One JVM's statistics in one snapshot. */
-    private record Part(int snapshot, Info info) {}
+    private record Part(int snapshot, Info info, boolean ofPeriod) {}
 
     /** The order of one run's snapshots. The wall clock may be set back, but the time observed only grows. */
     private static final Comparator<Part> IN_RUN =
@@ -40,7 +40,7 @@ public final class Overlaps {
 
     public void add(String name, Snapshot snapshot) {
         for (Info info : snapshot.jvms()) {
-            Part part = new Part(names.size(), info);
+            Part part = new Part(names.size(), info, snapshot.coverage() != null);
             Run run = Run.of(info);
             parts.add(part);
             latestOfRun.merge(run, part, BinaryOperator.maxBy(IN_RUN));
@@ -88,7 +88,10 @@ public final class Overlaps {
      */
     private @Nullable Part restartOf(Part part) {
         Part last = mostRestarted.getOrDefault(part.info.statsReset(), part);
-        boolean restarted = !Run.of(last.info).equals(Run.of(part.info))
+        // Periods of history begin together because they were asked to.
+        boolean restarted = !part.ofPeriod
+                && !last.ofPeriod
+                && !Run.of(last.info).equals(Run.of(part.info))
                 && last.info.takenAt().isAfter(part.info.takenAt())
                 && downtimeMs(last) - downtimeMs(part) >= LEAST_DOWNTIME_MS;
         // A clock that was fast looks like downtime too.

@@ -215,7 +215,9 @@ public final class Columns {
                     count("calls", RequestStep::calls),
                     number("total_exec_time", RequestStep::totalExecTime),
                     count("rows", RequestStep::rows),
-                    count("thread", RequestStep::thread)));
+                    count("thread", RequestStep::thread),
+                    Column.optionalNumber("end", RequestStep::end),
+                    Column.optionalNumber("gap", RequestStep::gap)));
 
     private Columns() {}
 

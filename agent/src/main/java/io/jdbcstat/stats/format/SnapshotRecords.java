@@ -180,7 +180,9 @@ final class SnapshotRecords {
                 step.count("calls"),
                 step.number("total_exec_time"),
                 step.count("rows"),
-                step.has("thread") ? step.count("thread") : 1);
+                step.has("thread") ? step.count("thread") : 1,
+                step.optionalNumber("end"),
+                step.optionalNumber("gap"));
     }
 
     private CallSite callSite(JsonObject site) throws BadSnapshotException {

@@ -173,15 +173,7 @@ public final class Migration {
     }
 
     private RequestExample example(RequestExample old) {
-        List<RequestStep> steps = each(
-                old.steps(),
-                step -> new RequestStep(
-                        ids.key(step.key()),
-                        step.offset(),
-                        step.calls(),
-                        step.totalExecTime(),
-                        step.rows(),
-                        step.thread()));
+        List<RequestStep> steps = each(old.steps(), step -> step.as(ids.key(step.key())));
         return new RequestExample(old.at(), old.requestTime(), old.statements(), steps, old.missingSteps());
     }
 

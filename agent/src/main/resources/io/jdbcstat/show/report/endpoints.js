@@ -69,7 +69,7 @@ function endpointDetail(endpoint) {
     wholeRunDivider(),
     findingCards(endpoint),
     part("Its statements", sentTable(endpoint)),
-    endpoint.examples.map((example) => part(exampleTitle(example, endpoint), waterfall(example))),
+    exampleRequests(endpoint),
     byJvm("endpoints", (gained) => gained.name === endpoint.name, [
       numberColumn("Requests", "requests", count),
       numberColumn("Statements each", (gained) => per(gained.statements, gained.requests), decimal),

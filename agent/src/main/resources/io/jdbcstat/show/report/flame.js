@@ -1,164 +1,193 @@
-// Execute time by calling code: outermost frames on top, statements at the bottom.
+// Database time as a flame graph: endpoints on top, below them the application's methods, and last the statements.
+// FlameGraph.java makes the tree.
 
-const FLAME_ROW_PX = 23;
-const FLAME_LEAST_PX = 32;
-const FLAME_MAX_FRAMES = 200;
+const FLAME_ROW_PX = 24;
+const FLAME_ENDPOINT_PX = 50;
+/** A narrower box could show no name, so it joins its small neighbours. */
+const FLAME_LEAST_PX = 60;
+const FLAME_LEAST_BUTTON_PX = 24;
+const FLAME_CHAR_PX = 7;
+/** A longer chain of methods that only call one another shows its first and its last. */
+const FLAME_CHAIN = 4;
 
-/** Every row's whole time is in the tree; what no stack accounts for stands under a box that says so. */
-function flameTree(rows) {
-  const box = (name, kind, parent) => ({name, kind, parent, ms: 0, children: new Map()});
-  const root = box("All statements", "gap", null);
-  function add(row, gap, frames, ms) {
-    if (!(ms > 0)) return;
-    let node = root;
-    root.ms += ms;
-    const descend = (key, name, kind) => {
-      if (!node.children.has(key)) node.children.set(key, box(name, kind, node));
-      node = node.children.get(key);
-      node.ms += ms;
-    };
-    if (gap) descend(gap, gap, "gap");
-    const own = frames.filter((line) => !libraryFrames.has(line));
-    (own.length > 0 ? own : frames.slice(0, 1)).slice(0, FLAME_MAX_FRAMES).reverse().forEach((line) => descend(line, line, "code"));
-    descend(row, shortSql(row.queryid), "query");
-    node.row = row;
+function adoptBoxes(box) {
+  box.children ??= [];
+  for (const child of box.children) {
+    child.parent = box;
+    child.estimate = child.kind === "method" || box.estimate && box.kind !== "other" || child.name === "Fetch"
+      || child.kind === "endpoint" && endpointsByName.get(child.name)?.exact === false;
+    adoptBoxes(child);
   }
-  for (const row of rows) {
-    const sitesMs = sum(row.call_sites, (site) => site.total_exec_time);
-    const scale = Math.min(1, ratio(row.total_exec_time, sitesMs));
-    for (const site of row.call_sites) {
-      const pathsMs = sum(site.stacks, (path) => path.total_exec_time);
-      const pathScale = scale * Math.min(1, ratio(site.total_exec_time, pathsMs));
-      site.stacks.forEach((path) => add(row, null, pathFrames(path), pathScale * path.total_exec_time));
-      add(row, "Callers not kept", [site.frame], scale * (site.total_exec_time - pathsMs));
-    }
-    add(row, "No stack sampled", [], row.total_exec_time - sitesMs);
-  }
-  joinChains(root);
-  return root;
+  return box;
 }
 
-/** Frames that only lead on to one another, such as a chain of filters, share one box. It is named for the innermost. */
-function joinChains(node) {
-  const onlyChild = () => node.children.size === 1 ? node.children.values().next().value : null;
-  node.outer = [];
-  while (node.kind === "code" && onlyChild()?.kind === "code") {
-    const child = onlyChild();
-    node.outer.push(node.name);
-    node.name = child.name;
-    node.children = child.children;
-  }
-  for (const child of node.children.values()) {
-    child.parent = node;
-    joinChains(child);
-  }
-}
-
-function boxLabel(node) {
-  if (node.kind !== "code") return node.name;
-  return shortFrame(node.name) + node.outer.toReversed().map((line) => " ‹ " + shortFrame(line)).join("");
+function boxName(box) {
+  if (box.kind === "statement") return shortSql(box.queryid);
+  if (box.kind === "endpoint") return shortEndpoint(box.name) + (box.name === "<none>" ? " (outside any request)" : "");
+  return box.kind === "method" ? shortMethod(box.name) : box.name;
 }
 
 /** One warm hue for each class. */
-function frameHue(line) {
-  const className = shortFrame(line).split(".")[0];
+function boxHue(box) {
+  const className = box.kind === "method" ? box.name.replace(/\.[^.]*$/, "") : "";
   return 8 + [...className].reduce((hash, char) => (hash * 31 + char.codePointAt(0)) % 9973, 0) % 42;
 }
 
+function groupOf(members, name, parent) {
+  const estimate = members.some((box) => box.estimate);
+  return {kind: "other", name, ms: sum(members, (box) => box.ms), estimate, members, children: members, parent};
+}
+
+/** In a young JVM the start-up would leave the requests no room. */
+function firstFocus(root) {
+  const served = root.children.filter((box) => box.kind === "endpoint" && box.name !== "<none>");
+  const outside = ratio(root.children.find((box) => box.name === "<none>")?.ms, root.ms);
+  return served.length > 0 && outside > 0.5 ? groupOf(served, `In requests. The other ${percent(outside)} is outside any`, root) : root;
+}
+
+/** The methods below a box that have no sibling. */
+function chainBelow(box) {
+  const chain = [];
+  for (let at = box; at.children.length === 1 && at.children[0].kind === "method"; at = at.children[0]) chain.push(at.children[0]);
+  return chain;
+}
+
 function flameSection() {
-  const rows = statements.filter((row) => row.toplevel);
-  if (!rows.some((row) => row.call_sites.length > 0)) return null;
-  const root = flameTree(rows);
-  const leastShare = FLAME_LEAST_PX / Math.min(innerWidth, 1400);
-  const smaller = el("div");
-  const HINT = "Choose a frame to zoom in, or a statement to open it. The arrow keys move.";
+  const root = adoptBoxes(view.flame);
+  if (root.children.length === 0) return null;
+  const allExact = !root.children.some((box) => box.estimate);
+  const shareOf = (box) => about(box === root || allExact && !box.estimate, percent(ratio(box.ms, root.ms)));
+  const timeOf = (box) => about(!box.estimate, duration(box.ms));
+  const HINT = "Choose a box to zoom in and see its lines, or a statement to open it. The arrow keys move, and Escape goes back.";
   const caption = el("p.note.flame-caption", HINT);
   const graph = el("div.flame", {role: "group", "aria-label": "Flame graph", onkeydown: move});
+  const details = el("div.flame-detail");
+  let pixels = Math.min(innerWidth, 1400) - 80;
+  let focus = root;
   let placed = []; // Depth first: a box is followed by what stands under it.
 
-  function place(node, depth, left, width) {
-    const description = `${about(false, percent(ratio(node.ms, root.ms)))}: ${boxLabel(node)}`;
-    const describe = () => fill(caption, description);
-    const button = el("button." + node.kind, {
-      tabindex: -1,
-      title: description,
-      style: {left: cssPercent(left), width: cssPercent(width), top: depth * FLAME_ROW_PX + "px",
-        "--hue": node.kind === "code" ? frameHue(node.name) : 0},
-      onclick: () => choose(node),
-      onfocus: describe,
-      onmouseenter: describe,
-    }, boxLabel(node));
-    placed.push({depth, button});
-    return button;
+  /** Where the class does not fit too, the method's own name says more. */
+  function label(box, width) {
+    const name = boxName(box);
+    if (box.kind === "endpoint") return [el("b", shareOf(box)), " ", name];
+    if (box.members && width < 1) return [box.members.map((one) => el("i." + one.kind, {style: {flex: one.ms / box.ms * 100, "--hue": boxHue(one)}})), el("span", name)];
+    return box.kind === "method" && name.length * FLAME_CHAR_PX > width * pixels ? name.replace(/^.*(?=\.)/, "") : name;
   }
 
-  function placeChildren(node, depth, left, width) {
-    const widthOf = (child) => width * child.ms / node.ms;
-    const children = [...node.children.values()].sort((a, b) => b.ms - a.ms);
-    const wide = children.filter((child) => widthOf(child) >= leastShare);
-    for (const child of wide) {
-      place(child, depth, left, widthOf(child));
-      placeChildren(child, depth + 1, left, widthOf(child));
+  /** Returns the top of the row below. */
+  function place(box, top, left, width) {
+    const description = `${shareOf(box)}, ${timeOf(box)}: ${boxName(box)}`;
+    const describe = () => fill(caption, description);
+    const height = (box.members?.[0] ?? box).kind === "endpoint" && width < 1 ? FLAME_ENDPOINT_PX : FLAME_ROW_PX;
+    const style = {left: cssPercent(left), width: cssPercent(width), top: top + "px", height: height - 1 + "px", "--hue": boxHue(box)};
+    const node = width * pixels < FLAME_LEAST_BUTTON_PX ? el("i.other", {title: description, style})
+      : el(`button.${box.kind}${box.members && width < 1 ? ".smaller" : ""}`,
+        {tabindex: -1, title: description, style, onclick: () => choose(box), onfocus: describe, onmouseenter: describe}, label(box, width));
+    placed.push({box, top, bottom: top + height, node});
+    return top + height;
+  }
+
+  function placeBelow(box, top, left, width) {
+    const chain = chainBelow(box);
+    if (chain.length >= FLAME_CHAIN && box !== focus && box.kind === "method") {
+      const between = {kind: "other", name: `… ${plural(chain.length - 1, "method")} …`, ms: box.ms, estimate: true, opens: box};
+      return placeBelow(chain.at(-1), place(chain.at(-1), place(between, top, left, width), left, width), left, width);
+    }
+    const widthOf = (child) => width * child.ms / box.ms;
+    const narrow = tooNarrow(box, width);
+    for (const child of box.children.filter((each) => !narrow.includes(each))) {
+      const below = place(child, top, left, widthOf(child));
+      if (box === focus && chain.length > 0) placeChain(chain.slice(1), child, below);
+      else placeBelow(child, below, left, widthOf(child));
       left += widthOf(child);
     }
-    const joined = children.slice(wide.length);
-    const rest = {name: `${whole(joined.length)} smaller`, kind: "gap", joined, ms: sum(joined, (child) => child.ms)};
-    if (joined.length > 0) place(rest, depth, left, widthOf(rest));
+    if (narrow.length === 0) return;
+    const smaller = groupOf(narrow, `${whole(narrow.length)} smaller`, box);
+    place(smaller, top, left, widthOf(smaller));
   }
 
-  function choose(node) {
-    if (node.row) location.hash = statementHref(node.row);
-    else if (node.joined) listAll(node.joined);
-    else zoom(node).focus();
+  /** Under the chosen box every method of a chain shows. */
+  function placeChain(chain, first, top) {
+    const below = chain.reduce((at, box) => place(box, at, 0, 1), top);
+    placeBelow(chain.at(-1) ?? first, below, 0, 1);
   }
 
-  function listAll(nodes) {
-    fill(smaller, table({
-      label: "Smaller boxes",
-      rows: nodes,
-      firstRows: 25,
-      columns: [
-        wideColumn("Too narrow to draw", boxLabel, (node) =>
-          node.row ? statementLink(node.row) : el("button.link", {onclick: () => choose(node)}, el("code", boxLabel(node)))),
-        numberColumn("Share", (node) => ratio(node.ms, root.ms), alwaysEstimated(percent)),
-      ],
-    })).querySelector("td a, td button").focus();
+  function tooNarrow(box, width) {
+    return box.children.filter((child) => width * child.ms / box.ms * pixels < FLAME_LEAST_PX);
   }
 
-  function zoom(focus) {
+  function choose(box) {
+    const row = box.kind === "statement" && rowOf(box);
+    if (row) location.hash = statementHref(row);
+    else zoom(box.opens ?? box).focus({preventScroll: true});
+  }
+
+  function zoom(to) {
+    focus = to;
     const path = [];
-    for (let node = focus; node; node = node.parent) path.unshift(node);
+    for (let box = focus; box; box = box.parent) path.unshift(box);
     placed = [];
-    fill(smaller);
-    const focusButton = path.map((node, depth) => place(node, depth, 0, 1)).at(-1);
-    placeChildren(focus, path.length, 0, 1);
-    focusButton.tabIndex = 0;
-    graph.style.height = (most(placed, ({depth}) => depth) + 1) * FLAME_ROW_PX + "px";
-    fill(graph, placed.map(({button}) => button));
-    return focusButton;
+    placeBelow(focus, path.reduce((top, box) => place(box, top, 0, 1), 0), 0, 1);
+    graph.style.height = most(placed, ({bottom}) => bottom) + "px";
+    fill(graph, placed.map(({node}) => node));
+    fill(details, boxDetail(focus));
+    placed[path.length - 1].node.tabIndex = 0;
+    return placed[path.length - 1].node;
+  }
+
+  function boxDetail(box) {
+    const narrow = tooNarrow(box, 1);
+    const columns = [numberColumn("Time", "ms", (_, one) => timeOf(one)), numberColumn("Share", "ms", (_, one) => shareOf(one))];
+    const zoomLink = (one) => one.kind === "statement" ? statementLink(one)
+      : el("button.link", {onclick: () => choose(one)}, el("code", boxName(one)));
+    return [
+      box.kind === "endpoint" && el("p", endpointLink(box.name), el("span.note", " has its statements and example requests.")),
+      box.kind === "method" && el("p", el("code", box.name)),
+      box.lines?.length > 0 && table({
+        label: "Lines of the method",
+        rows: box.lines.map((line) => ({...line, estimate: true})),
+        columns: [wideColumn("Line", (line) => line.place, (line) => el("code", line.place)), ...columns],
+      }),
+      box.children.length === 0 && ["endpoint", "method"].includes(box.kind)
+        && el("p.note", "The report has no room for what is below it. Its statements' details have their stacks."),
+      narrow.length > 0 && table({
+        label: "Smaller boxes",
+        rows: narrow,
+        firstRows: box === root ? 5 : 10,
+        columns: [wideColumn("Too narrow to draw", boxName, zoomLink), ...columns],
+      }),
+    ];
   }
 
   function move(event) {
-    const from = placed.find(({button}) => button === event.target);
-    if (!from) return;
-    const level = placed.filter(({depth}) => depth === from.depth);
-    const next = placed[placed.indexOf(from) + 1];
+    const buttons = placed.filter(({node}) => node.matches("button"));
+    const at = buttons.findIndex(({node}) => node === event.target);
+    if (at < 0 || !event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    const from = buttons[at];
+    const level = buttons.filter(({top}) => top === from.top);
     const to = {
-      ArrowUp: placed.slice(0, placed.indexOf(from)).findLast(({depth}) => depth === from.depth - 1),
-      ArrowDown: next?.depth > from.depth && next,
+      ArrowUp: buttons.slice(0, at).findLast(({top}) => top < from.top),
+      ArrowDown: buttons[at + 1]?.top > from.top && buttons[at + 1],
       ArrowLeft: level[level.indexOf(from) - 1],
       ArrowRight: level[level.indexOf(from) + 1],
     }[event.key];
-    if (event.key === "Escape") zoom(root).focus();
-    if (event.key.startsWith("Arrow")) event.preventDefault();
-    if (to) {
-      placed.forEach(({button}) => button.tabIndex = button === to.button ? 0 : -1);
-      to.button.focus();
-    }
+    if (!to) return;
+    buttons.forEach(({node}) => node.tabIndex = node === to.node ? 0 : -1);
+    to.node.focus();
   }
 
-  zoom(root);
-  return section("code", "Calling code",
-    ["Execute time by the code that asked for it, estimated from sampled stacks, without libraries' frames. ", wholeRunMark()],
-    el("div.card.padded", graph, caption), smaller);
+  new ResizeObserver(() => {
+    if (graph.clientWidth === 0 || graph.clientWidth === pixels) return;
+    pixels = graph.clientWidth;
+    const hadFocus = graph.contains(document.activeElement);
+    const button = zoom(focus);
+    if (hadFocus) button.focus({preventScroll: true});
+  }).observe(caption);
+  zoom(firstFocus(root));
+  const page = section("code", "Calling code",
+    ["Database time by endpoint, and by the application's methods as sampled stacks tell. ", wholeRunMark()],
+    el("div.card.padded", graph, caption), details);
+  page.addEventListener("keydown", (event) => event.key === "Escape" && zoom(root).focus());
+  return page;
 }

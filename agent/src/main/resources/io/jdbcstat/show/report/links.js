@@ -10,7 +10,8 @@ function sql(text) {
     index % 2 === 0 || piece.startsWith('"') ? piece : el(piece === "?" ? "span.bind" : "span.keyword", piece)));
 }
 
-const shortSql = (queryid) => texts.get(queryid)?.short ?? "Statement " + queryid;
+/** A statement that was evicted has left only its id. */
+const shortSql = (queryid) => texts.get(queryid)?.short ?? (/^0+$/.test(queryid) ? "<other>" : `<${queryid}, whose text is no longer kept>`);
 
 /** `key` is all or part of a row's key. A statement that has no row, such as one still running, is only text. */
 function statementLink(key) {
@@ -20,9 +21,7 @@ function statementLink(key) {
 
 function endpointLink(name) {
   const endpoint = endpointsByName.get(name);
-  // A class's package is in the detail.
-  const short = name?.replace(/(?<=^| )(?:\w+\.)+(?=[\w$]+#)/, "");
-  return name && el(endpoint ? "a.endpoint" : "span.endpoint", {href: endpoint && endpointHref(endpoint), title: name}, short);
+  return name && el(endpoint ? "a.endpoint" : "span.endpoint", {href: endpoint && endpointHref(endpoint), title: name}, shortEndpoint(name));
 }
 
 /** What tells a row from others with the same text. */

@@ -27,8 +27,6 @@ for (const finding of rankedFindings) {
   endpointsByName.get(finding.endpoint)?.findings.push(finding);
 }
 
-endpoints.flatMap((endpoint) => endpoint.examples).forEach((example, at) => example.lines = view.timelines[at].lines);
-
 for (const row of statements) row.endpoints = [];
 for (const endpoint of endpoints) {
   endpoint.by_statement.forEach((sent) => rowOf(sent)?.endpoints.push({...sent, endpoint}));

@@ -14,6 +14,7 @@ function overview() {
       databases.length > 2 ? plural(databases.length, "database") : databases.join(", "),
       "sample rate " + info.sample_rate,
     ].filter(Boolean).join("  ·  ")),
+    view.counted_twice && el("p.warning.bad", "A JVM was merged into this twice, so the totals are too high. Merge the snapshots again."),
     troubles(),
     losses(),
     statements.length > 0 && el("div.card",

@@ -3,12 +3,17 @@
 const libraryFrames = new Set(view.library_frames);
 const pathFrames = (path) => path.frames.map((number) => snapshot.frames[number]);
 
+const namesakes = new Map(view.namesakes.map(({name, short}) => [name, short]));
+
+/** Without its package, or with as much of it as tells it from a class of the same name. */
+const shortClass = (name) => namesakes.get(name) ?? name.slice(name.lastIndexOf(".") + 1);
+const shortMethod = (name) => name.replace(/^.+(?=\.[^.]+$)/s, shortClass);
+const shortEndpoint = (name) => name.replace(/(?<=^| )(?:\w+\.)+[\p{L}\p{N}_$]+(?=#)/u, shortClass);
+
 /** "com.shop.Cart.add(Cart.java:7)" as "Cart.add:7". */
 function shortFrame(line) {
   const bracket = line.lastIndexOf("(");
-  if (bracket < 1) return line;
-  const method = line.slice(0, bracket).split(".").slice(-2).join(".");
-  return method + (line.slice(bracket).match(/:\d+(?=\)$)/) ?? "");
+  return bracket < 1 ? line : shortMethod(line.slice(0, bracket)) + (line.slice(bracket).match(/:\d+(?=\)$)/) ?? "");
 }
 
 const shortFramesIn = (sentence) => sentence.replace(/(?<![^ ])[^ (]+\((?:[^ ():]+:\d+|Unknown Source|Native Method)\)/g, shortFrame);

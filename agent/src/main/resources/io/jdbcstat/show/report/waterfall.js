@@ -1,39 +1,101 @@
-// One request, step by step, on its own time line.
+// One request, step by step, on its own time line. Its order is what it tells, so this table does not sort.
 
-function exampleTitle(example, {examples}) {
-  const leads = (field) => examples.find((each) => each[field] === most(examples, (other) => other[field])) === example;
-  const why = [leads("request_time") && "the slowest", leads("statements") && "the one with most statements"];
-  return "Example request: " + why.filter(Boolean).join(", and ");
+const WATERFALL_COSTLIEST = 20;
+const WATERFALL_LEAST_HIDDEN = 3;
+
+function exampleRequests(endpoint) {
+  const examples = view.waterfalls.filter((example) => example.endpoint === endpoint.name);
+  const title = ({slowest, chattiest}) => `Example request${endpoint.exact ? "" : ", of those sampled"}: `
+    + [slowest && "the slowest", chattiest && "the one with most statements"].filter(Boolean).join(", and ");
+  return [
+    examples.map((example) => part(title(example), waterfall(example))),
+    examples.length < endpoint.examples.length
+      && el("p.note", "The report has no room for more example requests. The command \"endpoints --endpoint NAME\" shows them."),
+  ];
+}
+
+/** The lines, with each run of those that cost little as one: {hidden: [...]}. */
+function abridged(lines) {
+  const cost = (line) => line.total_exec_time + (line.gap ?? 0);
+  const costliest = new Set(lines.toSorted((a, b) => cost(b) - cost(a)).slice(0, WATERFALL_COSTLIEST));
+  const runs = [];
+  for (const line of lines) {
+    if (costliest.has(line)) runs.push([line], []);
+    else if (runs.at(-1)?.at(-1)?.thread === line.thread) runs.at(-1).push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run) => run.length < WATERFALL_LEAST_HIDDEN ? run : {
+    hidden: run,
+    thread: run[0].thread,
+    loop: run[0].loop === "┌" && run.at(-1).loop === "│" ? "┌" : run.every((line) => line.loop === "│") ? "│"
+      : run[0].loop !== "" && run[0].loop !== "┌" ? "└" : "",
+    offset: run[0].offset,
+    until: most(run, (line) => line.until),
+    gap: run.some((line) => line.gap == null) ? null : sum(run, (line) => line.gap),
+    ...Object.fromEntries(["calls", "rows", "total_exec_time"].map((field) => [field, sum(run, (line) => line[field])])),
+  });
 }
 
 function waterfall(example) {
-  const length = Math.max(example.request_time, most(example.lines, (step) => step.end));
-  const loops = example.lines.some((step) => step.loop);
-  const threads = most(example.lines, (step) => step.thread);
-  const box = (tone, from, ms) => el("i." + tone, {style: {left: cssPercent(ratio(from, length)), width: cssPercent(ratio(ms, length))}});
-  const line = (_, step) => el("div.timeline",
-    step.gap > 0 && box("rest", step.start + step.exec, step.end - step.start - step.exec), box("execute", step.start, step.exec));
+  const {lines} = example;
+  const length = Math.max(example.request_time, most(lines, (line) => line.until));
+  const threads = lines.some((line) => line.thread !== 1);
+  const box = (tone, from, to, style) =>
+    el("i." + tone, {style: {left: cssPercent(ratio(from, length)), width: cssPercent(ratio(to - from, length)), ...style}});
+
+  // Executions that alternate with others, or with gaps, are stripes from the first one's start to the last one's end.
+  function timeline(line, next) {
+    const span = line.until - line.offset;
+    const busy = Math.min(1, ratio(line.total_exec_time, span));
+    const followed = next?.thread === line.thread && !line.loop.match(/[┌│]/) && next.offset > line.until;
+    return el("div.timeline",
+      followed && box("rest", line.until, next.offset),
+      box(line.calls > 1 && busy < 0.9 ? "repeated" : "execute", line.offset, line.until, {"--busy": busy}));
+  }
+
+  function name(line) {
+    if (!line.hidden) return statementLink(line);
+    return el("button.link", {onclick: () => draw(lines).rows[1 + lines.indexOf(line.hidden[0])].querySelector("a")?.focus()},
+      `${plural(line.hidden.length, "shorter step")}`);
+  }
+
+  const columns = [
+    threads && ["Thread", "number", (line) => line.thread === 0 ? "several" : line.thread],
+    ["Statement", "wide", name],
+    ["Calls", "number", (line) => line.calls > 1 ? el("b", "×" + whole(line.calls)) : "1"],
+    ["Rows", "number.minor", (line) => count(line.rows)],
+    ["Start", "number", (line) => duration(line.offset)],
+    ["Time line", "text.chart", timeline],
+    ["Execute", "number", (line) => duration(line.total_exec_time)],
+    ["Gap", "number", (line) => duration(line.gap)],
+  ].filter(Boolean);
+  const row = (classes, content) => el("tr" + classes, columns.map(([title, kind, show]) =>
+    el("td." + kind, {"data-title": title}, content(title, show))));
+
+  const outside = (words, from, ms) => row(".outside", (title) => ({
+    "Statement": words,
+    "Start": duration(from),
+    "Time line": el("div.timeline", box("rest", from, from + ms)),
+    "Gap": duration(ms),
+  })[title]);
+
+  const body = el("tbody");
+  function draw(shown) {
+    const bracket = {"┌": ".loop.first", "│": ".loop", "└": ".loop.last", "": ""};
+    return fill(body,
+      outside("Before the first statement", 0, example.before),
+      shown.map((line, at) => row(bracket[line.loop], (_, show) => show(line, shown[at + 1]))),
+      outside(example.missing_steps > 0 ? `${plural(example.missing_steps, "later step")}, which were not kept` : "After the last statement",
+        example.request_time - example.after, example.after));
+  }
+
   return [
     el("p.note", `${plural(example.statements, "statement")} in ${duration(example.request_time)}, at ${instant(example.at)}.`,
-      threads > 1 && ` ${plural(threads, "thread")} sent them. Each one's steps stand together, on the same time line.`,
-      loops && " A loop over several statements stands once, with the sums of its rounds.",
-      example.missing_steps > 0 && ` ${plural(example.missing_steps, "later step")} could not be kept.`),
-    table({
-      label: "Steps of the request",
-      rows: example.lines,
-      firstRows: 15,
-      empty: "It sent no SQL.",
-      columns: [
-        ...threads > 1 ? [numberColumn("Thread", "thread", whole)] : [],
-        ...loops ? [textColumn("Loop", (step) => step.loop)] : [],
-        wideColumn("Statement", (step) => shortSql(step.queryid), statementLink),
-        numberColumn("Calls", "calls", (calls) => calls > 1 ? el("b", "×" + whole(calls)) : "1"),
-        minor(numberColumn("Rows", "rows", count)),
-        timeColumn("Start", "start"),
-        {...numberColumn("Time line", "start", line), kind: "text.chart"},
-        timeColumn("Execute", "exec"),
-        timeColumn("Gap", "gap", "Until the next step and outside execute: fetching, committing, or the application's own work"),
-      ],
-    }),
+      " A gap is the time until the next statement: fetching, committing, or the application's own work.",
+      threads && " Each thread's steps stand together, on the same time line.",
+      lines.some((line) => line.loop) && " A bracket marks a loop, whose steps have the sums of all its rounds."),
+    el("div.table.waterfall", el("div.scroll", el("table", {"aria-label": "Steps of the request"},
+      el("thead", el("tr", columns.map(([title, kind]) => el("th." + kind, {scope: "col"}, title)))),
+      draw(abridged(lines))))),
   ];
 }

@@ -10,6 +10,7 @@ import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.format.JsonOutput;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -22,19 +23,22 @@ import org.junit.jupiter.api.Test;
 /** What the page holds. {@code ReportIT} looks at it in a browser. */
 class HtmlReportTest {
     @Test
-    void aWaterfallShowsALoopOverTwoStatementsOnce() throws IOException {
-        Snapshot shop = SampleSnapshots.shop();
-        List<RequestStep> steps = IntStream.range(0, 40)
-                .mapToObj(i -> new RequestStep(shop.statements().get(i % 2).key(), 2 * i, 1, 1, 1, 1))
+    void theLongRequestsOfAThousandEndpointsAddLittleToThePage() throws IOException {
+        Snapshot snapshot = SampleSnapshots.large(200);
+        List<RequestStep> steps = snapshot.statements().stream()
+                .map(row -> new RequestStep(row.key(), 1, 1, 1, 1, 1, 2.0, 0.0))
                 .toList();
-        EndpointStats page = shop.endpoints()
-                .get(0)
-                .withDetails(List.of(), List.of(new RequestExample(SampleSnapshots.NOW, 80, 40, steps, 0)));
+        List<EndpointStats> endpoints = IntStream.range(0, 1000)
+                .mapToObj(i -> SampleSnapshots.endpoint("GET /" + i, "http", 1)
+                        .withDetails(List.of(), List.of(new RequestExample(SampleSnapshots.NOW, 80, 200, steps, 0))))
+                .toList();
+        StringWriter out = new StringWriter();
 
-        assertThat(json(page(shop.withEndpoints(List.of(page))), "view"))
-                .containsOnlyOnce(
-                        "\"start\":0,\"end\":78,\"calls\":20,\"exec\":20,\"rows\":20,\"gap\":20,\"loop\":\"20x ")
-                .containsOnlyOnce("\"start\":2,\"end\":80,\"calls\":20");
+        try (JsonOutput json = new JsonOutput(out, false)) {
+            json.object(snapshot.withEndpoints(endpoints), all -> Waterfalls.write(all, json));
+        }
+
+        assertThat(out.toString()).contains("GET /").hasSizeLessThan(1_000_000);
     }
 
     @Test

@@ -11,6 +11,7 @@ class FrameTextTest {
     void framesInASentenceAreBrief() {
         assertThat(
                         FrameText.briefIn(
+                                ClassNames.SIMPLE,
                                 "Pool a.b(c): 3 at com.shop.Cart.lambda$add$1(Cart.java:12), 1 at com.shop.Job.run(Unknown Source)."))
                 .isEqualTo("Pool a.b(c): 3 at Cart.lambda$add$1:12, 1 at Job.run.");
     }

@@ -19,24 +19,26 @@ class StepTextTest {
             .toList();
 
     @Test
-    void aLoopOfSeveralStatementsIsShownOnceWithItsSums() {
+    void anOldExamplesLoopIsShownOnceWithItsSums() {
         assertThat(lines(0, 0, 1, 2, 1, 2, 1, 2, 1))
                 .containsExactly(
                         "start calls exec rows gap loop query",
+                        "(0 before the first statement)",
                         "0 1 1ms 2 9ms select a",
-                        "10ms 3 3ms 6 27ms 3x ┌ select b",
+                        "10ms 4 4ms 8 27ms ┌ select b",
                         "20ms 3 3ms 6 27ms └ select c",
-                        "70ms 1 1ms 2 29ms select b");
+                        "(29ms after the last statement)");
     }
 
     @Test
-    void theGapBeforeStepsThatWereCutIsUnknown() {
+    void anOldExampleSaysHowMuchWasCut() {
         assertThat(lines(7, 0, 1))
                 .containsExactly(
                         "start calls exec rows gap query",
+                        "(0 before the first statement)",
                         "0 1 1ms 2 9ms select a",
-                        "10ms 1 1ms 2 - select b",
-                        "and 7 more steps, which were not kept");
+                        "10ms 1 1ms 2 0 select b",
+                        "(89ms with 7 more steps, which were not kept)");
     }
 
     @Test
@@ -48,9 +50,11 @@ class StepTextTest {
         assertThat(lines(steps, 0))
                 .containsExactly(
                         "thread start calls exec rows gap query",
+                        "(0 before the first statement)",
                         "1 0 1 30ms 2 20ms select a",
-                        "1 50ms 1 1ms 2 - select c",
-                        "2 10ms 1 30ms 2 - select b");
+                        "1 50ms 1 1ms 2 0 select c",
+                        "2 10ms 1 30ms 2 0 select b",
+                        "(49ms after the last statement)");
     }
 
     /** A request of 100 ms, with a step of 1 ms every 10 ms. */

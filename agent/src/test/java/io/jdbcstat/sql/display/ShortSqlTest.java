@@ -1,16 +1,20 @@
 package io.jdbcstat.sql.display;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShortSqlTest {
     private static final String USERS = "select u.id, u.created_timestamp, u.first_name, u.last_name%s"
@@ -49,6 +53,42 @@ class ShortSqlTest {
         assertThat(shortened.get(withEmail)).isEqualTo("select … email from user_entity where username = ? …");
         assertThat(shortened.get(byAge)).isEqualTo("select … from user_entity where username = ? … order by age");
         assertThat(shortened.values()).hasSize(3).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {45, 60, 100})
+    void hundredsOfWideSelectsReadDifferentlyAndKeepTheirTableAndCondition(int width) {
+        Map<Long, String> texts = new HashMap<>();
+        Random random = new Random(1);
+        for (int i = 0; i < 300; i++) {
+            String columns = random.ints(12, 0, 20)
+                    .mapToObj(n -> "o.amount" + "_in_cents".repeat(n % 9) + n)
+                    .collect(joining(", "));
+            texts.put(random.nextLong(), "select " + columns + " from orders o where o.customer = ?");
+        }
+
+        assertThat(ShortSql.byId(texts, width).values())
+                .doesNotHaveDuplicates()
+                .allMatch(form -> form.length() <= width && form.contains("from orders where customer = ?"));
+    }
+
+    @Test
+    void textsThatDifferedOnlyInWhatWasCutEndInTheirIds() {
+        String cut = "select a, ... [cut] from t";
+
+        assertThat(ShortSql.byId(Map.of(0xabcdL << 48, cut, 0x1234L << 48, cut), 50)
+                        .values())
+                .containsExactlyInAnyOrder(cut + " #abcd", cut + " #1234");
+    }
+
+    @Test
+    void theTableIsTheLastToGo() {
+        String nested =
+                "select distinct first_name, last_name from (select first_name, last_name from (select first_name, last_name from %s) a) b";
+
+        assertThat(ShortSql.of(nested.formatted("people"), 36)).isEqualTo("select … people");
+        assertThat(ShortSql.of(nested.formatted("people_of_the_northern_region_of_the_country_archive"), 26))
+                .isEqualTo("select … …_country_archive");
     }
 
     @Test

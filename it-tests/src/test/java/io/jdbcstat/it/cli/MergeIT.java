@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MergeIT {
-    private static final int FILES = 200;
+    private static final int FILES = 60;
     private static final int ROWS = 5000;
 
     @Test
     @Tag("wide")
-    void twoHundredFullSnapshotsMergeInASmallHeap(@TempDir Path folder) throws IOException {
+    void sixtyFullSnapshotsMergeInASmallHeap(@TempDir Path folder) throws IOException {
         try (Running bank = Bank.start(
                 Bank.fork().agentExactly("max=6000,dump_on_exit=pod.json").in(folder))) {
             for (int row = 1; row < ROWS; row++) {
@@ -30,8 +30,10 @@ class MergeIT {
             bank.finish().quietly();
         }
         List<Object> command = new ArrayList<>(List.of("merge", "-o", "fleet.json"));
+        String json = Files.readString(folder.resolve("pod.json"));
         for (int pod = 0; pod < FILES; pod++) {
-            command.add(Files.createLink(folder.resolve(pod + ".json"), folder.resolve("pod.json")));
+            command.add(Files.writeString(
+                    folder.resolve(pod + ".json"), json.replaceFirst("\"pid\":\\d+", "\"pid\":" + (1 + pod))));
         }
 
         CURRENT.fork(command.toArray())

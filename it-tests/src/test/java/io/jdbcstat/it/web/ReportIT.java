@@ -136,7 +136,7 @@ class ReportIT {
         String steps = "[aria-label='Steps of the request']";
         assertThat(millis(cell(steps, "update orders", "Gap"))).isGreaterThanOrEqualTo(40);
         var bars = browser.elements(steps + " .timeline .execute");
-        var gap = browser.elements(steps + " .timeline .rest").get(0).getRect();
+        var gap = browser.elements(steps + " .timeline .rest").get(1).getRect();
         assertThat(gap.getWidth()).isPositive();
         assertThat(bars.get(1).getRect().getX()).isCloseTo(gap.getX() + gap.getWidth(), within(2));
     }
@@ -368,23 +368,6 @@ class ReportIT {
         browser.click(".top option", "Since 10:09");
 
         assertThat(millis(cell("#statements", "pause", "p99"))).isLessThanOrEqualTo(millis(longest));
-    }
-
-    @Test
-    void theFlameGraphLeavesLibrariesOutAndListsAllItsSmallBoxes() {
-        browser.open(callers.toUri());
-        assertThat(browser.texts(".flame button"))
-                .startsWith("All statements", "Accounts.orderHistory:33", "300 smaller");
-
-        browser.click(".flame button", "300 smaller");
-        assertThat(browser.text("#code footer")).startsWith("25 of 300");
-        browser.press(Keys.ENTER, Keys.ARROW_DOWN, Keys.ENTER);
-        assertThat(browser.text("dialog pre")).isEqualTo(LOOP);
-        assertThat(cell("[aria-label='Call sites']", "Items.find", "Samples")).isEqualTo("321");
-
-        browser.press(Keys.ESCAPE);
-        browser.press(Keys.ESCAPE);
-        assertThat(browser.texts(".flame button")).contains("300 smaller");
     }
 
     @Test

@@ -1,0 +1,177 @@
+package io.jdbcstat.show.text;
+
+import static io.jdbcstat.stats.SampleSnapshots.endpoint;
+import static io.jdbcstat.stats.SampleSnapshots.info;
+import static io.jdbcstat.stats.SampleSnapshots.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jdbcstat.stats.EndpointStatement;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.SampleSnapshots;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.Diff;
+import io.jdbcstat.stats.analysis.Merger;
+import io.jdbcstat.stats.analysis.Period;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What could mislead a reader of 100 columns. */
+class TrueViewsTest {
+    private static final String FIND = "select name from items where id = ?";
+
+    private final Page page = new Page(100);
+
+    @Test
+    void everySampledFigureIsMarkedInTablesAndDetails() {
+        StatementStats sampled = row(FIND).calls(10_000, 2).sampled(100).build();
+        EndpointStats endpoint = endpoint("GET /a", "http", 50, sampled).as("GET /a", "http", false);
+        Workload workload = workload(SampleSnapshots.of(sampled)
+                .withEndpoints(List.of(endpoint.withDetails(endpoint.byStatement(), List.of()))));
+
+        StatementTable.totals(workload, Selection.ALL, workload.rows(), 200).forEach(page::say);
+        page.add(EndpointTable.totals(
+                workload, EndpointSort.TOTAL, workload.period().endpoints(), 100));
+        new StatementText(page, workload).add(workload.rows().get(0));
+        new EndpointText(page, workload).add(workload.period().endpoints().get(0));
+
+        assertThat(page.lines())
+                .filteredOn(line -> !line.startsWith("In "))
+                .anyMatch(line -> line.contains("~2ms"))
+                .noneMatch(line -> line.matches("(.* )?[1-9][\\d.]*(us|ms|s|%)([ ,].*)?"));
+    }
+
+    @Test
+    void anEndpointsSampledStatementsAddUpToItsCount() {
+        EndpointStats endpoint =
+                endpoint("GET /a", "http", 10, row(FIND).calls(260, 1).build());
+        EndpointStatement loop = new EndpointStatement(StatementKey.OTHER, 160, 25, 0, 0, null);
+        EndpointStatement parent = new EndpointStatement(StatementKey.OTHER, 6.4, 1, 0, 0, null);
+
+        assertThat(EndpointTable.callsPerRequest(loop, List.of(loop, parent), endpoint, false))
+                .isEqualTo("~25");
+    }
+
+    @Test
+    void aMeanIsNeverAboveTheMost() {
+        assertThat(Phrases.perRequest(5005, 1, 5000L, true)).isEqualTo("~5000");
+        assertThat(Phrases.perRequest(10, 4, 3L, true)).isEqualTo("2.5");
+        assertThat(Phrases.perRequest(10, 0, 0L, true)).isNull();
+    }
+
+    @Test
+    void namesakesKeepThePackageThatTellsThemApart() {
+        String packages = "com.example.a.very.long.name.of.a.package.that.leaves.no.room.";
+        StatementStats billing = row("select a")
+                .site(packages + "billing.db.Repo.find(Repo.java:7)")
+                .build();
+        StatementStats stock = row("select b")
+                .site(packages + "stock.db.Repo.find(Repo.java:7)")
+                .build();
+        StatementStats alone = row("select c")
+                .site(packages + "stock.db.Shelf.find(Shelf.java:7)")
+                .build();
+        Snapshot snapshot = SampleSnapshots.of(billing, stock, alone)
+                .withEndpoints(List.of(
+                        endpoint(packages + "billing.Job#run", "job", 5, billing),
+                        endpoint(packages + "stock.Job#run", "job", 5, stock),
+                        endpoint(packages + "stock.Count#run", "job", 5, alone)));
+
+        new TextDump(page, workload(snapshot), Selection.ALL).overview();
+
+        assertThat(text())
+                .contains(
+                        "at billing.db.Repo.find",
+                        "at stock.db.Repo.find",
+                        "at Shelf.find",
+                        " billing.Job#run",
+                        " stock.Job#run",
+                        " Count#run");
+    }
+
+    @Test
+    void oneTextThatWentToTwoDatabasesIsToldApartInAnEndpoint() {
+        StatementStats shop = row(FIND).build();
+        StatementStats archive = row(FIND)
+                .key(new StatementKey(
+                        shop.key().queryId(),
+                        "postgresql://db.example:5432/archive",
+                        shop.key().user(),
+                        true))
+                .build();
+        Workload workload = workload(
+                SampleSnapshots.of(shop, archive).withEndpoints(List.of(endpoint("GET /a", "http", 5, shop, archive))));
+
+        new EndpointText(page, workload).add(workload.period().endpoints().get(0));
+
+        assertThat(page.lines())
+                .filteredOn(line -> line.contains("from items"))
+                .hasSize(4)
+                .allMatch(line -> line.matches(".* (shop|archive) +select.*"));
+    }
+
+    @Test
+    void aDiffLeavesOutTheStartUpUnlessAskedForIt() {
+        StatementStats ddl = row("create table items (id int)").calls(1, 50).build();
+        StatementStats newDdl =
+                row("create index by_name on items (name)").calls(1, 90).build();
+        Diff diff = Diff.of(Period.whole(jvm("a", 100, 2, ddl)), Period.whole(jvm("b", 100, 2, ddl, newDdl)));
+
+        DiffText.add(page, diff, Selection.ALL);
+        assertThat(text())
+                .contains("0 new", "1 within noise; 2 of the start-up", FIND)
+                .doesNotContain("create");
+
+        DiffText.add(page, diff, Selection.ALL.withFilter("create"));
+        assertThat(text()).contains("create table", "create index");
+    }
+
+    @Test
+    void aFleetPointsToTheJvmThatDoesWorse() {
+        assertThat(odd(jvm("a", 1000, 2), jvm("b", 1100, 2.4), jvm("c", 900, 1.8)))
+                .isEmpty();
+        assertThat(odd(jvm("a", 1000, 2), jvm("b", 1000, 20), jvm("c", 1000, 2)))
+                .matches("Odd JVM: \\S*b\\b.*: this takes 20ms, and 2ms elsewhere\n +select name from items.*");
+        assertThat(odd(jvm("a", 100, 2), jvm("b", 100, 2), jvm("c", 6100, 1)))
+                .matches("Odd JVM: \\S*c\\b.*: GET /a sends 61 statements a request, and 1 elsewhere");
+        StatementStats failing =
+                row("select b").calls(500, 0.1).errors("08006", 500).build();
+        assertThat(odd(jvm("a", 500, 2, failing), jvm("b", 500, 2)))
+                .contains("50.0% of its calls fail, and 0.0% elsewhere");
+    }
+
+    @Test
+    void aFileInWhichAJvmWasMergedTwiceSaysSo() {
+        assertThat(Phrases.origin(merged(jvm("a", 1, 1), jvm("a", 1, 1)))).contains("COUNTED TWICE");
+        assertThat(Phrases.origin(merged(jvm("a", 1, 1), jvm("b", 1, 1)))).endsWith("2 JVMs");
+    }
+
+    private static String odd(Snapshot... jvms) {
+        return String.join("\n", OddJvm.of(workload(merged(jvms)), 100));
+    }
+
+    private static Snapshot merged(Snapshot... jvms) {
+        Merger merger = new Merger(100);
+        Stream.of(jvms).forEach(merger::add);
+        return merger.result();
+    }
+
+    /** With 100 requests, which send one statement. */
+    private static Snapshot jvm(String host, int calls, double meanMs, StatementStats... outside) {
+        StatementStats find = row(FIND).calls(calls, meanMs).build();
+        return SampleSnapshots.of(
+                        info(host, "auto"),
+                        Stream.concat(Stream.of(find), Stream.of(outside)).toArray(StatementStats[]::new))
+                .withEndpoints(List.of(endpoint("GET /a", "http", 100, find)));
+    }
+
+    private static Workload workload(Snapshot snapshot) {
+        return Workload.of(Period.whole(snapshot));
+    }
+
+    private String text() {
+        return String.join("\n", page.lines());
+    }
+}
