@@ -23,6 +23,7 @@ public final class Bench {
             new Experiment(List.of("cost"), "One execution in a warm loop", 70, CostExperiment::run),
             new Experiment(List.of("queues"), "Agrona's ring or JCTools' queue", 60, QueueExperiment::run),
             new Experiment(List.of("tasks"), "A task that is handed over", 40, TaskExperiment::run),
+            new Experiment(List.of("history"), "A month of history", 100, HistoryExperiment::run),
             new Experiment(List.of("footprint"), "Footprint", 40, FootprintExperiment::run));
 
     private Bench() {}

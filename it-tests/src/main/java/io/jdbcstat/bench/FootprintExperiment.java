@@ -96,8 +96,6 @@ final class FootprintExperiment {
     }
 
     private static Readings readings(Map<Setup, List<Double>> millis, Setup setup) {
-        return new Readings(List.of(Objects.requireNonNull(millis.get(setup)).stream()
-                .mapToDouble(Double::doubleValue)
-                .toArray()));
+        return Readings.of(Objects.requireNonNull(millis.get(setup)));
     }
 }

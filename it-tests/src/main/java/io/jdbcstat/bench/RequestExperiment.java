@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 final class RequestExperiment {
     private static final Load LOAD = new Load(Script.REQUEST, 200);
     private static final String ENTRY_POINT = "entry_points=" + RequestClient.ENTRY_POINT;
-    private static final Setup AUTO = Setup.jdbcstat("`auto`", ENTRY_POINT);
+    private static final Setup AUTO =
+            Setup.jdbcstat("`auto`", ENTRY_POINT + ",history=request-history,history_keep=1h");
     private static final Setup TENTH = Setup.jdbcstat("Rate 0.1", ENTRY_POINT + ",sample_rate=0.1");
     private static final Setup RATE_0 = Setup.jdbcstat("Rate 0", "sample_rate=0");
 
@@ -27,8 +28,9 @@ final class RequestExperiment {
     private RequestExperiment() {}
 
     static void run(Lab lab, Report report) throws Exception {
-        report.text("A request borrows from a pool, runs five of 200 statements in a transaction on PostgreSQL, and"
-                + " commits. Each statement bears a fifth of the borrow and the commit.");
+        report.text(
+                "A request borrows from a pool, runs five of 200 statements in a transaction on PostgreSQL, and"
+                        + " commits. Each statement bears a fifth of the borrow and the commit. `auto` also has `history` set.");
         Fleet fleet = new Fleet(lab, lab.postgres())
                 .with(1, Setup.peers())
                 .with(1, List.of(Setup.DRUID_POOL))

@@ -15,6 +15,12 @@ public final class Readings {
         this.jvms = jvms;
     }
 
+    /** One for each round, all of one source. */
+    public static Readings of(List<Double> rounds) {
+        return new Readings(
+                List.of(rounds.stream().mapToDouble(Double::doubleValue).toArray()));
+    }
+
     /**
      * Subtracts round by round, which cancels what the machine did to both. With as many JVMs on each side they are
      * paired too, so that the margin holds the spread of both sides' JVMs.
