@@ -24,7 +24,7 @@ public final class Archive {
     /** A day, and the hour that it may take to sum it. */
     private static final Duration KEPT = Duration.ofHours(26);
 
-    private static final long MAX_BYTES = 8 << 20;
+    private static final long MAX_BYTES = 10 << 20;
 
     /** The records that cannot be spared: a day of hours, and the shorter ones that are not summed yet. */
     private static final int RECORDS_NEEDED = 45;

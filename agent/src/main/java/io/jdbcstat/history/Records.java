@@ -44,7 +44,7 @@ final class Records {
             if (bytes.size() <= maxBytes || rows <= 1) {
                 return bytes.toByteArray();
             }
-            rows = (int) Math.max(1, rows * Math.min(0.8, (double) maxBytes / bytes.size()));
+            rows = (int) Math.max(1, rows * Math.min(0.9, (double) maxBytes / bytes.size()));
             PeriodSum lighter = new PeriodSum(PeriodSum.spanOf(record), level.step(), rows);
             lighter.add(record);
             kept = lighter.result();

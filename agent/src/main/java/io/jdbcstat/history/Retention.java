@@ -15,7 +15,7 @@ import java.util.Set;
 /** Says which volumes go. Detail goes before time does, and only when its sum is there. */
 final class Retention {
     private static final Map<Level, Duration> DETAIL_STAYS =
-            Map.of(Level.MINUTE, Duration.ofDays(1), Level.TEN_MINUTES, Duration.ofDays(7));
+            Map.of(Level.MINUTE, Duration.ofHours(12), Level.TEN_MINUTES, Duration.ofDays(3));
 
     private Retention() {}
 

@@ -119,8 +119,8 @@ public final class MadeUpMonth {
             try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
                 json = new String(in.readAllBytes(), UTF_8);
             }
-            // Sums of ten minutes stay for a week.
-            for (int back = 1; back < (name.startsWith("jdbcstat-10m-") ? 8 : DAYS); back++) {
+            // Sums of ten minutes stay for three days.
+            for (int back = 1; back < (name.startsWith("jdbcstat-10m-") ? 4 : DAYS); back++) {
                 String day = "2026-03-%02dT".formatted(30 - back);
                 String next = "2026-03-%02dT".formatted(31 - back);
                 String run = name.replaceFirst("-[0-9]+\\.jsonl", "-0.jsonl");
