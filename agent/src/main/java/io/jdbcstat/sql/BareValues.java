@@ -12,6 +12,12 @@ final class BareValues {
     private static final String OTHER_STATEMENTS =
             "commit print throw raiserror goto waitfor use truncate break continue";
 
+    /** What else may start SQL Server's first statement, which is otherwise a procedure's name. */
+    private static final String OTHER_FIRST_WORDS =
+            "add bulk call checkpoint copy dbcc deny describe disable dump enable"
+                    + " explain get kill load readtext receive reconfigure rename replace revert revoke send setuser show"
+                    + " shutdown table updatetext writetext";
+
     private static final String SYNTAX =
             "default off local session global persist none collate date time timestamp output out";
 
@@ -51,6 +57,17 @@ final class BareValues {
         } else if (lexer.is("create") && createsSecret(lexer)) {
             enter(SECRET);
         }
+    }
+
+    /** Whether the lexer's current token, the first of a statement, starts a call that leaves its EXEC out. */
+    static boolean startsCall(Lexer lexer, int token) {
+        return lexer.dialect == Dialect.SQLSERVER
+                && lexer.nextChar() != ':'
+                && (token == Token.QUOTED_NAME
+                        || (token == Token.WORD
+                                && !isKeyword(lexer)
+                                && !lexer.is(OTHER_STATEMENTS)
+                                && !lexer.is(OTHER_FIRST_WORDS)));
     }
 
     /** The lexer's current token ends the name after EXEC. */

@@ -243,10 +243,7 @@ public final class Normaliser {
             if (token == Token.END || token == Token.UNREADABLE) {
                 return token == Token.END;
             }
-            if (previous == STRING
-                    && token == Token.WORD
-                    && mayBeQuery
-                    && StrayQuotes.startsNamesBetweenStrings(lexer)) {
+            if (previous == STRING && mayBeQuery && StrayQuotes.startsInsideOut(lexer, token)) {
                 if (StrayQuotes.isQuery(lexer)) {
                     return false;
                 }
@@ -267,6 +264,7 @@ public final class Normaliser {
                 hidSomething = true;
                 literal(OPERAND);
             } else {
+                inProcedureName |= previous == STATEMENT_START && BareValues.startsCall(lexer, token);
                 token(token);
             }
             if (out.text == null && quoted == null) {

@@ -56,7 +56,9 @@ final class Skimmer {
                 }
                 int entry = Keywords.entry(value);
                 if (entry == 0) {
-                    if (previous == STRING || GeneratedNames.occurIn(sql, at, end)) {
+                    if (previous == STRING
+                            || (previous == STATEMENT_START && dialect == Dialect.SQLSERVER)
+                            || GeneratedNames.occurIn(sql, at, end)) {
                         break;
                     }
                     previous = OPERAND;
@@ -211,6 +213,8 @@ final class Skimmer {
             return GIVE_UP;
         }
         char next = Literals.charAt(sql, close + 1, sql.length());
-        return next == quote || Words.isPart(next) ? GIVE_UP : close + 1;
+        return next == quote || Words.isPart(next) || (quote == '\'' && StrayQuotes.mayStartPhrase(next))
+                ? GIVE_UP
+                : close + 1;
     }
 }

@@ -16,6 +16,10 @@ final class StrayQuotes {
 
     private static final String QUERY_STARTS = "select with insert update delete merge replace upsert values call exec";
 
+    // Not | and +, which join strings, nor the colon of a cast.
+    private static final String PHRASE_STARTS = "-/*%<#@!.~^";
+    private static final String PHRASE_ENDS = "-/*%>#!.~^?";
+
     /** Keeps the look-ahead linear. */
     private static final int MAX_NAMES = 16;
 
@@ -26,8 +30,48 @@ final class StrayQuotes {
         return Keywords.entry(Words.value(sql, start, end)) != 0 || Words.listed(BESIDE_STRINGS, sql, start, end);
     }
 
-    /** Whether the lexer's current word, which follows a string, starts nothing but names up to the next one. */
-    static boolean startsNamesBetweenStrings(Lexer lexer) {
+    /** Whether the lexer's current token, which follows a string, starts what was meant to be inside one. */
+    static boolean startsInsideOut(Lexer lexer, int token) {
+        return (token == Token.WORD && startsNamesBetweenStrings(lexer)) || startsQuotedPhrase(lexer);
+    }
+
+    /** Whether this character is rare in SQL, and usual in prose, right beside a quote. */
+    static boolean mayStartPhrase(char c) {
+        return PHRASE_STARTS.indexOf(c) >= 0;
+    }
+
+    /** As in {@code 'cannot open '/home/ann/' now'}: punctuation touches both quotes, and no keyword lies between. */
+    private static boolean startsQuotedPhrase(Lexer lexer) {
+        String sql = lexer.sql;
+        int start = lexer.start;
+        if (sql.charAt(start - 1) != '\'' || !mayStartPhrase(sql.charAt(start)) || isOperator(sql, start)) {
+            return false;
+        }
+        // The next call starts beyond this quote, so all calls together read the text once.
+        int end = sql.indexOf('\'', start);
+        if (end < 0 || PHRASE_ENDS.indexOf(sql.charAt(end - 1)) < 0 || isOperator(sql, end - 2)) {
+            return false;
+        }
+        boolean hasWord = false;
+        for (int at = start; at < end; ) {
+            int wordEnd = Words.isStart(sql.charAt(at)) ? lexer.wordEnd(at) : at;
+            boolean standsAlone = wordEnd > at && (sql.charAt(at - 1) <= ' ' || sql.charAt(at - 1) == ')');
+            if (sql.charAt(at) == ',' || (standsAlone && isSyntax(sql, at, wordEnd))) {
+                return false;
+            }
+            hasWord |= wordEnd > at;
+            at = Math.max(at + 1, wordEnd);
+        }
+        return hasWord;
+    }
+
+    /** Such as {@code <>}, {@code ->} and the end of {@code ->>}. */
+    private static boolean isOperator(String sql, int at) {
+        return sql.startsWith(">", at + 1) && "<->#@".indexOf(sql.charAt(at)) >= 0;
+    }
+
+    /** Whether the lexer's current word starts nothing but names up to the next string. */
+    private static boolean startsNamesBetweenStrings(Lexer lexer) {
         String sql = lexer.sql;
         int at = lexer.start;
         for (int names = 0; names < MAX_NAMES && at < sql.length() && Words.isStart(sql.charAt(at)); names++) {
