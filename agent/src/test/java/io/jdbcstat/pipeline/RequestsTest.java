@@ -346,4 +346,24 @@ class RequestsTest {
                 .extracting(Finding::occurrences)
                 .containsExactly(2L);
     }
+
+    @Test
+    void tasksOnThreadsOfTheirOwnAreWrappedOnlyUpToABound() {
+        Runnable task = () -> pipeline.query(lines, MICROS, 1);
+        List<Runnable> waiting = new ArrayList<>();
+        pipeline.request("GET /a", () -> {
+            for (int i = 0; i < 70_000; i++) {
+                waiting.add(tasks.forOwnThread(task));
+            }
+        });
+
+        assertThat(waiting.stream().filter(task::equals)).hasSize(70_000 - 65_536);
+        assertThat(pipeline.endpoint("GET /a").exact()).isFalse();
+        waiting.get(0).run();
+        assertThat(tasks.forOwnThread(task)).as("after one has ended").isNotSameAs(task);
+        assertThat(tasks.forOwnThread(task)).isSameAs(task);
+        tasks.sweep();
+        tasks.sweep();
+        assertThat(tasks.forOwnThread(task)).as("once the others are given up").isNotSameAs(task);
+    }
 }

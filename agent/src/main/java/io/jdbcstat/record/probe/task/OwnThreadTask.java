@@ -12,7 +12,7 @@ record OwnThreadTask(Tasks tasks, Runnable task, @Nullable Request request, int 
         try {
             task.run();
         } finally {
-            tasks.endOf(this);
+            tasks.endOnOwnThread(this);
         }
     }
 

@@ -56,6 +56,7 @@ public final class Tasks implements TaskProbe {
     private final ThreadTable threads;
     private final Log log;
     private final NotedTasks notes = new NotedTasks();
+    private final WrapperBudget wrappers = new WrapperBudget();
     private final CanCarry canCarry = new CanCarry();
     private final Delegates delegates = new Delegates();
     private final AtomicInteger ownRequests = new AtomicInteger();
@@ -206,8 +207,14 @@ public final class Tasks implements TaskProbe {
         if (task instanceof OwnThreadTask) {
             return task;
         }
-        Visit visit = giver();
-        if (visit == null || !canCarry.get(task.getClass())) {
+        Visit visit = canCarry.get(task.getClass()) ? giver() : null;
+        if (!wrappers.take()) {
+            if (visit != null) {
+                requests.noteUnseen(visit.thread(), visit.request().endpoint);
+            }
+            return task;
+        }
+        if (visit == null) {
             return new OwnThreadTask(this, task, null, 0);
         }
         Runnable wrapper = new OwnThreadTask(this, task, visit.request, nextHop(visit));
@@ -217,10 +224,16 @@ public final class Tasks implements TaskProbe {
 
     void startOnOwnThread(OwnThreadTask wrapper) {
         try {
+            wrappers.started();
             enter(wrapper.request(), wrapper.hops(), wrapper, wrapper.task(), null);
         } catch (Throwable fault) {
             log.error(FAULT, fault);
         }
+    }
+
+    void endOnOwnThread(OwnThreadTask wrapper) {
+        wrappers.ended();
+        endOf(wrapper);
     }
 
     private Call enter(
@@ -323,6 +336,7 @@ public final class Tasks implements TaskProbe {
 
     /** Lets go of the requests whose tasks will never run. */
     public void sweep() {
+        wrappers.sweep();
         for (Note note : notes.sweep(requests.clock().nanoTime())) {
             release(note);
         }
