@@ -43,6 +43,7 @@ public class Pages implements ServletContextListener {
         add(context, "/orders/*", new Orders());
         add(context, "/forward", new Forward());
         add(context, "/later", new Later());
+        add(context, "/slow", new Slow());
         add(context, "/broken", new Broken());
         add(context, "/sorry", new Sorry());
         add(context, "/", new Missing());
@@ -89,6 +90,35 @@ public class Pages implements ServletContextListener {
                         async.dispatch("/orders/2");
                     })
                     .start();
+        }
+    }
+
+    /** Goes asynchronous for 300 ms, as often as asked, and then ends in the way that is asked. */
+    public static class Slow extends HttpServlet {
+        @Override
+        protected void doGet(HttpServletRequest request, HttpServletResponse response) {
+            Sql.send("slow");
+            String then = request.getParameter("then");
+            if (then.equals("answer")) {
+                return;
+            }
+            AsyncContext async = request.startAsync();
+            if (then.equals("time_out")) {
+                async.setTimeout(300);
+                return;
+            }
+            async.start(() -> {
+                try {
+                    Thread.sleep(300);
+                } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                }
+                if (then.equals("complete")) {
+                    async.complete();
+                } else {
+                    async.dispatch("/slow?then=" + (then.equals("dispatch") ? "answer" : "dispatch"));
+                }
+            });
         }
     }
 

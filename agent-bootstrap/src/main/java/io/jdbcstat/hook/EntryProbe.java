@@ -60,6 +60,9 @@ public interface EntryProbe {
     /** The server may come back to this HTTP request, on any thread. */
     void paused(Object request);
 
+    /** The servlet request that this call began goes on after it, until its {@code AsyncContext} is complete. */
+    void awaitCompletion(Call call, Object asyncContext);
+
     /** False once a container has turned out to be older than Servlet 4.0. */
     boolean hasMappings();
 

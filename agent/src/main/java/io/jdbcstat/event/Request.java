@@ -44,6 +44,9 @@ public final class Request {
     /** It is one of its endpoint's first, and so is drawn on every thread. */
     public boolean amongFirst;
 
+    /** Its entry point has returned, and its servlet container will say when it is answered. */
+    public boolean awaitsCompletion;
+
     /** Some of its executions sent no event. */
     public boolean partial;
 

@@ -43,6 +43,7 @@ public @interface Read {
         TASK,
         DISPATCHER_TYPE,
         ASYNC_STARTED,
+        ASYNC_CONTEXT,
         STATUS
     }
 }

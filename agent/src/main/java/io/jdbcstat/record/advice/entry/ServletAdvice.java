@@ -54,12 +54,16 @@ public final class ServletAdvice {
             @Advice.Thrown @Nullable Throwable failure,
             @Read(Fact.REQUEST) Object request,
             @Read(Fact.ASYNC_STARTED) boolean asyncStarted,
+            @Read(Fact.ASYNC_CONTEXT) Object asyncContext,
             @Read(Fact.STATUS) int status) {
         if (call != null) {
             try {
                 // An ASYNC or ERROR dispatch may follow.
                 if (failure != null || asyncStarted || status >= 400) {
                     EntryHooks.PROBE.paused(request);
+                }
+                if (asyncStarted) {
+                    EntryHooks.PROBE.awaitCompletion(call, asyncContext);
                 }
             } finally {
                 try {

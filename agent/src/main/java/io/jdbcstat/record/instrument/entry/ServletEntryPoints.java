@@ -43,6 +43,7 @@ final class ServletEntryPoints {
                 .with(Fact.SERVLET_NAME, mapping.get("getServletName", STRING))
                 .with(Fact.DISPATCHER_TYPE, request.get("getDispatcherType", api + "DispatcherType"))
                 .with(Fact.ASYNC_STARTED, request.get("isAsyncStarted", BOOLEAN))
+                .with(Fact.ASYNC_CONTEXT, request.get("getAsyncContext", api + "AsyncContext"))
                 .with(Fact.STATUS, response.get("getStatus", INT));
     }
 }

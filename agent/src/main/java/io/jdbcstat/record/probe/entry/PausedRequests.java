@@ -1,6 +1,6 @@
 package io.jdbcstat.record.probe.entry;
 
-import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Request;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The endpoints of HTTP requests that a server may come back to, by the server's own object for the request. An
+ * The HTTP requests that a server may come back to, by the server's own object for the request. An
  * attribute of the request would be simpler, but the application would see it. Many are never asked for again, so the
  * table has a fixed size, and a full bucket overwrites its entries in turn.
  */
@@ -19,11 +19,11 @@ final class PausedRequests {
     private static final int MAX_WRAPPERS = 64;
 
     private static final class Paused extends WeakReference<Object> {
-        final Endpoint endpoint;
+        final Request ours;
 
-        Paused(Object request, Endpoint endpoint) {
+        Paused(Object request, Request ours) {
             super(request);
-            this.endpoint = endpoint;
+            this.ours = ours;
         }
     }
 
@@ -48,11 +48,11 @@ final class PausedRequests {
     private final AtomicIntegerArray turns = new AtomicIntegerArray(BUCKETS);
     private final Unwrappers unwrappers = new Unwrappers();
 
-    void put(Object request, Endpoint endpoint) throws ReflectiveOperationException {
+    void put(Object request, Request ours) throws ReflectiveOperationException {
         Object key = innermost(request);
         // Some servers use one object for request after request.
         remove(key);
-        Paused paused = new Paused(key, endpoint);
+        Paused paused = new Paused(key, ours);
         int bucket = bucketOf(key);
         for (int at = bucket * BUCKET_SIZE; at < (bucket + 1) * BUCKET_SIZE; at++) {
             Paused old = slots.get(at);
@@ -64,17 +64,17 @@ final class PausedRequests {
     }
 
     @Nullable
-    Endpoint take(Object request) throws ReflectiveOperationException {
+    Request take(Object request) throws ReflectiveOperationException {
         return remove(innermost(request));
     }
 
-    private @Nullable Endpoint remove(Object key) {
+    private @Nullable Request remove(Object key) {
         int bucket = bucketOf(key);
         for (int at = bucket * BUCKET_SIZE; at < (bucket + 1) * BUCKET_SIZE; at++) {
             Paused paused = slots.get(at);
             if (paused != null && paused.refersTo(key)) {
                 slots.compareAndSet(at, paused, null);
-                return paused.endpoint;
+                return paused.ours;
             }
         }
         return null;

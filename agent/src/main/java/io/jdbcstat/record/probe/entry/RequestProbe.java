@@ -6,6 +6,7 @@ import io.jdbcstat.event.Request;
 import io.jdbcstat.hook.Call;
 import io.jdbcstat.hook.EntryProbe;
 import io.jdbcstat.record.probe.request.RequestRecorder;
+import io.jdbcstat.record.probe.state.Visit;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -28,6 +29,7 @@ public final class RequestProbe implements EntryProbe {
     private final Log log;
     private final EndpointNames names;
     private final Tests tests;
+    private final Completions completions;
     private final PausedRequests paused = new PausedRequests();
     private final SpringMappings mappings = new SpringMappings();
 
@@ -47,6 +49,7 @@ public final class RequestProbe implements EntryProbe {
             }
         });
         this.tests = new Tests(requests, names);
+        this.completions = new Completions(requests, log);
     }
 
     public void relist(ListedMethods methods) {
@@ -182,10 +185,10 @@ public final class RequestProbe implements EntryProbe {
     public @Nullable Call resumeHttp(Object request) {
         Call call = null;
         try {
-            Endpoint endpoint = paused.take(request);
-            if (endpoint != null) {
-                call = requests.begin(endpoint, true);
-                requests.rename(endpoint, RESUMED_RANK);
+            Request earlier = paused.take(request);
+            if (earlier != null) {
+                call = earlier.awaitsCompletion ? requests.resume(earlier) : requests.begin(earlier.endpoint, true);
+                requests.rename(earlier.endpoint, RESUMED_RANK);
             }
         } catch (ReflectiveOperationException | StackOverflowError failure) {
             // A request that has begun must reach the advice, which ends it.
@@ -195,13 +198,22 @@ public final class RequestProbe implements EntryProbe {
 
     @Override
     public void paused(Object request) {
-        Endpoint endpoint = requests.current();
+        Request ours = requests.current();
         try {
-            if (endpoint != null) {
-                paused.put(request, endpoint);
+            if (ours != null) {
+                paused.put(request, ours);
             }
         } catch (ReflectiveOperationException failure) {
             log.error("entry point", failure);
+        }
+    }
+
+    @Override
+    public void awaitCompletion(Call call, Object asyncContext) {
+        try {
+            completions.await((Visit) call, asyncContext);
+        } catch (Throwable fault) {
+            log.error("entry point", fault);
         }
     }
 

@@ -67,8 +67,8 @@ final class Tests {
     @Nullable
     Call begin(TestNames.Name name) {
         Endpoint test = names.ofMethod(KIND, name.owner(), name.member());
-        Endpoint around = requests.current();
-        if (test == null || (around != null && (!around.isTest || around.key == test.key))) {
+        Request around = requests.current();
+        if (test == null || (around != null && (!around.endpoint.isTest || around.endpoint.key == test.key))) {
             return null;
         }
         return around == null

@@ -57,6 +57,19 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         return visit;
     }
 
+    /** A server comes back to a request that it has not answered. Null if this thread would not find it again. */
+    public @Nullable Call resume(Request request) {
+        ThreadState thread = threads.current();
+        if (!ThreadTable.isListed(thread)) {
+            noteUnseen(thread, request.endpoint);
+            return null;
+        }
+        request.hold();
+        Visit visit = enter(thread, request);
+        visit.endsRequest = false;
+        return visit;
+    }
+
     private Visit enter(ThreadState thread, @Nullable Request request) {
         Visit visit = new Visit(thread, request, false);
         enter(visit);
@@ -138,13 +151,13 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         return old.kind.equals(next.kind) || (old.kind.equals(Endpoint.HTTP) && next.kind.equals(Endpoint.GRAPHQL));
     }
 
-    /** The endpoint of the entry point that this thread is inside; null outside one. */
-    public @Nullable Endpoint current() {
+    /** The request of the entry point that this thread is inside; null outside one. */
+    public @Nullable Request current() {
         Visit visit = own(threads.existing());
-        return visit == null || visit.request == null ? null : visit.request.endpoint;
+        return visit == null ? null : visit.request;
     }
 
-    /** The same; or else that of a request which this thread works for, and which is not answered yet. */
+    /** The endpoint of that request; or else that of one which this thread works for, and which is not answered yet. */
     public @Nullable Endpoint unanswered() {
         Visit visit = unansweredVisit();
         return visit == null ? null : visit.request().endpoint;

@@ -3,18 +3,19 @@ package io.jdbcstat.record.probe.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Request;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PausedRequestsTest {
-    private static final Endpoint FIRST = new Endpoint("http", "GET /first");
-    private static final Endpoint SECOND = new Endpoint("http", "GET /second");
+    private static final Request FIRST = new Request(new Endpoint("http", "GET /first"), false, 0);
+    private static final Request SECOND = new Request(new Endpoint("http", "GET /second"), false, 0);
 
     private final PausedRequests paused = new PausedRequests();
 
     @Test
-    void anObjectThatTheServerReusesGivesItsLatestEndpointOnce() throws ReflectiveOperationException {
+    void anObjectThatTheServerReusesGivesItsLatestRequestOnce() throws ReflectiveOperationException {
         Object request = new Object();
         paused.put(request, FIRST);
         paused.put(request, SECOND);
