@@ -30,6 +30,8 @@ public interface Probe {
 
     void afterGetResultSet(StatementFields fields, ResultFields result);
 
+    void afterGetCursor(StatementFields fields, ResultFields result);
+
     void afterGetUpdateCount(StatementFields fields, long count);
 
     @Nullable

@@ -14,7 +14,10 @@ public enum Boundary {
     // These two begin the next transaction at once.
     COMMIT_AND_CHAIN,
     ROLLBACK_AND_CHAIN,
-    /** It ends the transaction with no commit to time: as the last of several statements, by preparing it, or as DDL. */
+    // These two are the last of several statements, and have no time of their own.
+    COMMIT_WITHIN,
+    ROLLBACK_WITHIN,
+    /** It ends the transaction with no commit to count: by preparing it, or as DDL. */
     ENDS_WITHIN,
     /** It leads to another database, and leaves the transaction alone. */
     USE,
@@ -23,6 +26,10 @@ public enum Boundary {
 
     public boolean endsTransaction() {
         return this != BEGIN && this != USE && this != SETS_AUTO_COMMIT;
+    }
+
+    public boolean commits() {
+        return this == COMMIT || this == COMMIT_AND_CHAIN || this == COMMIT_WITHIN;
     }
 
     static @Nullable Boundary of(String text, StatementKind kind, Database database) {
@@ -35,8 +42,11 @@ public enum Boundary {
         }
         String last = text.substring(separator + 1).strip();
         // After a semicolon, END closes a block.
-        if (startsWith(last, "commit") || ofOne(last) == ROLLBACK) {
-            return ENDS_WITHIN;
+        if (startsWith(last, "commit")) {
+            return COMMIT_WITHIN;
+        }
+        if (ofOne(last) == ROLLBACK) {
+            return ROLLBACK_WITHIN;
         }
         if (startsWith(text, "use")) {
             return USE;

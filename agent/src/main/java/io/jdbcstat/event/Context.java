@@ -1,5 +1,6 @@
 package io.jdbcstat.event;
 
+import io.jdbcstat.sql.StatementKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ public final class Context extends Topic {
 
     /** The statement begins or ends a transaction, or changes the database. */
     public final boolean atBoundary;
+
+    /** The statement calls a routine. */
+    public final boolean isCall;
 
     // Written by the application's threads.
 
@@ -61,6 +65,7 @@ public final class Context extends Topic {
         this.where = where;
         this.subjectHash = (int) subject.key;
         this.atBoundary = subject instanceof StatementHandle handle && handle.boundary != null;
+        this.isCall = subject instanceof StatementHandle handle && handle.kind == StatementKind.CALL;
     }
 
     public StatementHandle statement() {

@@ -201,6 +201,21 @@ class FindingsTest {
     }
 
     @Test
+    void commitsAmongOtherStatementsCountWithTheirTransactions() {
+        StandIn plain = pipeline.prepare(null);
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.update(plain, "update t set v = 1; commit", MILLIS, 0, null);
+        pipeline.update(plain, "update t set v = 1; rollback", 2 * MILLIS, 0, null);
+        pipeline.query(orders, 4 * MILLIS, 1);
+        pipeline.batch(plain, "update t set v = 1", "commit");
+
+        TransactionStats row = pipeline.snapshot().transactions().get(0);
+        assertThat(row.commits().timing().count()).isEqualTo(2);
+        assertThat(row.rollbacks().timing().count()).isEqualTo(1);
+        assertThat(row.length().timing().total()).isEqualTo(7);
+    }
+
+    @Test
     void transactionWrittenInSqlIsFollowedToo() {
         StandIn plain = pipeline.prepare(null);
         for (String sql : List.of("BEGIN", "update t set v = 1", "ROLLBACK TO SAVEPOINT s", "END;")) {

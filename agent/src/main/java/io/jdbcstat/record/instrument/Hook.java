@@ -11,6 +11,7 @@ enum Hook {
     SET_UP("SetUpAdvice"),
     FETCH_SIZE("FetchSizeAdvice"),
     RESULT_SET("ResultSetAdvice"),
+    CURSOR("CursorAdvice"),
     UPDATE_COUNT("UpdateCountAdvice"),
     MORE_RESULTS("MoreResultsAdvice"),
     NEXT("NextAdvice"),
@@ -89,6 +90,7 @@ enum Hook {
             case "clearBatch" -> bare ? SET_UP : null;
             case "setFetchSize" -> descriptor.equals("(I)V") ? FETCH_SIZE : null;
             case "getResultSet" -> bare && returned == 'L' ? RESULT_SET : null;
+            case "getObject" -> returned == 'L' ? CURSOR : null;
             case "getUpdateCount", "getLargeUpdateCount" -> bare && count ? UPDATE_COUNT : null;
             case "getMoreResults" -> MORE_RESULTS;
             case "getMetaData", "getParameterMetaData", "getGeneratedKeys" -> DRIVER_CALL;

@@ -1,5 +1,6 @@
 package io.jdbcstat.record.probe;
 
+import io.jdbcstat.event.Boundary;
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Event;
@@ -43,8 +44,13 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         } else if (sql != null) {
             ThreadState thread = threads.current();
             ConnectionState connection = fields.jdbcstat$owner() instanceof ConnectionState own ? own : thread.stray();
-            PlainBatch batch = fields.jdbcstat$context() instanceof PlainBatch known ? known : new PlainBatch();
-            batch.add(handles.ofText(thread, sql, connection), thread.literals, handles.other());
+            PlainBatch batch = fields.jdbcstat$context() instanceof PlainBatch known
+                    ? known
+                    : new PlainBatch(fields.jdbcstat$context());
+            batch.add(
+                    handles.ofText(thread, sql, connection.databaseOfPlain(batch.madeIn)),
+                    thread.literals,
+                    handles.other());
             thread.literals = 0;
             fields.jdbcstat$context(batch);
         }
@@ -52,8 +58,8 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
 
     static void clear(StatementFields fields) {
         fields.jdbcstat$entries(0);
-        if (fields.jdbcstat$context() instanceof PlainBatch) {
-            fields.jdbcstat$context(null);
+        if (fields.jdbcstat$context() instanceof PlainBatch batch) {
+            fields.jdbcstat$context(batch.madeIn);
         }
     }
 
@@ -103,9 +109,6 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         long drawn = first.header;
         for (int i = 0; i < rows.length; i++) {
             StatementHandle text = batch.texts.get(i);
-            if (text.boundary != null && text.boundary.endsTransaction() && frame.ownsConnection) {
-                frame.connection.inTransaction = false;
-            }
             Execution part = i == 0 ? first : executions.draw(frame, executions.contextOf(frame, text), policy);
             if (rows.length > 1) {
                 // The texts ran together, and so share one draw.
@@ -118,6 +121,12 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
             long share = nanos < 0 ? nanos : Math.round((double) nanos * batch.entries[i] / batch.size());
             record(part, share, batch.entries[i], rows[i], rows.length > 1 ? Event.INEXACT : flags, uncounted);
             uncounted = policy.mutes(part.context) ? uncounted : null;
+        }
+        for (int i = 0; i < rows.length && frame.ownsConnection; i++) {
+            Boundary boundary = batch.texts.get(i).boundary;
+            for (long n = 0; boundary != null && boundary.endsTransaction() && n < batch.entries[i]; n++) {
+                executions.transactions().endedWithin(frame, boundary, failure);
+            }
         }
     }
 

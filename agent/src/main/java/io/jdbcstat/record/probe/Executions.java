@@ -1,6 +1,7 @@
 package io.jdbcstat.record.probe;
 
 import io.jdbcstat.event.Context;
+import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Event;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.Clock;
@@ -66,7 +67,8 @@ record Executions(
     /** @param sql null for a prepared statement */
     Context contextOf(Frame frame, StatementFields fields, @Nullable String sql) {
         if (sql != null) {
-            return contextOf(frame, handles.ofText(frame.thread, sql, frame.connection));
+            Database database = frame.connection.databaseOfPlain(fields.jdbcstat$context());
+            return contextOf(frame, handles.ofText(frame.thread, sql, database));
         }
         int where = frame.thread.where(frame.connection.databaseHash());
         String prepared = fields.jdbcstat$sql();
@@ -74,16 +76,17 @@ record Executions(
         if (last != null && last.where == where && !last.retired && frame.toplevel) {
             return last;
         }
-        Context found =
-                last == null && prepared != null && frame.toplevel ? contexts.ofConstant(prepared, where) : null;
+        Database database = frame.connection.databaseOfPrepared(fields.jdbcstat$context());
+        boolean ordinary = last == null && frame.toplevel && database == frame.connection.database();
+        Context found = ordinary && prepared != null ? contexts.ofConstant(prepared, where) : null;
         if (found == null) {
-            return search(frame, fields, last);
+            return search(frame, fields, last, database);
         }
         fields.jdbcstat$context(found);
         return found;
     }
 
-    private Context search(Frame frame, StatementFields fields, @Nullable Context last) {
+    private Context search(Frame frame, StatementFields fields, @Nullable Context last, Database database) {
         String prepared = fields.jdbcstat$sql();
         ConnectionState connection = frame.connection;
         if (prepared == null) {
@@ -91,11 +94,11 @@ record Executions(
         }
         StatementHandle handle = last != null && !last.statement().retired && connection.stillRuns(last.statement())
                 ? last.statement()
-                : handles.ofPrepared(frame.thread, prepared, connection);
+                : handles.ofPrepared(frame.thread, prepared, database);
         Context context = contextOf(frame, handle);
         if (frame.toplevel && handle != handles.other()) {
             fields.jdbcstat$context(context);
-            if (last == null) {
+            if (last == null && database == connection.database()) {
                 contexts.noteConstant(prepared, context);
             }
         }

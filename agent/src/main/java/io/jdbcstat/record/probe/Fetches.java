@@ -161,6 +161,21 @@ record Fetches(Status status, Clock clock, ThreadTable threads, Outbox outbox) {
         }
     }
 
+    /** A routine may open several, beside its ordinary results. */
+    void cursorReceived(StatementFields statement, ResultFields result) {
+        if (statement.jdbcstat$pending() instanceof Execution execution) {
+            result.jdbcstat$execution(execution);
+        }
+    }
+
+    /** For a routine that {@code executeUpdate} ran, whose count the application has had. */
+    static void awaitCursors(Execution execution) {
+        if (execution.statement != null) {
+            execution.resultTaken = true;
+            execution.statement.jdbcstat$pending(execution);
+        }
+    }
+
     void updateCountReceived(StatementFields statement, long count) {
         if (count > 0 && statement.jdbcstat$pending() instanceof Execution execution && !execution.resultTaken) {
             execution.resultTaken = true;

@@ -188,7 +188,9 @@ public record JdbcProbe(
     public void afterUpdate(Call call, long count, @Nullable Throwable failure) {
         try {
             Execution execution = (Execution) call;
-            executions.finish(execution, Math.max(0, count), failure);
+            if (executions.finish(execution, Math.max(0, count), failure) && execution.context.isCall) {
+                Fetches.awaitCursors(execution);
+            }
             outbox.sendIfShortLived(execution.thread);
         } catch (Throwable fault) {
             log.error("execute", fault);
@@ -270,6 +272,15 @@ public record JdbcProbe(
     public void afterGetResultSet(StatementFields fields, ResultFields result) {
         try {
             fetches.resultSetReceived(fields, result);
+        } catch (Throwable fault) {
+            log.error("fetch", fault);
+        }
+    }
+
+    @Override
+    public void afterGetCursor(StatementFields fields, ResultFields result) {
+        try {
+            fetches.cursorReceived(fields, result);
         } catch (Throwable fault) {
             log.error("fetch", fault);
         }

@@ -78,7 +78,7 @@ record Prepares(
         // All are set, because a driver's cache may hand out a used object.
         statement.jdbcstat$owner(state);
         statement.jdbcstat$sql(sql);
-        statement.jdbcstat$context(null);
+        statement.jdbcstat$context(state.madeIn());
         statement.jdbcstat$pending(null);
         statement.jdbcstat$entries(0);
         statement.jdbcstat$fetchSize(0);

@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -28,7 +29,7 @@ class CurrentDatabaseIT {
     void everyDriverAgreesWithTheServer(Product product) {
         Outcome outcome = Audit.watched(product.scenario(App.class, "run"));
 
-        for (String alias : List.of("fresh", "kept")) {
+        for (String alias : List.of("fresh", "kept", "unused", "plain")) {
             assertThat(outcome.snapshot().rows("as " + alias).stream()
                             .flatMap(row ->
                                     Collections.nCopies(
@@ -52,8 +53,12 @@ class CurrentDatabaseIT {
                     connection, "create database " + first + "_b", "create database `" + first + "-Tenant_20240101`");
             PreparedStatement kept = connection.prepareStatement("select database() as kept");
             report(connection, kept);
+            PreparedStatement unused = connection.prepareStatement("select database() as unused");
+            Statement plain = connection.createStatement();
             connection.setCatalog(first + "_b");
             report(connection, kept);
+            report("unused", unused.executeQuery());
+            report("plain", plain.executeQuery("select database() as plain"));
             connection.setCatalog(first);
             ledger.execute(connection, "/* tenant */ USE `" + first + "-Tenant_20240101`");
             report(connection, kept);
@@ -63,9 +68,13 @@ class CurrentDatabaseIT {
 
         private static void report(Connection connection, PreparedStatement kept) throws SQLException {
             System.out.println("fresh in " + Witness.ask(connection, "select database() as fresh"));
-            try (ResultSet rows = kept.executeQuery()) {
+            report("kept", kept.executeQuery());
+        }
+
+        private static void report(String alias, ResultSet rows) throws SQLException {
+            try (rows) {
                 rows.next();
-                System.out.println("kept in " + rows.getString(1));
+                System.out.println(alias + " in " + rows.getString(1));
             }
         }
     }

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Types;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,11 +17,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A routine's call is one row, as the program wrote it, whatever SQL the driver runs around it. */
 class RoutinesIT {
     @Test
-    void callableStatementsAreCountedButNotTheRowsOfARefCursor() {
+    void callableStatementsAreCountedWithTheRowsOfARefCursor() {
         Outcome outcome = Audit.exact(() -> Product.PGJDBC.scenario(App.class, "postgres"));
 
         assertThat(outcome.stdout()).contains("p=42", "f=22", "cursor rows=3");
-        assertThat(outcome.snapshot().row("call c(").count("rows")).isZero();
+        assertThat(outcome.snapshot().row("call c(").count("rows")).isEqualTo(6);
     }
 
     @Tag("wide")
@@ -49,12 +50,15 @@ class RoutinesIT {
             String sql = "{? = call c()}";
             CallableStatement open = connection.prepareCall(sql);
             open.registerOutParameter(1, Types.OTHER);
-            ledger.call(sql, open::execute);
-            int rows = 0;
-            for (ResultSet cursor = (ResultSet) open.getObject(1); cursor.next(); ) {
-                rows++;
+            for (Ledger.Step execution : List.<Ledger.Step>of(open::execute, open::executeUpdate)) {
+                ledger.call(sql, execution);
+                int rows = 0;
+                for (ResultSet cursor = (ResultSet) open.getObject(1); cursor.next(); ) {
+                    rows++;
+                }
+                ledger.add(sql, new Ledger.Counts(0, rows, 0, 0));
+                System.out.println("cursor rows=" + rows);
             }
-            System.out.println("cursor rows=" + rows);
             ledger.commit(connection);
         }
 

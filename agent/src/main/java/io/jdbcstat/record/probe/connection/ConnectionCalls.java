@@ -87,7 +87,7 @@ public record ConnectionCalls(
                 && failure == null
                 && argument instanceof String name) {
             connections.introduce(connection, state);
-            CurrentDatabase.set(state, connection, name, method == ConnectionMethods.SET_SCHEMA);
+            CurrentDatabase.set(state, name, method == ConnectionMethods.SET_SCHEMA);
         }
         if (frame.timed && state.inTransaction) {
 

@@ -92,7 +92,7 @@ public record Connections(ConnectionTable table, ThreadTable threads, Connection
         ConnectionState state = newState(traits);
         state.leadTo(new Database(parsed.label(), parsed.user(), parsed.dialect()));
         state.connectSeen = true;
-        CurrentDatabase.readSettings(state, url, info);
+        CurrentDatabase.readSettings(state, connection, url, info);
         CurrentDatabase.readService(state, connection, url);
         if (mentionsAutoCommit(url, info)) {
             readAutoCommit(connection, state);
@@ -119,7 +119,7 @@ public record Connections(ConnectionTable table, ThreadTable threads, Connection
             String url = metadata == null ? null : metadata.getURL();
             JdbcUrl parsed = JdbcUrl.parse(url);
             state.leadTo(new Database(parsed.label(), null, parsed.dialect()));
-            CurrentDatabase.readSettings(state, url, null);
+            CurrentDatabase.readSettings(state, connection, url, null);
             CurrentDatabase.readHost(state, connection, url);
             CurrentDatabase.readService(state, connection, url);
         } catch (SQLException | RuntimeException | AbstractMethodError refused) {

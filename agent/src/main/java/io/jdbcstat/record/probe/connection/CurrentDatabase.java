@@ -17,10 +17,12 @@ public final class CurrentDatabase {
     private CurrentDatabase() {}
 
     /** Notes the settings of MySQL's and MariaDB's drivers that bear on a change of database. */
-    static void readSettings(ConnectionState state, @Nullable String url, @Nullable Properties info) {
+    static void readSettings(
+            ConnectionState state, Object connection, @Nullable String url, @Nullable Properties info) {
         if (url != null && state.database().dialect.isMysql()) {
             state.schemaIsDatabase =
                     isSet("databaseTerm", "schema", url, info) || isSet("useCatalogTerm", "schema", url, info);
+            state.connectorJ = connection.getClass().getName().startsWith("com.mysql.");
             state.preparesOnServer = isSet("useServerPrepStmts", "true", url, info);
         }
     }
@@ -81,10 +83,10 @@ public final class CurrentDatabase {
     }
 
     /** {@code setCatalog} or {@code setSchema} has returned. */
-    static void set(ConnectionState state, Object connection, String name, boolean asSchema) {
+    static void set(ConnectionState state, String name, boolean asSchema) {
         if (asSchema == state.schemaIsDatabase) {
             // Connector/J goes back to a statement's own database for each execution.
-            change(state, name, connection.getClass().getName().startsWith("com.mysql."));
+            change(state, name, state.connectorJ);
         }
     }
 
@@ -106,6 +108,7 @@ public final class CurrentDatabase {
         String label = JdbcUrl.labelAfterSwitch(last.label, name);
         if (!label.equals(last.label)) {
             state.statementsStay = statementsStay || state.preparesOnServer;
+            state.plainStatementsStay = statementsStay;
             state.leadTo(new Database(label, last.user, last.dialect));
         }
     }

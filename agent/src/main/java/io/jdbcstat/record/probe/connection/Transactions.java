@@ -63,16 +63,27 @@ public record Transactions(Clock clock, Outbox outbox) {
                 connection.manualCommit = !on;
                 connection.autoCommitKnown = true;
             }
-        } else if (boundary.endsTransaction() && boundary != Boundary.ENDS_WITHIN) {
-            boolean commits = boundary == Boundary.COMMIT || boundary == Boundary.COMMIT_AND_CHAIN;
-            ended(frame.thread, connection, commits, timeOr(start), failure != null);
+        } else if (boundary == Boundary.ENDS_WITHIN
+                || boundary == Boundary.COMMIT_WITHIN
+                || boundary == Boundary.ROLLBACK_WITHIN) {
+            endedWithin(frame, boundary, failure);
+        } else if (boundary.endsTransaction()) {
+            ended(frame.thread, connection, boundary.commits(), timeOr(start), failure != null);
             if (failure == null && (boundary == Boundary.COMMIT_AND_CHAIN || boundary == Boundary.ROLLBACK_AND_CHAIN)) {
                 begin(connection, connection.idleSince);
             }
-        } else if (boundary == Boundary.ENDS_WITHIN
-                || (failure != null && !connection.manualCommit && connection.transactionStatements == 1)) {
+        } else if (failure != null && !connection.manualCommit && connection.transactionStatements == 1) {
             connection.inTransaction = false;
         }
+    }
+
+    /** A text or a batch has ended the transaction among other work, whose time includes that of the commit. */
+    public void endedWithin(Frame frame, Boundary boundary, @Nullable Throwable failure) {
+        // After a failure, nothing tells whether the server got as far as the commit.
+        if (boundary != Boundary.ENDS_WITHIN && failure == null) {
+            ended(frame.thread, frame.connection, boundary.commits(), clock.nanoTime(), false);
+        }
+        frame.connection.inTransaction = false;
     }
 
     /** Charges the time since the connection was last in use to its last statement. */

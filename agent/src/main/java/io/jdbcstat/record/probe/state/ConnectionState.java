@@ -71,10 +71,16 @@ public final class ConnectionState {
     /** The driver's settings make {@code setSchema} change the database, and {@code setCatalog} do nothing. */
     public boolean schemaIsDatabase;
 
+    /** That driver ties a statement to a database when it is made; MariaDB's does so when it first runs. */
+    public boolean connectorJ;
+
     public boolean preparesOnServer;
 
     /** Statements that were prepared before the last change of database go on running in the earlier one. */
     public boolean statementsStay;
+
+    /** So do plain ones. */
+    public boolean plainStatementsStay;
 
     /** Null unless it was lent through a routing driver; then it gives the connection that is in use now. */
     public @Nullable Supplier<@Nullable ConnectionState> route;
@@ -119,6 +125,20 @@ public final class ConnectionState {
     /** False until the connection has made a statement, unless {@link #connectSeen}. */
     public boolean isDatabaseKnown() {
         return databaseKnown;
+    }
+
+    /** What a new statement keeps until it has a context: its database, if the driver may go on running it there. */
+    public @Nullable Database madeIn() {
+        return connectorJ ? database : null;
+    }
+
+    /** Where a prepared statement runs for the first time. */
+    public Database databaseOfPrepared(@Nullable Object madeIn) {
+        return statementsStay && madeIn instanceof Database earlier ? earlier : database;
+    }
+
+    public Database databaseOfPlain(@Nullable Object madeIn) {
+        return plainStatementsStay && madeIn instanceof Database earlier ? earlier : database;
     }
 
     /** Whether a prepared statement that last ran under this handle does so again. */

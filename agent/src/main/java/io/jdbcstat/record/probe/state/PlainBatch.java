@@ -1,9 +1,11 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.Database;
 import io.jdbcstat.event.StatementHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The texts added to a plain statement's batch, grouped, in bounded memory. */
 public final class PlainBatch {
@@ -12,11 +14,18 @@ public final class PlainBatch {
     /** The entries whose place is remembered. Later update counts are shared out by entries. */
     private static final int MAX_ORDERED = 1 << 16;
 
+    /** The statement's {@link ConnectionState#madeIn}, whose field this takes meanwhile. */
+    public final @Nullable Database madeIn;
+
     public final List<StatementHandle> texts = new ArrayList<>();
     public final long[] entries = new long[MAX_TEXTS + 1];
     public final long[] literals = new long[MAX_TEXTS + 1];
     private long size;
     private byte[] order = new byte[16];
+
+    public PlainBatch(@Nullable Object inField) {
+        this.madeIn = inField instanceof Database database ? database : null;
+    }
 
     public void add(StatementHandle handle, long literalClass, StatementHandle other) {
         int index = indexOf(handle);

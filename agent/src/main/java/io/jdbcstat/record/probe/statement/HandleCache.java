@@ -4,7 +4,6 @@ import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.ParcelQueues;
-import io.jdbcstat.record.probe.state.ConnectionState;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.Normaliser;
@@ -65,13 +64,13 @@ public record HandleCache(
     }
 
     /** For a text that is likely to come again as it is. */
-    public StatementHandle ofPrepared(ThreadState thread, String sql, ConnectionState connection) {
-        int home = ((sql.hashCode() + connection.databaseHash()) * 0x9E3779B9) >>> 11;
+    public StatementHandle ofPrepared(ThreadState thread, String sql, Database database) {
+        int home = ((sql.hashCode() + (int) database.key) * 0x9E3779B9) >>> 11;
         for (int way = 0; way < WAYS; way++) {
             PreparedText entry = byText[(home + way) & (byText.length - 1)];
             if (entry != null
                     && entry.hash == sql.hashCode()
-                    && entry.handle.database.key == connection.database().key
+                    && entry.handle.database.key == database.key
                     && !entry.handle.retired
                     && sql.equals(entry.get())) {
                 if (entry.refersTo(sql)) {
@@ -80,7 +79,7 @@ public record HandleCache(
                 return entry.handle;
             }
         }
-        return addPrepared(thread, sql, connection, home);
+        return addPrepared(thread, sql, database, home);
     }
 
     /** The same object has come twice. Its row pays for keeping it. */
@@ -91,8 +90,8 @@ public record HandleCache(
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private StatementHandle addPrepared(ThreadState thread, String sql, ConnectionState connection, int home) {
-        StatementHandle handle = ofText(thread, sql, connection);
+    private StatementHandle addPrepared(ThreadState thread, String sql, Database database, int home) {
+        StatementHandle handle = ofText(thread, sql, database);
         int chosen = home + ((int) thread.nextRandom() & (WAYS - 1));
         for (int way = WAYS - 1; way >= 0; way--) {
             PreparedText entry = byText[(home + way) & (byText.length - 1)];
@@ -107,9 +106,8 @@ public record HandleCache(
     }
 
     /** One pass over the text; a second only when its normalised form is new. */
-    public StatementHandle ofText(ThreadState thread, String sql, ConnectionState connection) {
+    public StatementHandle ofText(ThreadState thread, String sql, Database database) {
         Normaliser normaliser = thread.normaliser();
-        Database database = connection.database();
         StatementHandle known =
                 find(Keys.ofStatement(normaliser.fingerprint(sql, database.dialect), database.key, true));
         int literals = normaliser.literalsHash();
