@@ -1,5 +1,7 @@
 package io.jdbcstat.show.report;
 
+import io.jdbcstat.show.text.Catalog;
+import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
@@ -12,6 +14,7 @@ import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +31,10 @@ final class FlameGraph {
     private static final int MAX_ENDPOINTS = 1000;
     private static final int MAX_CHILDREN = 300;
     private static final int MAX_LINES = 8;
+
+    // A statement's text for a narrow box, and for one with room for little more than its table.
+    private static final int NARROW_CHARS = 36;
+    private static final int TINY_CHARS = 14;
 
     enum Kind {
         ENDPOINT,
@@ -69,10 +76,13 @@ final class FlameGraph {
     final Box root = new Box(Kind.OTHER, "All database time", 0);
     private final EndpointPaths paths;
     private final PriorityQueue<Box> closed = new PriorityQueue<>(Comparator.comparingDouble(box -> -box.ms));
+    private final Catalog catalog;
+    private final Map<Long, String> texts = new HashMap<>();
     private int boxes;
 
     FlameGraph(Snapshot snapshot) {
         paths = new EndpointPaths(snapshot);
+        catalog = new Catalog(snapshot);
         List<Box> top = new ArrayList<>();
         for (EndpointStats endpoint : snapshot.endpoints()) {
             Box box = new Box(Kind.ENDPOINT, endpoint.name(), endpoint.totalSqlTime());
@@ -92,14 +102,17 @@ final class FlameGraph {
     }
 
     void write(JsonOutput json) throws IOException {
-        json.object("flame", root, box -> write(box, json));
+        Map<Long, String> narrow = ShortSql.byId(texts, NARROW_CHARS);
+        json.object("flame", root, box -> write(box, narrow, json));
     }
 
-    private static void write(Box box, JsonOutput json) throws IOException {
+    private void write(Box box, Map<Long, String> narrow, JsonOutput json) throws IOException {
         json.field("kind", box.kind.name().toLowerCase(Locale.ROOT));
         json.field("ms", box.ms);
         if (box.statement != null) {
             json.columns(Columns.KEY, box.statement);
+            long id = box.statement.queryId();
+            json.values("labels", List.of(narrow.getOrDefault(id, ""), ShortSql.of(catalog.query(id), TINY_CHARS)));
             return;
         }
         json.field("name", box.name);
@@ -107,7 +120,7 @@ final class FlameGraph {
             json.field("place", line.getKey());
             json.field("ms", line.getValue());
         });
-        json.objects("children", box.children, child -> write(child, json));
+        json.objects("children", box.children, child -> write(child, narrow, json));
     }
 
     /** The oldest files have no endpoints. */
@@ -179,9 +192,13 @@ final class FlameGraph {
         List<Box> all =
                 Heaviest.of(candidates.stream().filter(box -> box.ms > 0).toList(), box -> box.ms, candidates.size());
         List<Box> children = new ArrayList<>(all.subList(0, Math.min(most, all.size())));
-        children.stream()
-                .filter(box -> box.kind == Kind.ENDPOINT || box.kind == Kind.METHOD)
-                .forEach(closed::add);
+        for (Box child : children) {
+            if (child.statement != null) {
+                texts.computeIfAbsent(child.statement.queryId(), catalog::query);
+            } else if (child.kind != Kind.OTHER) {
+                closed.add(child);
+            }
+        }
         List<Box> rest = all.subList(children.size(), all.size());
         if (!rest.isEmpty()) {
             children.add(new Box(

@@ -31,9 +31,7 @@ final class FrameText {
     /** Such as {@code Accounts.orderHistory:33}. */
     static String brief(ClassNames classes, String frame) {
         Matcher parts = FRAME.matcher(frame);
-        return parts.lookingAt()
-                ? classes.shorten(parts.group(1)) + parts.group(2) + Objects.requireNonNullElse(parts.group(3), "")
-                : frame;
+        return parts.lookingAt() ? classes.shorten(parts.group(1)) + methodAndLine(parts) : frame;
     }
 
     /** A sentence with each frame in it {@link #brief}, so that none is broken across lines. */
@@ -57,6 +55,16 @@ final class FrameText {
                         ? line(classes, indent + at, text.substring(at.length()), width)
                         : indent + text)
                 .toList();
+    }
+
+    /** Every {@link #brief} form of a frame is an end of this. */
+    static String briefWithPackage(String frame) {
+        Matcher parts = FRAME.matcher(frame);
+        return parts.lookingAt() ? parts.group(1) + methodAndLine(parts) : frame;
+    }
+
+    private static String methodAndLine(Matcher parts) {
+        return parts.group(2) + Objects.requireNonNullElse(parts.group(3), "");
     }
 
     /** The text itself if it is no frame. */

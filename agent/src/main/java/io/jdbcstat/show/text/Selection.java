@@ -158,8 +158,8 @@ public record Selection(Sort sort, String filter, @Nullable String endpoint, int
         String method = filter.replace('#', '.');
         boolean withLine = filter.contains(":");
         return texts.anyMatch(text -> contains(text, filter))
-                || frames.anyMatch(
-                        frame -> contains(frame, method) || (withLine && contains(FrameText.brief(frame), method)));
+                || frames.anyMatch(frame ->
+                        contains(frame, method) || (withLine && contains(FrameText.briefWithPackage(frame), method)));
     }
 
     private static Stream<String> frames(CallSite site) {

@@ -45,6 +45,8 @@ function firstFocus(root) {
   return served.length > 0 && outside > 0.5 ? groupOf(served, `In requests. The other ${percent(outside)} is outside any`, root) : root;
 }
 
+const sliver = (box, _, all) => el("i." + box.kind, {style: {flex: box.ms / all[0].ms * 100, "--hue": boxHue(box)}});
+
 /** The methods below a box that have no sibling. */
 function chainBelow(box) {
   const chain = [];
@@ -66,12 +68,13 @@ function flameSection() {
   let focus = root;
   let placed = []; // Depth first: a box is followed by what stands under it.
 
-  /** Where the class does not fit too, the method's own name says more. */
+  /** Where not all fits, a method's own name says more than its class, and a statement's table more than its columns. */
   function label(box, width) {
     const name = boxName(box);
     if (box.kind === "endpoint") return [el("b", shareOf(box)), " ", name];
-    if (box.members && width < 1) return [box.members.map((one) => el("i." + one.kind, {style: {flex: one.ms / box.ms * 100, "--hue": boxHue(one)}})), el("span", name)];
-    return box.kind === "method" && name.length * FLAME_CHAR_PX > width * pixels ? name.replace(/^.*(?=\.)/, "") : name;
+    if (box.members && width < 1) return [box.members.map(sliver), el("span", name)];
+    const forms = [name, ...box.kind === "method" ? [name.replace(/^.*(?=\.)/, "")] : box.labels ?? []];
+    return forms.find((form) => (form.length + 2) * FLAME_CHAR_PX <= width * pixels) ?? forms.at(-1);
   }
 
   /** Returns the top of the row below. */

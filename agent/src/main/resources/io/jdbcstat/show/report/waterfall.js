@@ -14,21 +14,21 @@ function exampleRequests(endpoint) {
   ];
 }
 
-/** The lines, with each run of those that cost little as one: {hidden: [...]}. */
-function abridged(lines) {
+/** Of a long request's lines, each run of those that cost little becomes one: {hidden: [...]}. */
+function abridged(lines, requestMs) {
+  if (lines.length <= WATERFALL_COSTLIEST) return lines;
   const cost = (line) => line.total_exec_time + (line.gap ?? 0);
-  const costliest = new Set(lines.toSorted((a, b) => cost(b) - cost(a)).slice(0, WATERFALL_COSTLIEST));
+  const costliest = new Set(lines.filter((line) => cost(line) > requestMs / 100).sort((a, b) => cost(b) - cost(a)).slice(0, WATERFALL_COSTLIEST));
   const runs = [];
   for (const line of lines) {
-    if (costliest.has(line)) runs.push([line], []);
+    if (costliest.has(line) || line.loop === "┌" || line.loop === "└") runs.push([line], []);
     else if (runs.at(-1)?.at(-1)?.thread === line.thread) runs.at(-1).push(line);
     else runs.push([line]);
   }
   return runs.flatMap((run) => run.length < WATERFALL_LEAST_HIDDEN ? run : {
     hidden: run,
     thread: run[0].thread,
-    loop: run[0].loop === "┌" && run.at(-1).loop === "│" ? "┌" : run.every((line) => line.loop === "│") ? "│"
-      : run[0].loop !== "" && run[0].loop !== "┌" ? "└" : "",
+    loop: run[0].loop,
     offset: run[0].offset,
     until: most(run, (line) => line.until),
     gap: run.some((line) => line.gap == null) ? null : sum(run, (line) => line.gap),
@@ -47,7 +47,7 @@ function waterfall(example) {
   function timeline(line, next) {
     const span = line.until - line.offset;
     const busy = Math.min(1, ratio(line.total_exec_time, span));
-    const followed = next?.thread === line.thread && !line.loop.match(/[┌│]/) && next.offset > line.until;
+    const followed = next?.thread === line.thread && !line.loop && next.offset > line.until;
     return el("div.timeline",
       followed && box("rest", line.until, next.offset),
       box(line.calls > 1 && busy < 0.9 ? "repeated" : "execute", line.offset, line.until, {"--busy": busy}));
@@ -96,6 +96,6 @@ function waterfall(example) {
       lines.some((line) => line.loop) && " A bracket marks a loop, whose steps have the sums of all its rounds."),
     el("div.table.waterfall", el("div.scroll", el("table", {"aria-label": "Steps of the request"},
       el("thead", el("tr", columns.map(([title, kind]) => el("th." + kind, {scope: "col"}, title)))),
-      draw(abridged(lines))))),
+      draw(abridged(lines, example.request_time))))),
   ];
 }

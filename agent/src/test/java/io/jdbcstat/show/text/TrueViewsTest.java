@@ -5,6 +5,10 @@ import static io.jdbcstat.stats.SampleSnapshots.info;
 import static io.jdbcstat.stats.SampleSnapshots.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jdbcstat.cli.server.ServerView;
+import io.jdbcstat.cli.top.Feed;
+import io.jdbcstat.cli.top.Screen;
+import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.SampleSnapshots;
@@ -89,6 +93,8 @@ class TrueViewsTest {
                         " billing.Job#run",
                         " stock.Job#run",
                         " Count#run");
+        assertThat(Selection.ALL.withFilter("stock.db.Repo.find:7").statements(workload(snapshot)))
+                .hasSize(1);
     }
 
     @Test
@@ -140,6 +146,14 @@ class TrueViewsTest {
                 row("select b").calls(500, 0.1).errors("08006", 500).build();
         assertThat(odd(jvm("a", 500, 2, failing), jvm("b", 500, 2)))
                 .contains("50.0% of its calls fail, and 0.0% elsewhere");
+    }
+
+    @Test
+    void topHasTheOddJvmAboveItsTable() {
+        List<Snapshot> fleet = List.of(jvm("a", 1000, 2), jvm("b", 1000, 20));
+        Feed feed = new Feed(new Sources.Reading(fleet, List.of(), ServerView.NONE), false, null);
+
+        assertThat(new Screen(feed, Selection.ALL).plainFrame(100).get(3)).startsWith("Odd JVM: ");
     }
 
     @Test

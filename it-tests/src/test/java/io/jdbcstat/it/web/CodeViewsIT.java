@@ -138,6 +138,13 @@ class CodeViewsIT {
     }
 
     @Test
+    void aNarrowStatementShowsItsTable() throws IOException {
+        browser.open(report("narrow", withEqualParts()).toUri());
+
+        assertThat(browser.texts(BOXES + ".statement")).hasSize(5).allMatch(label -> label.contains("parcels"));
+    }
+
+    @Test
     void aLoopHasItsTrueCountAndWhatComesBeforeAndAfterItIsThere() {
         browser.open(depot.toUri());
         browser.click("#endpoints a", "serveLoop");
@@ -185,6 +192,20 @@ class CodeViewsIT {
         assertThat(browser.text("dialog"))
                 .contains("<other>", "<00000000deadbeef, whose text is no longer kept>")
                 .doesNotContain("0000000000000000");
+    }
+
+    /** Five wide selects share all the time. */
+    private ObjectNode withEqualParts() {
+        ObjectNode edited = snapshot.deepCopy();
+        ObjectNode wide = endpoint(edited, "serveWideSelects").put("total_exec_time", 500);
+        List<JsonNode> parts = wide.get("by_statement").valueStream().toList();
+        ArrayNode kept = wide.putArray("by_statement");
+        parts.stream()
+                .filter(part -> part.get("total_exec_time").asDouble() < 200)
+                .limit(5)
+                .forEach(part -> kept.add(((ObjectNode) part).put("total_exec_time", 100)));
+        edited.putArray("endpoints").add(wide);
+        return edited;
     }
 
     /** Sixty jobs of one class name, and an example with statements that have no row. */
