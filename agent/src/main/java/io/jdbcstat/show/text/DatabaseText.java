@@ -7,13 +7,18 @@ import static java.util.stream.Collectors.toMap;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The databases that a period's statements went to. */
 public final class DatabaseText {
+    /** A longer label would leave the statement beside it no room. */
+    private static final int LABEL_CHARS = 16;
+
     private record Database(String name, double time, double calls, long errors, boolean exact) {}
 
     private DatabaseText() {}
@@ -74,7 +79,29 @@ public final class DatabaseText {
                 .filter(one -> targets.values().stream().map(one).distinct().count() == targets.size())
                 .findFirst()
                 .orElse(key -> Phrases.target(key.db(), key.user()));
-        return targets.entrySet().stream().collect(toMap(Map.Entry::getKey, target -> form.apply(target.getValue())));
+        return cut(
+                targets.entrySet().stream().collect(toMap(Map.Entry::getKey, target -> form.apply(target.getValue()))));
+    }
+
+    /** The first piece of the labels in which all differ; they stay whole if there is none. */
+    private static Map<String, String> cut(Map<String, String> labels) {
+        int longest = labels.values().stream().mapToInt(String::length).max().orElse(0);
+        for (int from = 0; from < longest; from += LABEL_CHARS / 2) {
+            Map<String, String> pieces = new HashMap<>();
+            for (Map.Entry<String, String> label : labels.entrySet()) {
+                pieces.put(label.getKey(), piece(label.getValue(), from));
+            }
+            if (Set.copyOf(pieces.values()).size() == labels.size()) {
+                return pieces;
+            }
+        }
+        return labels;
+    }
+
+    private static String piece(String label, int from) {
+        int end = Math.min(label.length(), from + LABEL_CHARS);
+        int start = Math.max(0, end - LABEL_CHARS);
+        return (start > 0 ? "…" : "") + label.substring(start, end) + (end < label.length() ? "…" : "");
     }
 
     private static String name(StatementKey key) {

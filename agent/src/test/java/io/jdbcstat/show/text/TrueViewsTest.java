@@ -119,6 +119,21 @@ class TrueViewsTest {
     }
 
     @Test
+    void aLongNameOfADatabaseLeavesRoomForTheTable() {
+        long id = row(FIND).build().key().queryId();
+        Workload workload = workload(SampleSnapshots.of(Stream.of("11dcdc1b", "44519e0f")
+                .map(name -> row(FIND)
+                        .key(new StatementKey(id, "h2:mem:" + name + "-ec67-40c2-a04e-c5d8b980a8f7", "sa", true))
+                        .build())
+                .toArray(StatementStats[]::new)));
+
+        page.add(StatementTable.rates(workload, Selection.ALL, workload.rows(), key -> "", 100));
+
+        assertThat(text())
+                .contains("h2:mem:11dcdc1b-…  select name from items", "h2:mem:44519e0f-…  select name from items");
+    }
+
+    @Test
     void aDiffLeavesOutTheStartUpUnlessAskedForIt() {
         StatementStats ddl = row("create table items (id int)").calls(1, 50).build();
         StatementStats newDdl =
