@@ -42,7 +42,7 @@ public final class StepFolder {
 
     private static final class Step {
         final Trace of;
-        final long start;
+        long start;
         long end;
         long calls;
         long rows;
@@ -62,7 +62,7 @@ public final class StepFolder {
         /** Its lane's distinct statements, up to and including it. */
         short distinct;
 
-        Step(Trace of, Lane lane, long start) {
+        Step(Trace of, @Nullable Lane lane, long start) {
             this.of = of;
             this.lane = lane;
             this.start = start;
@@ -70,6 +70,7 @@ public final class StepFolder {
         }
 
         void absorb(Step other) {
+            start = other.start - start < 0 ? other.start : start;
             end = other.end - end > 0 ? other.end : end;
             calls += other.calls;
             rows += other.rows;
@@ -321,20 +322,13 @@ public final class StepFolder {
     }
 
     private void moveToRest(Step step) {
-        Step old = rest;
-        Step sum = old;
-        if (sum == null || step.start - sum.start < 0) {
-            sum = new Step(new Trace(StatementKey.OTHER), lane, step.start);
-            sum.lane = step.lane;
-            if (old != null) {
-                sum.absorb(old);
-                replaceLatest(old, sum);
-            }
+        if (rest == null) {
+            rest = new Step(new Trace(StatementKey.OTHER), step.lane, step.start);
+            size++;
         }
-        sum.absorb(step);
-        replaceLatest(step, sum);
-        size -= old == null ? 0 : 1;
-        rest = sum;
+        rest.absorb(step);
+        replaceLatest(step, rest);
+        size--;
     }
 
     /** Gives memory back: only the costliest statements keep their steps, and no further one gets any. */
