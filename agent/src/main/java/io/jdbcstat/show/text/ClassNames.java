@@ -42,7 +42,9 @@ public final class ClassNames {
         for (Snapshot snapshot : snapshots) {
             frames(snapshot).forEach(frame -> classes.add(FrameText.classOf(frame)));
             for (EndpointStats endpoint : snapshot.endpoints()) {
-                IN_ENDPOINT.matcher(endpoint.name()).results().forEach(found -> classes.add(found.group()));
+                for (Matcher found = IN_ENDPOINT.matcher(endpoint.name()); found.find(); ) {
+                    classes.add(found.group());
+                }
             }
         }
         return new ClassNames(classes);
