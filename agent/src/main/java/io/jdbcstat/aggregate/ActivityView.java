@@ -1,21 +1,26 @@
 package io.jdbcstat.aggregate;
 
+import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Sighting;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.Channel;
 import io.jdbcstat.event.queue.Clock;
 import io.jdbcstat.event.queue.Status;
+import io.jdbcstat.record.probe.state.Borrow;
 import io.jdbcstat.record.probe.state.ConnectionTable;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.Write;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the connections and the waiting borrowers. Any thread but an application's may ask. */
@@ -40,8 +45,31 @@ final class ActivityView {
 
     /** Empty while recording is off, since nothing keeps the states true then. */
     List<Activity> now(boolean withStacks) {
-        List<Sighting> sightings = status.policy.off ? List.of() : connections.look(threads, clock.nanoTime(), true);
-        return describe(sightings, withStacks, null, List.of());
+        return describe(status.policy.off ? List.of() : look(clock.nanoTime()), withStacks, null, List.of());
+    }
+
+    List<Sighting> look(long now) {
+        return connections.look(threads, now, true);
+    }
+
+    /** Whether a thread has been waiting for a pool since then. */
+    boolean hasWaiter(long since) {
+        for (Borrow borrow : threads.waitingBorrows()) {
+            if (since - borrow.since >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Of a stack of its thread; empty if that has gone on to other work. */
+    List<String> pathNow(Sighting seen) {
+        Thread thread = seen.thread();
+        StackTraceElement[] stack = thread == null ? NO_STACK : thread.getStackTrace();
+        boolean still = connections.look(threads, clock.nanoTime(), false).stream()
+                .anyMatch(
+                        later -> later.since() == seen.since() && Work.of(later).equals(Work.of(seen)));
+        return still && stack.length > 0 ? paths.frames.pathOf(stack) : List.of();
     }
 
     /**
@@ -64,6 +92,7 @@ final class ActivityView {
             still.put(Work.of(later), later);
         }
         CallSiteChooser chooser = paths.chooser();
+        Peers peers = new Peers(sightings, paths);
         List<Activity> activity = new ArrayList<>();
         for (Sighting seen : sightings) {
             Sighting later = still.get(Work.of(seen));
@@ -74,6 +103,7 @@ final class ActivityView {
                     later != null && later.since() == seen.since() ? later : seen,
                     now,
                     chooser,
+                    peers,
                     later == null ? NO_STACK : stacks.getOrDefault(seen.thread(), NO_STACK),
                     isWaiter ? waiterPath : List.of()));
         }
@@ -91,13 +121,18 @@ final class ActivityView {
 
     /** @param knownPath of a waiter, for when its stack is not taken */
     private Activity describe(
-            Sighting seen, long now, CallSiteChooser chooser, StackTraceElement[] stack, List<String> knownPath) {
+            Sighting seen,
+            long now,
+            CallSiteChooser chooser,
+            Peers peers,
+            StackTraceElement[] stack,
+            List<String> knownPath) {
         Database database = seen.database();
         StatementHandle statement = seen.ending() == null ? seen.statement() : null;
         Double transactionAge = age(seen.transactionSince(), now);
         Sighting.Lent loan = seen.loan();
         List<String> borrowPath = loan != null
-                ? paths.ofBorrow(seen)
+                ? peers.borrowPathOf(seen)
                 : seen.state().equals(Activity.WAITING) && stack.length > 0 ? paths.frames.pathOf(stack) : knownPath;
         double age = Math.max(0, now - seen.since()) / 1e6;
         return new Activity(
@@ -109,13 +144,29 @@ final class ActivityView {
                 statement == null ? seen.ending() : statement.text,
                 seen.threadName(),
                 transactionAge,
-                seen.pool() == null ? null : seen.pool().name,
+                peers.poolOf(seen),
                 loan == null ? null : age(loan.since(), now),
                 chooser.siteOf(borrowPath),
                 stack.length == 0 ? knownPath : render(stack),
                 seen.endpointName(),
                 seen.serverPid(),
-                loan == null ? null : chooser.siteOf(seen.lastUse()));
+                loan == null && seen.state().equals(Activity.IDLE) ? null : chooser.siteOf(seen.lastUse()),
+                writesOf(seen, chooser));
+    }
+
+    private static List<Write> writesOf(Sighting seen, CallSiteChooser chooser) {
+        Set<Write> writes = new LinkedHashSet<>();
+        for (Context write : seen.writes()) {
+            StatementHandle statement = write.statement();
+            String site = chooser.siteOf(write.path);
+            if (site != null || writes.stream().noneMatch(known -> known.queryId() == statement.queryId)) {
+                writes.add(new Write(statement.queryId, statement.text, site));
+            }
+        }
+        if (seen.moreWrites()) {
+            writes.add(Write.OTHERS);
+        }
+        return List.copyOf(writes);
     }
 
     /** A long stack keeps both its ends. */

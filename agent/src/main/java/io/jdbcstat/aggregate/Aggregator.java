@@ -46,6 +46,7 @@ public final class Aggregator implements Agent {
     final Findings findings;
     final ActivityView activity;
     final Timelines timelines;
+    final IncidentWatcher incidents;
     final PoolIntake pools;
     final ConnectionWatcher watcher;
     final SlowLogQueue slowLog;
@@ -83,8 +84,9 @@ public final class Aggregator implements Agent {
         findings = new Findings(tables);
         activity = new ActivityView(channel, connections, probe.threads(), paths);
         timelines = new Timelines(tables, findings);
-        pools = new PoolIntake(tables, paths, findings, activity);
-        watcher = new ConnectionWatcher(channel.status(), connections, tables, paths, findings);
+        incidents = new IncidentWatcher(channel, activity, tables, paths);
+        pools = new PoolIntake(tables, paths, findings, activity, incidents);
+        watcher = new ConnectionWatcher(channel.status(), connections, tables, paths, findings, incidents);
         slowLog = new SlowLogQueue(settings.slowLog() != null);
 
         StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, slowLog);
@@ -138,7 +140,9 @@ public final class Aggregator implements Agent {
 
     private void tick() {
         lookedAt = now;
-        if (!channel.status().policy.off) {
+        if (channel.status().policy.off) {
+            incidents.log.cutShort();
+        } else {
             watcher.look(now);
         }
         if (windows.isDue(tables.nowMs)) {
@@ -185,6 +189,9 @@ public final class Aggregator implements Agent {
         readAll();
         timelines.flush(now);
         longCalls.count(now);
+        if (!channel.status().policy.off) {
+            incidents.catchUp(now);
+        }
         evictIfFull();
         if (channel.status().skippedOutsideRequests.getAndSet(false)) {
             tables.none().markEstimated();

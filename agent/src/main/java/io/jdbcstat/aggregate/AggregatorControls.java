@@ -93,6 +93,7 @@ public final class AggregatorControls implements Controls {
 
     @Override
     public void beginExit() {
+        aggregator.incidents.beginExit();
         snapshots().beginExit();
     }
 

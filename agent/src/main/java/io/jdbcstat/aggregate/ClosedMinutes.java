@@ -57,7 +57,8 @@ final class ClosedMinutes {
                 0,
                 0,
                 List.of());
-        Snapshot minute = MinuteRecord.of(tables, info, chooser());
+        Snapshot minute =
+                MinuteRecord.of(tables, info, chooser()).withIncidents(aggregator.incidents.since(span.from()));
         boolean blind =
                 aggregator.channel.status().policy.off && minute.statements().isEmpty();
         return blind ? minute.withInfo(info.during(span, 0, 0)) : minute;

@@ -40,6 +40,7 @@ final class ConnectionWatcher {
     private final Tables tables;
     private final Paths paths;
     private final Findings findings;
+    private final IncidentWatcher incidents;
 
     /** By context: how long the gap had lasted that gave the last stack. */
     private final Int2ObjectHashMap<Long> gapStacks = new Int2ObjectHashMap<>();
@@ -48,12 +49,19 @@ final class ConnectionWatcher {
     private int looksToSkip;
     private long lookedAt;
 
-    ConnectionWatcher(Status status, ConnectionTable connections, Tables tables, Paths paths, Findings findings) {
+    ConnectionWatcher(
+            Status status,
+            ConnectionTable connections,
+            Tables tables,
+            Paths paths,
+            Findings findings,
+            IncidentWatcher incidents) {
         this.status = status;
         this.connections = connections;
         this.tables = tables;
         this.paths = paths;
         this.findings = findings;
+        this.incidents = incidents;
     }
 
     long periodNanos(long now) {
@@ -68,9 +76,11 @@ final class ConnectionWatcher {
         looksToSkip = connections.size() / CONNECTIONS_PER_LOOK;
         long sinceLastLook = lookedAt == 0 ? 0 : now - lookedAt;
         lookedAt = now;
-        for (Sighting seen : connections.lookAtBusy(now)) {
+        List<Sighting> busy = connections.lookAtBusy(now);
+        incidents.look(busy, now);
+        for (Sighting seen : busy) {
             Context context = seen.context();
-            if (context != null && seen.state().equals(Activity.EXECUTING) && seen.ending() == null) {
+            if (context != null && seen.isInStatement()) {
                 context.statement().looks++;
                 context.statement().blockedLooks += isBlockedInJvm(seen.thread()) ? 1 : 0;
             } else if (context != null && seen.state().equals(Activity.FETCHING)) {

@@ -94,6 +94,9 @@ final class Intake implements Parcel.Reader {
                 pools.borrowed(
                         header, contextOf(topic), topic instanceof BorrowDetail own ? own : null, nanos, timeline);
                 timeline.add(Figure.WAIT_TIME, nanos / 1e6);
+                if (Event.is(header, Event.FAILED)) {
+                    timeline.add(Figure.ERRORS, 1);
+                }
                 timeline.loops.unitEnded();
             }
             case Event.RETURN -> {

@@ -12,16 +12,16 @@ import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Pool;
 import io.jdbcstat.event.Sighting;
 import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stack.CallStack;
+import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowTimeout;
+import io.jdbcstat.stats.Incident;
+import io.jdbcstat.stats.analysis.ConnectionGroup;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +37,7 @@ final class PoolIntake {
     private final Paths paths;
     private final Findings findings;
     private final ActivityView activity;
+    private final IncidentWatcher incidents;
 
     /** By pool: who held its connections when that was last noted down. Timeouts in between are laid to the same. */
     private final Long2ObjectHashMap<Wait> holders = new Long2ObjectHashMap<>();
@@ -44,11 +45,12 @@ final class PoolIntake {
     @Nullable
     BorrowTimeout lastTimeout;
 
-    PoolIntake(Tables tables, Paths paths, Findings findings, ActivityView activity) {
+    PoolIntake(Tables tables, Paths paths, Findings findings, ActivityView activity, IncidentWatcher incidents) {
         this.tables = tables;
         this.paths = paths;
         this.findings = findings;
         this.activity = activity;
+        this.incidents = incidents;
     }
 
     void borrowed(long header, Context context, @Nullable BorrowDetail detail, long nanos, Timeline timeline) {
@@ -80,17 +82,19 @@ final class PoolIntake {
     }
 
     private void timedOut(Pool pool, BorrowDetail borrow, long nanos) {
+        boolean withStacks = !borrow.sightings.isEmpty() && borrow.sightings.size() <= MAX_ENTRIES_WITH_STACKS;
+        List<Activity> then = activity.describe(borrow.sightings, withStacks, borrow.waiter, paths.of(borrow.stack));
+        Incident incident = incidents.timedOut(pool.name, nanos, then);
         Wait last = holders.get(pool.key);
-        if (!borrow.sightings.isEmpty()) {
-            boolean withStacks = borrow.sightings.size() <= MAX_ENTRIES_WITH_STACKS;
-            lastTimeout = new BorrowTimeout(
-                    Instant.ofEpochMilli(tables.nowMs),
-                    pool.name,
-                    activity.describe(borrow.sightings, withStacks, borrow.waiter, paths.of(borrow.stack)),
-                    null);
+        if (!then.isEmpty()) {
+            lastTimeout = new BorrowTimeout(Instant.ofEpochMilli(tables.nowMs), pool.name, then, null);
         }
-        if (last == null || !borrow.sightings.isEmpty()) {
-            last = holdersOf(pool, borrow.sightings);
+        if (last == null || !then.isEmpty()) {
+            List<ConnectionGroup> groups = ConnectionGroup.largestFirst(incident.holders());
+            Place place = groups.isEmpty()
+                    ? new Place(StatementHandle.unknown(Database.UNKNOWN), null, List.of())
+                    : placeOf(groups.get(0), then, borrow.sightings);
+            last = new Wait(pool.name, 0, true, place, wordsFor(groups));
             if (holders.size() >= MAX_POOLS_WITH_HOLDERS) {
                 holders.clear();
             }
@@ -99,54 +103,32 @@ final class PoolIntake {
         findings.borrowed(new Wait(pool.name, nanos, true, last.holder(), last.holders()));
     }
 
-    /** Names the line that holds most of the connections, and of those the one that has held longest. */
-    @SuppressWarnings("ReferenceEquality")
-    private Wait holdersOf(Pool pool, List<Sighting> sightings) {
-        CallSiteChooser chooser = paths.chooser();
-        Map<String, List<Sighting>> bySite = new LinkedHashMap<>();
-        sightings.stream()
-                .filter(seen -> seen.pool() == pool && seen.loan() != null)
-                .sorted(Comparator.comparingLong(
-                        seen -> Objects.requireNonNull(seen.loan()).since()))
-                .forEach(seen -> bySite.computeIfAbsent(siteOf(seen, chooser), site -> new ArrayList<>())
-                        .add(seen));
-        List<Map.Entry<String, List<Sighting>>> ranked = new ArrayList<>(bySite.entrySet());
-        ranked.sort(Comparator.comparingInt(site -> -site.getValue().size()));
-        if (ranked.isEmpty()) {
-            return new Wait(
-                    pool.name, 0, true, new Place(StatementHandle.unknown(Database.UNKNOWN), null, List.of()), "");
-        }
-        List<String> words = ranked.stream()
-                .limit(SITES_NAMED)
-                .map(site -> site.getValue().size() + " " + wordsFor(site.getKey(), site.getValue()))
-                .toList();
-        Sighting main = ranked.get(0).getValue().get(0);
+    /** That of the member that has held longest. */
+    private Place placeOf(ConnectionGroup group, List<Activity> entries, List<Sighting> sightings) {
+        Sighting main = sightings.get(entries.indexOf(group.first()));
+        List<List<String>> known =
+                new ArrayList<>(List.of(new Peers(sightings, paths).borrowPathOf(main), main.lastUse()));
+        main.writes().forEach(write -> known.add(write.path));
+        List<String> path = known.stream()
+                .filter(one -> Objects.equals(
+                        paths.chooser().siteOf(one), group.first().site()))
+                .findFirst()
+                .orElse(List.of());
         StatementHandle statement = Objects.requireNonNullElse(
                 main.statement(),
                 StatementHandle.unknown(Objects.requireNonNullElse(main.database(), Database.UNKNOWN)));
-        Place place = new Place(statement, main.endpointName(), tables.paths.intern(List.copyOf(pathOf(main))));
-        String more = ranked.size() > SITES_NAMED ? ", and others." : ".";
-        return new Wait(pool.name, 0, true, place, "Connections were held: " + String.join(", ", words) + more);
+        return new Place(statement, main.endpointName(), tables.paths.intern(List.copyOf(path)));
     }
 
-    private String siteOf(Sighting holder, CallSiteChooser chooser) {
-        return Objects.requireNonNullElse(chooser.siteOf(pathOf(holder)), "");
-    }
-
-    /** Of the line that borrowed it, else of the line that last used it; empty if neither is known. */
-    private List<String> pathOf(Sighting holder) {
-        List<String> borrowed = paths.ofBorrow(holder);
-        return borrowed.isEmpty() ? holder.lastUse() : borrowed;
-    }
-
-    private String wordsFor(String site, List<Sighting> holders) {
-        if (site.isEmpty()) {
-            return "from an unknown line";
-        }
-        long borrowed =
-                holders.stream().filter(seen -> !paths.ofBorrow(seen).isEmpty()).count();
-        return (borrowed == 0 ? "last used" : borrowed == holders.size() ? "borrowed" : "borrowed or last used")
-                + " at " + site;
+    private static String wordsFor(List<ConnectionGroup> groups) {
+        String named = groups.stream()
+                .limit(SITES_NAMED)
+                .map(group -> group.count() + " " + group.state() + " at "
+                        + group.sites().stream().findFirst().orElse("an unknown line"))
+                .collect(Collectors.joining(", "));
+        return groups.isEmpty()
+                ? ""
+                : "Its connections: " + named + (groups.size() > SITES_NAMED ? ", and others." : ".");
     }
 
     void clear() {

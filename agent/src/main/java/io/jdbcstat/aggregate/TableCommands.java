@@ -18,6 +18,7 @@ import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.TransactionStats;
+import io.jdbcstat.stats.analysis.IncidentList;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +95,9 @@ final class TableCommands {
                 aggregator.windows.all(now),
                 aggregator.pools.lastTimeout,
                 List.of(),
-                endpoints);
+                endpoints,
+                aggregator.incidents.since(Instant.ofEpochMilli(resetAtMs)),
+                null);
         return new Copy(snapshot, chooser);
     }
 
@@ -125,6 +128,7 @@ final class TableCommands {
                 + aggregator.windows.bytes()
                 + historyBytes
                 + aggregator.findings.bytes()
+                + aggregator.incidents.log.bytes()
                 + aggregator.timelines.bytes()
                 + channel.queues().bytes()
                 + channel.tallies().bytes()
@@ -199,6 +203,7 @@ final class TableCommands {
             aggregator.pools.lastTimeout = saved.lastBorrowTimeout();
         }
         Info info = saved.info();
+        aggregator.incidents.log.restore(IncidentList.named(saved));
         restoredRuns =
                 Run.afterRestore(restoredRuns, new Run(host, origin.pid(), Instant.ofEpochMilli(resetAtMs)), info);
         resetAtMs = Math.min(resetAtMs, info.statsReset().toEpochMilli());

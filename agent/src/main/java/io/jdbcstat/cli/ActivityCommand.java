@@ -13,6 +13,7 @@ import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.ConnectionGroup;
+import io.jdbcstat.stats.format.ActivityJson;
 import io.jdbcstat.stats.format.Column;
 import io.jdbcstat.stats.format.Columns;
 import io.jdbcstat.stats.format.CsvDump;
@@ -129,7 +130,7 @@ final class ActivityCommand extends BaseCommand {
             json.object("info", jvms.get(0).info(), info -> json.columns(Columns.INFO, info));
             json.objects("activity", entries, entry -> {
                 json.columns(columns, entry);
-                json.values("stack", entry.stack());
+                ActivityJson.writeLists(entry, json);
                 fields.activity(json, entry);
             });
             fields.snapshot(json);

@@ -40,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AttachCommand.class,
             TopCommand.class,
             ActivityCommand.class,
+            IncidentsCommand.class,
             DumpCommand.class,
             EndpointsCommand.class,
             SetCommand.class,

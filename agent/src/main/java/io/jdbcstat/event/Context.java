@@ -31,6 +31,9 @@ public final class Context extends Topic {
     /** The statement calls a routine. */
     public final boolean isCall;
 
+    /** The statement may leave locks with its transaction. */
+    public final boolean locks;
+
     // Written by the application's threads.
 
     /** The String object that the application prepares it from again and again, if it does. */
@@ -66,6 +69,7 @@ public final class Context extends Topic {
         this.subjectHash = (int) subject.key;
         this.atBoundary = subject instanceof StatementHandle handle && handle.boundary != null;
         this.isCall = subject instanceof StatementHandle handle && handle.kind == StatementKind.CALL;
+        this.locks = subject instanceof StatementHandle handle && handle.locks;
     }
 
     public StatementHandle statement() {

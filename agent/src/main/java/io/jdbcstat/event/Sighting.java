@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param context of the running execution, or else the last one
  * @param ending "commit" or "rollback" while it is inside that call
  * @param thread null once it has died or moved on
+ * @param writes the first statements with which its open transaction has written or locked
+ * @param pool that has lent it, now or earlier
  * @param loan null unless the connection is out of its pool
  */
 public record Sighting(
@@ -24,6 +26,8 @@ public record Sighting(
         @Nullable String threadName,
         @Nullable Endpoint endpoint,
         @Nullable Long transactionSince,
+        List<Context> writes,
+        boolean moreWrites,
         @Nullable Pool pool,
         @Nullable Lent loan,
         @Nullable Long serverPid) {
@@ -33,6 +37,11 @@ public record Sighting(
 
     public @Nullable StatementHandle statement() {
         return context == null ? null : context.statement();
+    }
+
+    /** Inside an execute call, and not a commit or a rollback. */
+    public boolean isInStatement() {
+        return state.equals(Activity.EXECUTING) && ending == null;
     }
 
     /** The path of the last execution; empty if unknown. */

@@ -1,5 +1,6 @@
 package io.jdbcstat.event;
 
+import io.jdbcstat.sql.Locking;
 import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.StatementKind;
 import io.jdbcstat.sql.display.Repetition;
@@ -18,6 +19,9 @@ public final class StatementHandle extends CalledSubject {
     private static final int FIXED_BYTES = 400;
 
     public final @Nullable Boundary boundary;
+    /** It may leave locks with its transaction. */
+    public final boolean locks;
+
     public final long queryId;
     public final String text;
     public final StatementKind kind;
@@ -64,6 +68,7 @@ public final class StatementHandle extends CalledSubject {
         this.text = sql.text();
         this.kind = sql.kind();
         this.boundary = Boundary.of(text, kind, database);
+        this.locks = Locking.mayLock(text, kind);
         this.database = database;
         this.toplevel = toplevel;
     }

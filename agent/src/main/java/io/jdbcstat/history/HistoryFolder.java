@@ -2,20 +2,25 @@ package io.jdbcstat.history;
 
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.IncidentList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 
 /** A {@code history} folder, to read. Many JVMs may be writing to it meanwhile. */
 public final class HistoryFolder implements Volume.Shelf {
     private static final int MAX_ROWS = 20_000;
+    private static final Duration TO_WRITE_A_MINUTE = Duration.ofSeconds(10);
 
     private final Path folder;
     private final List<Volume> volumes = new ArrayList<>();
@@ -48,7 +53,11 @@ public final class HistoryFolder implements Volume.Shelf {
         PeriodReader reader = new PeriodReader(this, asked, kept(volumes, asked), MAX_ROWS);
         foreign.stream().sorted().forEach(name -> reader.leftOut(name + ": it is not named as a history file is"));
         PeriodReader.byRun(volumes).values().forEach(run -> reader.add(run, asked.to(), null));
-        return reader.result();
+        Snapshot period = reader.result();
+        // A JVM that still ran would have written the last minute that has closed.
+        Instant closed = Instant.now().minus(TO_WRITE_A_MINUTE).truncatedTo(ChronoUnit.MINUTES);
+        Instant due = Collections.min(List.of(closed, asked.to())).minus(TO_WRITE_A_MINUTE);
+        return period.withIncidents(IncidentList.cutUnlessSeenAfter(due, period.incidents()));
     }
 
     /** About the time that these volumes have. */

@@ -2,6 +2,7 @@ package io.jdbcstat.history;
 
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.IncidentList;
 import io.jdbcstat.stats.analysis.IncomparableException;
 import io.jdbcstat.stats.analysis.PeriodSum;
 import io.jdbcstat.stats.analysis.Steps;
@@ -53,7 +54,9 @@ final class PeriodReader {
         }
         try {
             if (!run.isEmpty()) {
-                fleet.addJvm(run.result());
+                Snapshot jvm = run.result();
+                boolean followed = openMinute == null && end.isBefore(asked.to());
+                fleet.addJvm(followed ? jvm.withIncidents(IncidentList.cutUnlessSeenAfter(end, jvm.incidents())) : jvm);
             }
         } catch (IncomparableException e) {
             unreadable.add(run.result().info().jvmName() + ": " + e.getMessage());

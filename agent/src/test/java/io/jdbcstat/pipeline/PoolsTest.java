@@ -65,7 +65,7 @@ class PoolsTest {
                 .isEqualTo(10);
         assertThat(site("leak").borrowed()).isGreaterThanOrEqualTo(9);
         assertThat(pipeline.snapshot().activity())
-                .filteredOn(open -> open.pool() != null)
+                .filteredOn(open -> !open.isFree())
                 .allMatch(open -> open.query() == null);
     }
 

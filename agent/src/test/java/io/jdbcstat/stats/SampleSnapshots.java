@@ -166,7 +166,8 @@ public final class SampleSnapshots {
                         stack(site),
                         listing,
                         5120L,
-                        null),
+                        null,
+                        List.of()),
                 new Activity(
                         Activity.IDLE_IN_TRANSACTION,
                         8200,
@@ -182,7 +183,8 @@ public final class SampleSnapshots {
                         List.of(),
                         null,
                         5121L,
-                        CHECKOUT),
+                        CHECKOUT,
+                        List.of()),
                 new Activity(
                         Activity.WAITING,
                         310,
@@ -198,7 +200,8 @@ public final class SampleSnapshots {
                         List.of(),
                         listing,
                         null,
-                        null));
+                        null,
+                        List.of()));
         Finding finding = new Finding(
                 "n_plus_one",
                 first.key(),

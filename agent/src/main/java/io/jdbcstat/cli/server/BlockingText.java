@@ -87,7 +87,15 @@ public final class BlockingText {
         String inner = indent + "  ";
         page.say(indent + ids(alike) + ": " + state(first));
         page.say(inner + (alike.size() > 1 && first.ours() != null ? threads(alike) : who(first, knowsOurs)));
-        alike.stream().map(Party::site).filter(Objects::nonNull).distinct().forEach(site -> page.say(inner + site));
+        alike.stream()
+                .map(Party::site)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(site -> page.say(inner + "at " + site));
+        Activity ours = first.ours();
+        if (ours != null) {
+            ActivityText.writes(ours, page.width() - inner.length()).forEach(write -> page.say(inner + write));
+        }
         String query = first.query();
         if (query != null) {
             String prefix = inner + ("active".equals(first.backend().state()) ? "" : "last ran ");

@@ -1,6 +1,5 @@
 package io.jdbcstat.cli.server;
 
-import io.jdbcstat.show.text.ActivityText;
 import io.jdbcstat.stats.Activity;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,9 @@ public record Party(
         return ours != null && ours.query() != null ? ours.query() : backend.query();
     }
 
-    /** The best line of the application that is known, with what it did there. */
+    /** The best line of the application that is known. */
     public @Nullable String site() {
-        String seen = ours == null ? null : ActivityText.site(ours);
-        return seen != null || usualCallSite == null ? seen : "its statement is mostly run at " + usualCallSite;
+        String seen = ours == null ? null : ours.site();
+        return seen != null ? seen : usualCallSite;
     }
 }

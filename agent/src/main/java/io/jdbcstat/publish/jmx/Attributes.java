@@ -7,8 +7,10 @@ import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
 import io.jdbcstat.publish.jmx.OpenRows.Item;
 import io.jdbcstat.show.text.TextDump;
+import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
@@ -81,6 +83,7 @@ final class Attributes {
                 new Definition(endpoints(), "One row for each endpoint: its requests and their SQL", null),
                 new Definition(info(), "Where the figures come from, and what was lost", null),
                 new Definition(activity(), "The open connections and waiting borrowers", null),
+                new Definition(incidents(), "Lock waits, exhausted pools and idle transactions", null),
                 new Definition(findings(), "Likely misuses of JDBC", null),
                 new Definition(transactions(), "Transactions, commits and rollbacks by database and user", null),
                 new Definition(pools(), "Waits and holds by connection pool", null),
@@ -135,7 +138,20 @@ final class Attributes {
     }
 
     private static Item<Reading> activity() throws OpenDataException {
-        return flat("Activity", Columns.ACTIVITY).array("Activity", reading -> reading.controls.activity(false));
+        Item<Activity> writes = flat("Write", Columns.WRITE).array("writes", Activity::writes);
+        return new OpenRows<>("Activity", Columns.ACTIVITY, List.of(writes))
+                .array("Activity", reading -> reading.controls.activity(false));
+    }
+
+    private static Item<Reading> incidents() throws OpenDataException {
+        Item<Incident.Party> writes = flat("Write", Columns.WRITE)
+                .array("writes", party -> party.entry().writes());
+        OpenRows<Incident.Party> parties = new OpenRows<>("Party", Columns.PARTY, List.of(writes));
+        List<Item<Incident>> sides = List.of(
+                parties.array("holders", incident -> incident.holders().listed()),
+                parties.array("waiters", incident -> incident.waiters().listed()));
+        return new OpenRows<>("Incident", Columns.INCIDENT, sides)
+                .array("Incidents", reading -> reading.snapshot().incidents());
     }
 
     private static Item<Reading> findings() throws OpenDataException {

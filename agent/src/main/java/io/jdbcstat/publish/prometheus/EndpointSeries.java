@@ -19,7 +19,7 @@ final class EndpointSeries {
 
     private static final List<Counter> COUNTERS = List.of(
             new Counter("jdbcstat_endpoint_statements_total", "Executions in the endpoint's requests.", Figure.CALLS),
-            new Counter("jdbcstat_endpoint_errors_total", "Executions that failed.", Figure.ERRORS),
+            new Counter("jdbcstat_endpoint_errors_total", "Executions and borrows that failed.", Figure.ERRORS),
             new Counter("jdbcstat_endpoint_rows_total", "Rows read and update counts received.", Figure.ROWS),
             new Counter("jdbcstat_endpoint_transactions_total", "Transactions that ended.", Figure.TRANSACTIONS));
 

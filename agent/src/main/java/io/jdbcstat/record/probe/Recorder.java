@@ -31,6 +31,9 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
         }
         ThreadState thread = execution.thread;
         thread.previous = context.subjectHash;
+        if (context.locks && execution.connection.inTransaction && failure == null) {
+            execution.connection.writes.add(context);
+        }
         if (execution.frame().toplevel) {
             thread.countEvent();
             thread.visit().countExecution();

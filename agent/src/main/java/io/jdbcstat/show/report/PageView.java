@@ -74,10 +74,7 @@ final class PageView {
         json.objects(name, ConnectionGroup.of(entries, Frames::isLibrary, entry -> null), group -> {
             json.field("state", group.state());
             json.values("members", positions(group.members(), numbers));
-            json.objects("sites", group.sites(), site -> {
-                json.field("words", site.words());
-                json.field("frame", site.frame());
-            });
+            json.values("sites", group.sites());
         });
     }
 

@@ -68,7 +68,7 @@ public final class ActivityText {
         for (int i = 0; i < groups.size(); i++) {
             Activity first = groups.get(i).group().first();
             page.say(table.get(i + 1));
-            if (severalPools && first.pool() != null) {
+            if ((severalPools || first.isFree()) && first.pool() != null) {
                 page.say(INDENT + "pool " + first.pool());
             } else if (severalDatabases && first.db() != null) {
                 page.say(INDENT + first.db());
@@ -78,12 +78,11 @@ public final class ActivityText {
         return page;
     }
 
-    /** The application's line, with what it did there; null if none is known. */
-    public static @Nullable String site(Activity entry) {
-        return ConnectionGroup.sitesOf(List.of(entry)).stream()
-                .map(site -> site.words() + " " + site.frame())
-                .findFirst()
-                .orElse(null);
+    /** A line for each write of its open transaction. */
+    public static List<String> writes(Activity entry, int width) {
+        return IncidentStory.writesOf(entry, List.of()).stream()
+                .map(write -> IncidentText.line("", write, width))
+                .toList();
     }
 
     private static List<String> table(List<GroupText> groups, UnaryOperator<String> shorten, int width) {

@@ -4,7 +4,6 @@ import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.analysis.ConnectionGroup;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,17 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells and lines of one group of connections. */
 record GroupText(ConnectionGroup group) {
-    private static final int THREADS_NAMED = 5;
+    private static final int NAMED = 5;
 
     /** The longest of these times, if any member has one. */
     @Nullable
     String longest(Function<Activity, @Nullable Double> time) {
-        return group.members().stream()
-                .map(time)
-                .filter(Objects::nonNull)
-                .max(Double::compare)
-                .map(Units::duration)
-                .orElse(null);
+        return Phrases.duration(group.longest(time));
     }
 
     @Nullable
@@ -44,14 +38,16 @@ record GroupText(ConnectionGroup group) {
     /** What the table has no room for, not yet indented. */
     List<String> details(int width) {
         List<@Nullable String> lines = new ArrayList<>();
-        if (!ConnectionGroup.isFree(group.first())) {
-            group.sites().forEach(site -> lines.add(FrameText.line(site.words() + " ", site.frame(), width)));
+        if (!group.first().isFree()) {
+            group.sites().forEach(site -> lines.add(FrameText.line("at ", site, width)));
             String transaction = longest(Activity::transactionAge);
             lines.add(Stream.of(
-                            group.first().endpoint(),
-                            transaction == null ? null : "transaction open for " + transaction)
-                    .filter(Objects::nonNull)
+                            few(group.each(Activity::endpoint)),
+                            transaction == null ? "" : "transaction open for " + transaction,
+                            pids(group))
+                    .filter(part -> !part.isEmpty())
                     .collect(Collectors.joining(", ")));
+            lines.addAll(ActivityText.writes(group.first(), width));
             lines.add(group.members().size() > 1 ? threadNames() : null);
         }
         lines.add(group.remark());
@@ -60,24 +56,26 @@ record GroupText(ConnectionGroup group) {
     }
 
     private boolean isSeveralFree() {
-        return group.members().size() > 1 && ConnectionGroup.isFree(group.first());
+        return group.members().size() > 1 && group.first().isFree();
+    }
+
+    /** The ids by which the server can be told to end them; empty if the driver has none. */
+    static String pids(ConnectionGroup group) {
+        List<Long> pids = group.each(Activity::serverPid);
+        return pids.isEmpty() ? "" : (pids.size() == 1 ? "server pid " : "server pids ") + few(pids);
     }
 
     private List<String> threads() {
-        return group.members().stream()
-                .map(Activity::thread)
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+        return group.each(Activity::thread);
     }
 
     private String threadNames() {
         List<String> threads = threads();
-        int more = threads.size() - THREADS_NAMED;
-        return threads.isEmpty()
-                ? ""
-                : (threads.size() == 1 ? "thread " : "threads ")
-                        + threads.stream().limit(THREADS_NAMED).collect(Collectors.joining(", "))
-                        + (more > 0 ? " and " + more + " more" : "");
+        return threads.isEmpty() ? "" : (threads.size() == 1 ? "thread " : "threads ") + few(threads);
+    }
+
+    private static String few(List<?> all) {
+        return all.stream().limit(NAMED).map(Object::toString).collect(Collectors.joining(", "))
+                + (all.size() > NAMED ? " and " + (all.size() - NAMED) + " more" : "");
     }
 }

@@ -11,6 +11,7 @@ import io.jdbcstat.stats.TransactionStats;
 import io.jdbcstat.stats.format.Percentiles;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How the pools and the transactions have fared since the reset. */
 public final class PoolText {
@@ -37,12 +38,25 @@ public final class PoolText {
                 .right("borrowed", pool -> Long.toString(pool.borrowed()))
                 .right("borrows", pool -> Units.count(pool.waits().timing().count(), pool.exact()))
                 .right("timeouts", pool -> Long.toString(pool.timeouts()))
-                .right("mean wait", pool -> duration(pool.waits().timing().mean()))
-                .right("p99 wait", pool -> duration(Percentiles.of(pool.waits(), 0.99)))
-                .right("mean hold", pool -> duration(pool.holds().timing().mean()))
-                .right("p99 hold", pool -> duration(Percentiles.of(pool.holds(), 0.99)))
+                .right(
+                        "mean wait",
+                        pool -> ifAny(
+                                pool.waits().timing().count(),
+                                pool.waits().timing().mean()))
+                .right("p99 wait", pool -> ifAny(pool.waits().timing().count(), Percentiles.of(pool.waits(), 0.99)))
+                .right(
+                        "mean hold",
+                        pool -> ifAny(
+                                pool.holds().timing().count(),
+                                pool.holds().timing().mean()))
+                .right("p99 hold", pool -> ifAny(pool.holds().timing().count(), Percentiles.of(pool.holds(), 0.99)))
                 .droppable()
                 .left("pool", PoolStats::name);
+    }
+
+    /** Only a connection that has come back has a time. */
+    private static @Nullable String ifAny(double count, double time) {
+        return count == 0 ? null : duration(time);
     }
 
     /** Those with connections out come first: a leak returns none, and so has no hold time. */
@@ -55,8 +69,8 @@ public final class PoolText {
                 .toList();
         TextTable<Site> table = new TextTable<Site>()
                 .right("borrowed", at -> Long.toString(at.site.borrowed()))
-                .right("held", at -> duration(at.site.totalHoldTime()))
-                .right("borrows", at -> Units.count(at.site.borrows(), false))
+                .right("held", at -> ifAny(at.site.borrows(), at.site.totalHoldTime()))
+                .right("borrows", at -> at.site.borrows() == 0 ? null : Units.count(at.site.borrows(), false))
                 .right("samples", at -> at.site.samples() == 0 ? null : Long.toString(at.site.samples()));
         if (pools.size() > 1) {
             table.left("pool", at -> at.pool.name());

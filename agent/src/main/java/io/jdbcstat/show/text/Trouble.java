@@ -1,56 +1,78 @@
 package io.jdbcstat.show.text;
 
-import static io.jdbcstat.show.text.Units.duration;
-import static java.util.stream.Collectors.groupingBy;
-
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowTimeout;
-import io.jdbcstat.stats.PoolStats;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.StatementStats;
-import io.jdbcstat.stats.analysis.ConnectionGroup;
+import io.jdbcstat.stats.analysis.IncidentList;
+import io.jdbcstat.stats.analysis.Troubles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** What holds up one JVM's requests, and who causes it, in a few lines. None when all is well. */
 public final class Trouble {
-    /** A borrow from a healthy pool takes microseconds, and opening a connection some milliseconds. */
-    private static final double LONG_WAIT_MS = 250;
-
-    private static final double LONG_RUN_MS = 2000;
-    private static final double LONG_IDLE_MS = 5000;
-
-    /** A timeout stays in view for this long, also when the period is shorter. */
+    /** What is over stays in view for this long, also when the period is shorter. */
     private static final Duration RECENT = Duration.ofMinutes(1);
 
-    private static final Comparator<Activity> OLDEST_FIRST =
-            Comparator.comparingDouble(Activity::age).reversed();
+    private static final int TOLD_AT_ONCE = 3;
 
-    private final List<String> lines = new ArrayList<>();
-    private final Snapshot snapshot;
-    private final Catalog catalog;
-    private final int width;
+    private Trouble() {}
 
-    private Trouble(Snapshot snapshot, int width) {
-        this.snapshot = snapshot;
-        this.catalog = new Catalog(snapshot);
-        this.width = width;
+    /** For one of the workload's JVMs: what goes on now, and then what was over within the period. */
+    public static List<String> of(Snapshot jvm, Workload workload, int width) {
+        Instant recently = jvm.info().takenAt().minus(RECENT);
+        Instant from = recently.isBefore(workload.period().start())
+                ? recently
+                : workload.period().start();
+        List<Incident> now = Troubles.in(jvm);
+        List<IncidentStory> told = IncidentStory.ofAll(now);
+        List<String> lines = new ArrayList<>();
+        for (IncidentStory trouble : told.subList(0, Math.min(TOLD_AT_ONCE, told.size()))) {
+            boolean serverTells = trouble.incident().kind().equals(Incident.BLOCKED)
+                    && workload.remarks().blocking() != null;
+            lines.addAll(IncidentText.brief(trouble, !serverTells, width));
+        }
+        if (told.size() > TOLD_AT_ONCE) {
+            lines.add("and " + (told.size() - TOLD_AT_ONCE) + " more now");
+        }
+        lines.addAll(lastTimeout(jvm, now, from, width));
+        lines.addAll(earlier(jvm, now, from));
+        return lines;
     }
 
-    /** For one of the workload's JVMs: what happens, and under it who or what is behind it. */
-    public static List<String> of(Snapshot jvm, Workload workload, int width) {
-        Trouble trouble = new Trouble(jvm, width);
-        trouble.statements(workload.remarks().blocking() == null);
-        trouble.pools(workload.period().start());
-        return trouble.lines;
+    private static List<String> lastTimeout(Snapshot jvm, List<Incident> now, Instant from, int width) {
+        BorrowTimeout timeout = jvm.lastBorrowTimeout();
+        if (timeout == null
+                || timeout.at().isBefore(from)
+                || now.stream()
+                        .anyMatch(trouble -> trouble.kind().equals(Incident.POOL_EXHAUSTED)
+                                && timeout.pool().equals(trouble.pool()))) {
+            return List.of();
+        }
+        Incident then = new Troubles(timeout.activity(), timeout.at()).exhausted(timeout.pool(), 1, 0);
+        List<String> lines = IncidentText.brief(IncidentStory.of(then, List.of()), true, width);
+        lines.set(
+                0,
+                "Pool " + timeout.pool() + " timed out " + Phrases.ago(timeout.at(), jvm)
+                        + (timeout.source() == null ? "" : " in " + timeout.source()));
+        return lines;
+    }
+
+    private static List<String> earlier(Snapshot jvm, List<Incident> now, Instant from) {
+        List<Incident> all = IncidentList.in(jvm);
+        List<Incident> kept = all.stream()
+                .filter(incident -> !incident.lastSeen().isBefore(from) && (incident.end() != null || now.isEmpty()))
+                .sorted(IncidentList.WORST_FIRST)
+                .toList();
+        if (kept.isEmpty()) {
+            return List.of();
+        }
+        IncidentStory worst = IncidentStory.of(kept.get(0), all);
+        return List.of((kept.size() == 1 ? "1 incident, at " : kept.size() + " incidents, the worst at ")
+                + Phrases.clock(worst.incident().start()) + ": " + worst.title() + " " + worst.length()
+                + "; see jdbcstat incidents");
     }
 
     /** Such as " in GET /orders", or failing that " on thread-1". */
@@ -59,118 +81,5 @@ public final class Trouble {
             return " in " + EndpointTable.withoutPackages(entry.endpoint());
         }
         return entry.thread() == null ? "" : " on " + entry.thread();
-    }
-
-    private void statements(boolean guessBlocker) {
-        List<Activity> stuck = inState(Activity.EXECUTING, LONG_RUN_MS);
-        List<Activity> idle = inState(Activity.IDLE_IN_TRANSACTION, 0);
-        if (stuck.isEmpty()) {
-            idle.stream()
-                    .filter(entry -> entry.age() >= LONG_IDLE_MS)
-                    .findFirst()
-                    .ifPresent(entry -> {
-                        lines.add("Idle in transaction for " + duration(entry.age()) + whose(entry)
-                                + site(List.of(entry)));
-                        sql("  after ", entry);
-                    });
-            return;
-        }
-        Activity oldest = stuck.get(0);
-        lines.add("Blocked or slow: " + Phrases.plural(stuck.size(), "statement") + " running, the oldest for "
-                + duration(oldest.age()) + whose(oldest));
-        sql("  ", oldest);
-        // Only the server knows who holds a lock. A transaction that began before the wait may.
-        idle.stream()
-                .filter(entry -> guessBlocker && Objects.equals(entry.db(), oldest.db()))
-                .filter(entry -> Objects.requireNonNullElse(entry.transactionAge(), entry.age()) > oldest.age())
-                .findFirst()
-                .ifPresent(entry -> lines.add("  perhaps by a transaction idle for " + duration(entry.age())
-                        + whose(entry) + site(List.of(entry))));
-    }
-
-    private void pools(Instant periodStart) {
-        Map<String, List<Activity>> waiters = inState(Activity.WAITING, 0).stream()
-                .collect(groupingBy(
-                        entry -> Objects.requireNonNullElse(entry.pool(), ""), TreeMap::new, Collectors.toList()));
-        waiters.values().removeIf(waiting -> waiting.get(0).age() < LONG_WAIT_MS);
-        waiters.forEach((pool, waiting) -> {
-            List<Activity> holders = holders(pool, snapshot.activity());
-            lines.add("Pool " + pool + (holders.isEmpty() ? " gives no connection: " : " is exhausted: ")
-                    + waiting.size() + " waiting, the oldest for "
-                    + duration(waiting.get(0).age()) + timeouts(pool));
-            mainHolders("  held by ", holders);
-        });
-        BorrowTimeout timeout = snapshot.lastBorrowTimeout();
-        if (timeout != null
-                && !waiters.containsKey(timeout.pool())
-                && (timeout.at().isAfter(periodStart)
-                        || timeout.at().plus(RECENT).isAfter(snapshot.info().takenAt()))) {
-            lines.add("Pool " + timeout.pool() + " timed out " + Phrases.ago(timeout.at(), snapshot)
-                    + (timeout.source() == null ? "" : " in " + timeout.source()) + timeouts(timeout.pool()));
-            mainHolders("  held then by ", holders(timeout.pool(), timeout.activity()));
-        }
-    }
-
-    /** The largest group of holders that are in one state at one line of code. */
-    private void mainHolders(String label, List<Activity> holders) {
-        holders.stream()
-                .collect(groupingBy(
-                        entry -> entry.state() + ConnectionGroup.frameOf(entry),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
-                .max(Comparator.comparingInt(List::size))
-                .ifPresent(group -> {
-                    Activity oldest = group.get(0);
-                    boolean alike =
-                            group.stream().map(Trouble::whose).distinct().count() == 1;
-                    lines.add(label + group.size() + (group.size() < holders.size() ? " of " + holders.size() : "")
-                            + " " + oldest.state() + " for up to " + duration(oldest.age())
-                            + (alike ? whose(oldest) : "") + site(group));
-                });
-    }
-
-    private static List<Activity> holders(String pool, List<Activity> activity) {
-        return activity.stream()
-                .filter(entry -> pool.equals(entry.pool()) && entry.heldFor() != null)
-                .sorted(OLDEST_FIRST)
-                .toList();
-    }
-
-    private String timeouts(String pool) {
-        long timeouts = snapshot.pools().stream()
-                .filter(stats -> stats.name().equals(pool))
-                .mapToLong(PoolStats::timeouts)
-                .sum();
-        return timeouts == 0 ? "" : "; " + Phrases.plural(timeouts, "timeout") + " so far";
-    }
-
-    private List<Activity> inState(String state, double leastAge) {
-        return snapshot.activity().stream()
-                .filter(entry -> entry.state().equals(state) && entry.age() >= leastAge)
-                .sorted(OLDEST_FIRST)
-                .toList();
-    }
-
-    private void sql(String label, Activity entry) {
-        if (entry.query() != null) {
-            lines.add(Phrases.sql(label, entry.query(), width));
-        }
-    }
-
-    private String site(List<Activity> atOneLine) {
-        List<ConnectionGroup.Site> sites = ConnectionGroup.sitesOf(atOneLine);
-        if (!sites.isEmpty()) {
-            return ", " + sites.get(0).words() + " "
-                    + FrameText.brief(sites.get(0).frame());
-        }
-        // A statement with several callers would only give a guess.
-        StatementStats statement = catalog.statement(Workload.keyOf(atOneLine.get(0)));
-        return statement == null
-                        || statement.callSites().size() != 1
-                        || atOneLine.stream().map(Workload::keyOf).distinct().count() > 1
-                ? ""
-                : ", SQL from " + FrameText.brief(statement.callSites().get(0).frame());
     }
 }

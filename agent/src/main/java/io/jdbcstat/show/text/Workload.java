@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.groupingBy;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
+import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
@@ -124,7 +126,20 @@ public final class Workload {
     public String summary() {
         boolean exact = period.exact();
         return Phrases.rate(period.perClockSecond(period.calls()), exact) + " calls/s, " + Phrases.mark(exact)
-                + duration(period.perClockSecond(totalTime)) + " of SQL/s, " + Phrases.plural(period.errors(), "error");
+                + duration(period.perClockSecond(totalTime)) + " of SQL/s, " + Phrases.plural(period.errors(), "error")
+                + poolTimeouts();
+    }
+
+    /** Those requests failed before any statement could. Of a part of a run, only the incidents tell. */
+    private String poolTimeouts() {
+        boolean counted = whole() && !snapshot().pools().isEmpty();
+        long timeouts = counted
+                ? snapshot().pools().stream().mapToLong(PoolStats::timeouts).sum()
+                : snapshot().incidents().stream()
+                        .filter(incident -> !incident.lastSeen().isBefore(period.start()))
+                        .mapToLong(Incident::timeouts)
+                        .sum();
+        return timeouts == 0 ? "" : ", " + (counted ? "" : "up to ") + Phrases.plural(timeouts, "pool timeout");
     }
 
     public static boolean isWhole(Period period) {
@@ -136,21 +151,13 @@ public final class Workload {
         return activity.stream()
                 .filter(entry -> entry.state().equals(Activity.EXECUTING))
                 .sorted(Comparator.comparingDouble(Activity::age).reversed())
-                .collect(groupingBy(Workload::keyOf));
+                .collect(groupingBy(Activity::key));
     }
 
     private static Map<String, List<Activity>> byEndpoint(Map<StatementKey, List<Activity>> calls) {
         return calls.values().stream()
                 .flatMap(List::stream)
                 .collect(groupingBy(call -> Objects.requireNonNullElse(call.endpoint(), EndpointStats.NONE)));
-    }
-
-    static StatementKey keyOf(Activity call) {
-        return new StatementKey(
-                Objects.requireNonNullElse(call.queryId(), StatementKey.UNKNOWN_ID),
-                Objects.requireNonNullElse(call.db(), ""),
-                call.user(),
-                true);
     }
 
     private List<PeriodRow> withRunningRows() {

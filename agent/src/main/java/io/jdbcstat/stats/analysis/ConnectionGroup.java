@@ -1,9 +1,12 @@
 package io.jdbcstat.stats.analysis;
 
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Incident;
+import io.jdbcstat.stats.Write;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,66 +16,82 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connections, or threads that wait for one, that are doing the same thing in the same place.
+ * Connections, or threads that wait for one, that are in one state at one line. Every view and finding groups them so.
  *
+ * @param count more than the members, where an incident lists only some
  * @param remark a line that a caller adds about them
  */
 public record ConnectionGroup(
-        List<Activity> members, @Nullable String remark) {
-    /** A line of the application, and what was done there, such as "borrowed at". */
-    public record Site(String words, String frame) {}
+        List<Activity> members, long count, @Nullable String remark) {
 
     /** In the order in which they are listed. Entries with different remarks, or frames outside libraries, stay apart. */
     public static List<ConnectionGroup> of(
             List<Activity> entries, Predicate<String> isLibrary, Function<Activity, @Nullable String> remarks) {
-        Map<List<?>, ConnectionGroup> groups = new LinkedHashMap<>();
+        // The thread of a leaked connection has gone on to anything.
+        return grouped(entries, entry -> isIdle(entry) ? null : place(entry.stack(), isLibrary), remarks);
+    }
+
+    private static List<ConnectionGroup> grouped(
+            List<Activity> entries,
+            Function<Activity, @Nullable List<String>> places,
+            Function<Activity, @Nullable String> remarks) {
+        Map<List<?>, List<Activity>> alike = new LinkedHashMap<>();
         for (Activity entry : ordered(entries)) {
-            String remark = remarks.apply(entry);
-            // What a free connection did last is of no interest.
-            List<?> likeness = isFree(entry)
-                    ? Arrays.asList(entry.db(), remark)
-                    : Arrays.asList(
-                            entry.db(),
-                            remark,
-                            entry.state(),
-                            entry.pool(),
-                            entry.user(),
-                            entry.query(),
-                            entry.endpoint(),
-                            // Only some borrows have a site, which must not split those that run one statement.
-                            entry.state().equals(Activity.EXECUTING) ? null : frameOf(entry),
-                            place(entry.stack(), isLibrary));
-            groups.computeIfAbsent(likeness, first -> new ConnectionGroup(new ArrayList<>(), remark))
-                    .members
-                    .add(entry);
+            List<?> key = Arrays.asList(likeness(entry), places.apply(entry), remarks.apply(entry));
+            alike.computeIfAbsent(key, first -> new ArrayList<>()).add(entry);
         }
-        return List.copyOf(groups.values());
-    }
-
-    /** Where it was borrowed, or else last used. */
-    public static @Nullable String frameOf(Activity entry) {
-        return entry.borrowSite() != null ? entry.borrowSite() : entry.lastUsedSite();
-    }
-
-    /** Each line once, though only some borrows have a stack. */
-    public static List<Site> sitesOf(List<Activity> entries) {
-        Map<String, String> words = new LinkedHashMap<>();
-        for (Activity entry : entries) {
-            String frame = frameOf(entry);
-            if (frame != null) {
-                String did = entry.borrowSite() == null
-                        ? "last used at"
-                        : entry.state().equals(Activity.WAITING) ? "asks at" : "borrowed at";
-                words.merge(frame, did, (one, other) -> one.equals(other) ? one : "borrowed or last used at");
-            }
-        }
-        return words.entrySet().stream()
-                .map(site -> new Site(site.getValue(), site.getKey()))
+        return alike.values().stream()
+                .map(members -> new ConnectionGroup(members, members.size(), remarks.apply(members.get(0))))
                 .toList();
     }
 
-    public List<Site> sites() {
-        return sitesOf(members);
+    /** The groups on one side of an incident. */
+    public static List<ConnectionGroup> largestFirst(Incident.Side side) {
+        IdentityHashMap<Activity, Long> counts = new IdentityHashMap<>();
+        side.listed().forEach(party -> counts.merge(party.entry(), party.count(), Long::sum));
+        return grouped(side.entries(), entry -> null, entry -> null).stream()
+                .map(group -> new ConnectionGroup(
+                        group.members,
+                        group.members.stream()
+                                .mapToLong(entry -> counts.getOrDefault(entry, 1L))
+                                .sum(),
+                        null))
+                .sorted(Comparator.comparingLong(group -> -group.count))
+                .toList();
+    }
+
+    private static List<?> likeness(Activity entry) {
+        if (entry.isFree()) {
+            // What it did last is of no interest.
+            return Arrays.asList(entry.db(), entry.pool());
+        }
+        // A running statement says as much as its line, which only some may know.
+        boolean byLine = entry.site() != null && !entry.isRunning();
+        return Arrays.asList(
+                entry.db(),
+                entry.pool(),
+                entry.user(),
+                entry.state(),
+                byLine ? entry.site() : entry.query(),
+                byLine && !entry.state().equals(Activity.WAITING) ? null : entry.endpoint(),
+                entry.isRunning()
+                        ? null
+                        : entry.writes().stream().map(Write::queryId).toList());
+    }
+
+    /** The lines of its members, each once. */
+    public List<String> sites() {
+        return each(Activity::site);
+    }
+
+    /** The values of a field that its members have, each once. */
+    public <T> List<T> each(Function<Activity, @Nullable T> field) {
+        return members.stream().map(field).filter(Objects::nonNull).distinct().toList();
+    }
+
+    /** The longest of these times; null if no member has one. */
+    public @Nullable Double longest(Function<Activity, @Nullable Double> time) {
+        return each(time).stream().max(Double::compare).orElse(null);
     }
 
     public String state() {
@@ -83,11 +102,11 @@ public record ConnectionGroup(
         return members.get(0);
     }
 
-    /** Holders, then those who wait for them, then free connections; in each part the oldest first. */
+    /** Those who wait for a pool, then holders, then free connections; in each part the oldest first. */
     public static List<Activity> ordered(List<Activity> entries) {
         return entries.stream()
-                .sorted(Comparator.comparing(ConnectionGroup::isFree)
-                        .thenComparing(entry -> entry.state().equals(Activity.WAITING))
+                .sorted(Comparator.comparing(Activity::isFree)
+                        .thenComparing(entry -> !entry.state().equals(Activity.WAITING))
                         .thenComparingDouble(entry -> -busyFor(entry)))
                 .toList();
     }
@@ -96,14 +115,9 @@ public record ConnectionGroup(
         return entry.state().equals(Activity.IDLE);
     }
 
-    /** Idle, and not borrowed. */
-    public static boolean isFree(Activity entry) {
-        return isIdle(entry) && entry.heldFor() == null;
-    }
-
     /** A connection that is borrowed and unused may be a leak, so it must not read like a free one. */
     public static String stateOf(Activity entry) {
-        if (isIdle(entry) && !isFree(entry)) {
+        if (isIdle(entry) && !entry.isFree()) {
             return "held but idle";
         }
         return entry.state().equals(Activity.WAITING) ? "waiting for pool" : entry.state();

@@ -3,6 +3,7 @@ package io.jdbcstat.stats.analysis;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.DriverStatus;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
@@ -41,6 +42,7 @@ public final class Merger {
     private final MergedEndpoints endpoints;
     private @Nullable Info info;
     private @Nullable BorrowTimeout lastBorrowTimeout;
+    private List<Incident> incidents = List.of();
     private long folded;
 
     public Merger(int maxRows) {
@@ -53,6 +55,7 @@ public final class Merger {
         requireSameIds(snapshot);
         sources.add(snapshot);
         snapshot.windows().forEach(windows::add);
+        incidents = IncidentList.of(incidents, IncidentList.named(snapshot));
         addRows(snapshot);
     }
 
@@ -62,7 +65,7 @@ public final class Merger {
         }
     }
 
-    /** Likewise, but without its windows, and without noting whose it is. */
+    /** Likewise, but without its windows and incidents, and without noting whose it is. */
     void addRows(Snapshot snapshot) {
         requireSameIds(snapshot);
         info = info == null ? snapshot.info() : sum(info, snapshot.info());
@@ -120,7 +123,9 @@ public final class Merger {
                 windows.result(),
                 lastBorrowTimeout,
                 sources.result(),
-                endpoints.result(this::isFolded));
+                endpoints.result(this::isFolded),
+                IncidentList.asOf(incidents, sum.takenAt()),
+                null);
     }
 
     private List<StatementStats> byTime() {

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the snapshots of periods, one at a time: the parts of one JVM's time, or else whole JVMs. */
@@ -119,10 +118,9 @@ public final class PeriodSum {
         Coverage coverage = Objects.requireNonNull(part.coverage());
         kept.addAll(coverage.kept());
         marks.addAll(coverage.marks());
-        if (!part.incidents().isEmpty()) {
-            incidents = IncidentList.of(
-                    Stream.concat(incidents.stream(), part.incidents().stream()).toList());
-        }
+        List<Incident> told = (jvm == null ? part.incidents() : IncidentList.named(part))
+                .stream().filter(incident -> incident.overlaps(asked)).toList();
+        incidents = told.isEmpty() ? incidents : IncidentList.of(incidents, told);
         if (latest == null || !part.info().takenAt().isBefore(latest.takenAt())) {
             latest = part.info();
         }

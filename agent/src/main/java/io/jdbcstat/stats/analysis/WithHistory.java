@@ -62,8 +62,7 @@ public final class WithHistory {
                 .withEndpoints(
                         Stream.concat(run.endpoints().stream(), pastEndpoints).toList())
                 .withWindows(List.copyOf(windows.values()))
-                .withIncidents(IncidentList.of(Stream.concat(period.incidents().stream(), run.incidents().stream())
-                        .toList()))
+                .withIncidents(IncidentList.of(period.incidents(), run.incidents()))
                 .withCoverage(new Coverage(known, false, kept, stored.marks(), stored.unreadable()));
     }
 

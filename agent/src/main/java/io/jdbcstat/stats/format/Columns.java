@@ -19,6 +19,7 @@ import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.RequestExample;
@@ -31,6 +32,7 @@ import io.jdbcstat.stats.Timing;
 import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.TransactionStats;
 import io.jdbcstat.stats.WaitProfile;
+import io.jdbcstat.stats.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -122,12 +124,34 @@ public final class Columns {
             text("query", Activity::query),
             text("thread", Activity::thread),
             optionalNumber("transaction_age", Activity::transactionAge),
-            text("pool", Activity::pool),
+            text("pool", entry -> entry.isInPool() ? null : entry.pool()),
+            text("free_in", entry -> entry.isInPool() ? entry.pool() : null),
             optionalNumber("held_for", Activity::heldFor),
             text("borrow_site", Activity::borrowSite),
             text("last_used_site", Activity::lastUsedSite),
             text("endpoint", Activity::endpoint),
             optionalCount("server_pid", Activity::serverPid));
+
+    public static final List<Column<Write>> WRITE =
+            List.of(id("queryid", Write::queryId), text("query", Write::query), text("call_site", Write::callSite));
+
+    public static final List<Column<Incident>> INCIDENT = List.of(
+            id("id", Incident::id),
+            text("kind", Incident::kind),
+            instant("start", Incident::start),
+            instant("end", Incident::end),
+            instant("last_seen", Incident::lastSeen),
+            flag("cut_short", incident -> incident.status() == Incident.Status.CUT_SHORT),
+            text("source", Incident::source),
+            text("db", Incident::db),
+            text("pool", Incident::pool),
+            text("evidence", Incident::evidence),
+            count("timeouts", Incident::timeouts),
+            count("holder_count", incident -> incident.holders().count()),
+            count("waiter_count", incident -> incident.waiters().count()));
+
+    public static final List<Column<Incident.Party>> PARTY =
+            join(within(ACTIVITY, Incident.Party::entry), List.of(count("count", Incident.Party::count)));
 
     public static final List<Column<Finding>> FINDING = join(
             List.of(text("kind", Finding::kind)),

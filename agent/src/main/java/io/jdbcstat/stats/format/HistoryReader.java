@@ -6,6 +6,7 @@ import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.RunningTotals;
@@ -47,6 +48,7 @@ final class HistoryReader {
     private final List<EndpointStats> endpoints = new ArrayList<>();
     private final List<PoolStats> pools = new ArrayList<>();
     private final List<TransactionStats> transactions = new ArrayList<>();
+    private final List<Incident> incidents = new ArrayList<>();
     private final List<Window> windows = new ArrayList<>();
 
     HistoryReader(Span wanted) {
@@ -74,6 +76,7 @@ final class HistoryReader {
             case "endpoints" -> entries(json, path, endpoints, this::endpoint);
             case "pools" -> entries(json, path, pools, HistoryReader::pool);
             case "transactions" -> entries(json, path, transactions, HistoryReader::transactions);
+            case "incidents" -> entries(json, path, incidents, ActivityJson::incident);
             case "windows" -> entries(json, path, windows, this::window);
             default -> json.skipValue();
         }
@@ -98,7 +101,7 @@ final class HistoryReader {
                 null,
                 List.of(),
                 endpoints,
-                List.of(),
+                incidents,
                 coverage);
     }
 

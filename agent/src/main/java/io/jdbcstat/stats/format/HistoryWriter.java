@@ -62,6 +62,7 @@ final class HistoryWriter {
         out.objects("endpoints", record.endpoints(), this::endpoint);
         out.objects("pools", record.pools(), this::pool);
         out.objects("transactions", record.transactions(), this::transactions);
+        out.objects("incidents", record.incidents(), incident -> ActivityJson.write(incident, out));
         out.objects("windows", record.windows(), this::window);
     }
 

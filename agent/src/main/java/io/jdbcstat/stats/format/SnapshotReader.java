@@ -8,6 +8,7 @@ import io.jdbcstat.stats.Distribution;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
@@ -43,6 +44,7 @@ final class SnapshotReader {
     private final List<StatementStats> statements = new ArrayList<>();
     private final List<EndpointStats> endpoints = new ArrayList<>();
     private final List<Activity> activity = new ArrayList<>();
+    private final List<Incident> incidents = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
     private final List<TransactionStats> transactions = new ArrayList<>();
     private final List<PoolStats> pools = new ArrayList<>();
@@ -68,7 +70,8 @@ final class SnapshotReader {
                 entries(json, path, statements, entry -> records.statement(entry));
             }
             case "endpoints" -> json.items(path, (input, itemPath) -> new Endpoint(input, itemPath).read());
-            case "activity" -> entries(json, path, activity, entry -> records.activity(entry));
+            case "activity" -> entries(json, path, activity, ActivityJson::activity);
+            case "incidents" -> entries(json, path, incidents, ActivityJson::incident);
             case "findings" -> entries(json, path, findings, entry -> records.finding(entry));
             case "transactions" -> entries(json, path, transactions, entry -> records.transactions(entry));
             case "pools" -> entries(json, path, pools, entry -> records.pool(entry));
@@ -101,7 +104,7 @@ final class SnapshotReader {
                 timeout,
                 drain(sources),
                 drain(endpoints),
-                List.of(),
+                drain(incidents),
                 coverage);
     }
 

@@ -2,7 +2,6 @@ package io.jdbcstat.stats.format;
 
 import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
-import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.BorrowTimeout;
@@ -231,25 +230,6 @@ final class SnapshotRecords {
                 example.optionalText("endpoint"));
     }
 
-    Activity activity(JsonObject activity) throws BadSnapshotException {
-        return new Activity(
-                activity.text("state"),
-                activity.number("age"),
-                activity.optionalText("db"),
-                activity.optionalText("user"),
-                activity.optionalId("queryid"),
-                activity.optionalText("query"),
-                activity.optionalText("thread"),
-                activity.optionalNumber("transaction_age"),
-                activity.optionalText("pool"),
-                activity.optionalNumber("held_for"),
-                activity.optionalText("borrow_site"),
-                activity.texts("stack"),
-                activity.optionalText("endpoint"),
-                activity.optionalCount("server_pid"),
-                activity.optionalText("last_used_site"));
-    }
-
     Finding finding(JsonObject finding) throws BadSnapshotException {
         JsonObject figures = finding.object("evidence");
         Map<String, Double> evidence = new TreeMap<>();
@@ -358,7 +338,7 @@ final class SnapshotRecords {
         return new BorrowTimeout(
                 timeout.instant("at"),
                 timeout.text("pool"),
-                timeout.objects("activity", this::activity),
+                timeout.objects("activity", ActivityJson::activity),
                 timeout.optionalText("source"));
     }
 

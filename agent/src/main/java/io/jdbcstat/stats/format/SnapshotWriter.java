@@ -1,6 +1,5 @@
 package io.jdbcstat.stats.format;
 
-import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Binding;
 import io.jdbcstat.stats.BorrowSite;
 import io.jdbcstat.stats.BorrowTimeout;
@@ -61,9 +60,10 @@ final class SnapshotWriter {
         });
         out.objects("endpoints", snapshot.endpoints(), this::endpoint);
         out.objects("activity", snapshot.activity(), entry -> {
-            activity(entry);
+            ActivityJson.write(entry, out);
             extra.activity(out, entry);
         });
+        out.objects("incidents", snapshot.incidents(), incident -> ActivityJson.write(incident, out));
         out.objects("findings", snapshot.findings(), this::finding);
         out.objects("transactions", snapshot.transactions(), this::transactions);
         out.objects("pools", snapshot.pools(), this::pool);
@@ -166,11 +166,6 @@ final class SnapshotWriter {
         out.values("stack", example.stack());
     }
 
-    private void activity(Activity activity) throws IOException {
-        out.columns(Columns.ACTIVITY, activity);
-        out.values("stack", activity.stack());
-    }
-
     private void finding(Finding finding) throws IOException {
         out.columns(Columns.FINDING, finding);
         out.object("evidence", finding.evidence(), out::entries);
@@ -253,7 +248,7 @@ final class SnapshotWriter {
         out.field("at", timeout.at().toString());
         out.field("pool", timeout.pool());
         out.field("source", timeout.source());
-        out.objects("activity", timeout.activity(), this::activity);
+        out.objects("activity", timeout.activity(), entry -> ActivityJson.write(entry, out));
     }
 
     private void source(SourceTotals source) throws IOException {

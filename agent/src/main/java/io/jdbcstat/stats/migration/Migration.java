@@ -6,6 +6,7 @@ import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.RequestStep;
@@ -16,6 +17,7 @@ import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.Write;
 import io.jdbcstat.stats.analysis.SameNames;
 import io.jdbcstat.stats.analysis.Sums;
 import java.util.Arrays;
@@ -64,7 +66,7 @@ public final class Migration {
                 timeout == null ? null : timeout(timeout),
                 each(part.sources(), this::source),
                 SameNames.endpoints(each(part.endpoints(), this::endpoint)),
-                part.incidents(),
+                each(part.incidents(), old -> old.between(side(old.holders()), side(old.waiters()))),
                 part.coverage());
     }
 
@@ -125,7 +127,18 @@ public final class Migration {
                 old.stack(),
                 endpointName(old.endpoint()),
                 old.serverPid(),
-                old.lastUsedSite());
+                old.lastUsedSite(),
+                each(old.writes(), write -> write(write, db)));
+    }
+
+    private Write write(Write old, String db) {
+        String text = ids.learn(old.queryId(), old.query(), db);
+        return new Write(ids.id(old.queryId(), db), text, old.callSite());
+    }
+
+    private Incident.Side side(Incident.Side old) {
+        return new Incident.Side(
+                each(old.listed(), party -> new Incident.Party(activity(party.entry()), party.count())), old.count());
     }
 
     private BorrowTimeout timeout(BorrowTimeout old) {

@@ -5,15 +5,26 @@ const STATE_TONES = new Map([
 ]);
 const stateBadge = (state, text = state) => badge(text, STATE_TONES.get(state) ?? "plain");
 
+/** A commit has no id, and the statement of an incident may have lost its row. */
+const statementOrText = ({queryid, db, user, query}) =>
+  queryid && texts.has(queryid) ? statementLink({queryid, db, user}) : query && el("div.statement", sql(query));
+
+const serverPids = (pids) => pids.length > 0 && el("span.note", {title: "The ids by which the server can be told to end them"},
+  `server pid${pids.length > 1 ? "s" : ""} ${pids.join(", ")}`);
+
+/** A statement that a connection ran, after a word such as "wrote". */
+const stepLine = (step) => el("div.step", el("span.note", step.label), statementOrText(step), frame(step.site));
+
 function groupCell(group) {
-  const {queryid, db, user, members} = group;
+  const {members} = group;
   if (group.state === "idle") return el("span.note", "Open, and neither borrowed nor in use");
-  const threads = distinct(members.map((open) => open.thread).filter(Boolean));
+  const each = (field) => distinct(members.map((open) => open[field]).filter(Boolean));
+  const threads = each("thread");
   return [
-    queryid && statementLink({queryid, db, user}),
-    el("div.tags", endpointLink(group.endpoint),
-      group.sites.map((site) => el("span", el("span.note", site.words + " "), frame(site.frame))),
+    statementOrText(group),
+    el("div.tags", each("endpoint").map(endpointLink), group.sites.map((site) => frame(site)), serverPids(each("server_pid")),
       distinct(members.map(serverRemark).filter(Boolean)).map((remark) => badge(remark))),
+    group.writes.map((write) => stepLine({...write, label: "wrote", site: write.call_site})),
     threads.length > 1
       ? fold(`${whole(threads.length)} threads here`, () => [el("p.note", threads.join(", ")), stackLines(group.stack)])
       : stack(threads[0], group.stack),
@@ -30,6 +41,7 @@ function activityTable(label, groups, activity) {
     table({
       label,
       rows,
+      firstRows: 50,
       columns: [
         textColumn("State", (group) => group.state, (group) => stateBadge(group.state)),
         numberColumn("Count", (group) => group.members.length, count, "The connections or threads that are in this state at this place"),
@@ -37,7 +49,7 @@ function activityTable(label, groups, activity) {
         timeColumn("For", longest("age"), "The longest time in this state"),
         timeColumn("Transaction", longest("transaction_age"), "The age of the oldest open transaction"),
         timeColumn("Held", longest("held_for"), "The longest time since a borrow"),
-        textColumn("Pool", (group) => group.pool),
+        textColumn("Pool", (group) => group.pool ?? group.free_in),
       ],
     }),
   ];

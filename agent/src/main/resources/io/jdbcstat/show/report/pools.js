@@ -1,5 +1,8 @@
 // Pools, their borrow sites, and transactions.
 
+/** Only a connection that has come back has a time. */
+const ifAny = (number, field) => (row) => row[number] > 0 ? row[field] : null;
+
 function poolsSection() {
   const {pools} = snapshot;
   const sites = pools.flatMap((pool) => pool.borrow_sites.map((site) => ({...site, pool: pool.name})));
@@ -14,12 +17,12 @@ function poolsSection() {
         numberColumn("Borrowed", "borrowed", count, "The connections that are still out"),
         numberColumn("Borrows", "waits", estimatedCount),
         numberColumn("Total wait", "total_wait_time", estimatedTime),
-        timeColumn("Wait p50", "p50_wait_time"),
-        timeColumn("Wait p99", "p99_wait_time"),
-        timeColumn("Wait max", "max_wait_time"),
-        timeColumn("Hold p50", "p50_hold_time"),
-        timeColumn("Hold p99", "p99_hold_time"),
-        timeColumn("Hold max", "max_hold_time"),
+        timeColumn("Wait p50", ifAny("waits", "p50_wait_time")),
+        timeColumn("Wait p99", ifAny("waits", "p99_wait_time")),
+        timeColumn("Wait max", ifAny("waits", "max_wait_time")),
+        timeColumn("Hold p50", ifAny("holds", "p50_hold_time")),
+        timeColumn("Hold p99", ifAny("holds", "p99_hold_time")),
+        timeColumn("Hold max", ifAny("holds", "max_hold_time")),
         numberColumn("Timeouts", "timeouts", failures),
         numberColumn("Failures", "failures", failures, "Borrows that threw, timeouts included"),
       ],
@@ -34,8 +37,8 @@ function poolsSection() {
         pools.length > 1 && textColumn("Pool", (site) => site.pool),
         numberColumn("Borrowed", "borrowed", count, "The connections from this line that are still out"),
         samplesColumn(),
-        numberColumn("Borrows", "borrows", alwaysEstimated(count)),
-        numberColumn("Total hold", "total_hold_time", alwaysEstimated(duration)),
+        numberColumn("Borrows", ifAny("borrows", "borrows"), alwaysEstimated(count)),
+        numberColumn("Total hold", ifAny("borrows", "total_hold_time"), alwaysEstimated(duration)),
         numberColumn("Mean hold", (site) => per(site.total_hold_time, site.borrows), alwaysEstimated(duration)),
       ],
     }));

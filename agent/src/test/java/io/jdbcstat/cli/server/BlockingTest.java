@@ -34,11 +34,11 @@ class BlockingTest {
                           last ran update t set a = ?
                             pid 2: running for 9s, waits for Lock:tuple
                               ours: thread http-2, POST /pay
-                              borrowed at com.acme.Cart.pay(Cart.java:7)
+                              at com.acme.Cart.pay(Cart.java:7)
                               update t set a = ?
                                 3 pids 3, 4, 5: running for 9s, waits for Lock:tuple
                                   ours: 3 threads, POST /pay
-                                  borrowed at com.acme.Cart.pay(Cart.java:7)
+                                  at com.acme.Cart.pay(Cart.java:7)
                                   update t set a = ?""");
         assertThat(BlockingText.headline(view)).startsWith("4 blocked by pid 1").contains("application psql");
         assertThat(problems).isEmpty();

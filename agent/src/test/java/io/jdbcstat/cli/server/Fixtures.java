@@ -55,7 +55,8 @@ final class Fixtures {
                 List.of(),
                 "POST /pay",
                 pid,
-                null);
+                null,
+                List.of());
     }
 
     static List<Snapshot> application(Activity... connections) {

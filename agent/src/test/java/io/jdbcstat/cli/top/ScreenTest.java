@@ -58,7 +58,7 @@ class ScreenTest {
         Screen screen = screen(SampleSnapshots.shop());
 
         assertThat(press(screen, "f")).contains("n_plus_one", "OrderService.java:42", "after  select price");
-        assertThat(press(screen, "a")).containsPattern("idle in transaction .*\n +borrowed at .*Checkout.java:77");
+        assertThat(press(screen, "a")).containsPattern("idle in transaction .*\n +at .*Checkout.java:77");
         assertThat(press(screen, "p")).contains("Databases", "Last borrow timeout");
         assertThat(press(screen, Keyboard.ESCAPE, Keyboard.ENTER, Keyboard.END))
                 .contains("Stacks", "Slowest executions");
@@ -71,9 +71,7 @@ class ScreenTest {
 
         show(screen, hanging(62, 7000));
         assertThat(text(screen))
-                .contains(
-                        "0 calls/s, 1s of SQL/s",
-                        "Blocked or slow: 1 statement running, the oldest for 7s in POST /checkout")
+                .contains("0 calls/s, 1s of SQL/s", "Blocked or slow for 7s so far: 1 waiting in POST /checkout")
                 .containsPattern("query\n100.0% +0 .* 1 .* update stock");
 
         show(screen, jvm("host", 64, stuck));
@@ -111,7 +109,7 @@ class ScreenTest {
 
         assertThat(text(screen(suffering, causing)))
                 .containsSubsequence(
-                        "In 7@first:", "is exhausted", "In 7@second:", "Idle in transaction", "after update t")
+                        "In 7@first:", "exhausted", "In 7@second:", "Idle in transaction", "last ran update t")
                 .doesNotContain("and more");
     }
 
@@ -222,7 +220,8 @@ class ScreenTest {
                 List.of(),
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     private static Screen screen(Snapshot... first) {

@@ -18,7 +18,7 @@ class ActivityTextTest {
             "select o1_0.id, o1_0.total, o1_0.placed, o1_0.customer from orders o1_0 where o1_0.id = ?";
 
     @Test
-    void holdersComeFirstAndThreadsInOnePlaceStandOnce() {
+    void waitersComeFirstAndThreadsInOnePlaceStandOnce() {
         List<Activity> entries = new ArrayList<>();
         entries.add(entry(Activity.IDLE, 500_000, "filler", null, List.of()));
         entries.add(entry(Activity.IDLE, 400_000, "filler", null, List.of()));
@@ -34,22 +34,23 @@ class ActivityTextTest {
         entries.add(entry(Activity.IDLE, 60_000, "nightly", 61_000.0, List.of()));
 
         assertThat(ActivityText.summary(SampleSnapshots.of().withActivity(entries)))
-                .isEqualTo("1 held but idle, 10 waiting for pool, 2 idle");
+                .isEqualTo("10 waiting for pool, 1 held but idle, 2 idle");
         assertThat(String.join(
                         "\n", ActivityText.connections(new Page(100), entries).lines()))
                 .isEqualTo("""
                         state                 age  held  thread           query
-                        held but idle         60s   61s  nightly          select … from orders where id = ?
-                            last used at com.acme.Cart.pay(Cart.java:7)
-                            POST /pay
                         waiting for pool    90.9s     -  10 threads here  -
-                            asks at com.acme.Cart.pay(Cart.java:7)
+                            at com.acme.Cart.pay(Cart.java:7)
                             POST /pay
                             threads http-9, http-8, http-7, http-6, http-5 and 5 more
                             ... 2 frames of the JDK, com.zaxxer
                             at com.acme.Cart.pay(Cart.java:7)
                             at java.lang.Thread.run(Thread.java:840)
-                        idle              8.33min     -  2 connections    -""");
+                        held but idle         60s   61s  nightly          select … from orders where id = ?
+                            at com.acme.Cart.pay(Cart.java:7)
+                            POST /pay
+                        idle              8.33min     -  2 connections    -
+                            pool main""");
     }
 
     @Test
@@ -71,7 +72,7 @@ class ActivityTextTest {
         assertThat(String.join(
                         "\n", ActivityText.connections(new Page(100), entries).lines()))
                 .containsOnlyOnce("executing")
-                .contains("2 threads here", "last used at " + SITE);
+                .contains("2 threads here", "at " + SITE);
     }
 
     @ParameterizedTest
@@ -102,6 +103,7 @@ class ActivityTextTest {
                 stack,
                 "POST /pay",
                 null,
-                heldFor == null ? null : SITE);
+                heldFor == null ? null : SITE,
+                List.of());
     }
 }

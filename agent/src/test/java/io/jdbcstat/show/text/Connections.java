@@ -37,7 +37,8 @@ public final class Connections {
                 of.stack(),
                 of.endpoint(),
                 null,
-                of.borrowSite());
+                of.borrowSite(),
+                List.of());
     }
 
     public static Activity waiting(double age) {
@@ -56,7 +57,8 @@ public final class Connections {
                 List.of(),
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     private static Activity holder(
@@ -77,6 +79,7 @@ public final class Connections {
                 List.of(),
                 endpoint,
                 null,
-                null);
+                null,
+                List.of());
     }
 }

@@ -28,7 +28,7 @@ class TroubleTest {
                 .last()
                 .asString()
                 .startsWith("  held by 2 idle in transaction")
-                .endsWith("borrowed or last used at Refunds.refund:49");
+                .endsWith(" at Refunds.refund:49");
     }
 
     @Test
@@ -41,15 +41,17 @@ class TroubleTest {
     void stuckStatementsAreNamedWithTheTransactionThatMayBlockThem() {
         assertThat(trouble(executing(UPDATE, 4000), executing(UPDATE, 9000), idleInTransaction(UPDATE, 12_000)))
                 .containsExactly(
-                        "Blocked or slow: 2 statements running, the oldest for 9s in POST /checkout",
-                        "  update stock set units = ?",
-                        "  perhaps by a transaction idle for 12s in POST /refund, borrowed at Refunds.refund:49");
+                        "Blocked for 9s so far: 2 waiting in POST /checkout",
+                        "      runs update stock set units = ?",
+                        "  likely held by 1 idle in transaction for 12s in POST /refund at Refunds.refund:49",
+                        "      last ran update stock set units = ?");
     }
 
     @Test
     void aTransactionThatBeganAfterTheWaitIsNoSuspect() {
         assertThat(trouble(executing(UPDATE, 9000), idleInTransaction(UPDATE, 8000)))
-                .noneMatch(line -> line.contains("perhaps"));
+                .noneMatch(line -> line.contains("likely"))
+                .anyMatch(line -> line.startsWith("Blocked or slow"));
     }
 
     @Test
@@ -61,24 +63,14 @@ class TroubleTest {
                         idleInTransaction(UPDATE, 700),
                         idleInTransaction(UPDATE, 800)))
                 .containsExactly(
-                        "Pool main is exhausted: 2 waiting, the oldest for 3s",
-                        "  held by 2 of 3 idle in transaction for up to 800ms in POST /refund, borrowed at Refunds.refund:49");
-    }
-
-    @Test
-    void aHolderWithoutASiteIsKnownByItsStatementsOnlyCaller() {
-        StatementStats read =
-                row("select 1").site("com.shop.Report.run(Report.java:8)").build();
-        Snapshot snapshot = SampleSnapshots.of(read).withActivity(List.of(waiting(3000), executing(read, 500)));
-
-        assertThat(Trouble.of(snapshot, Workload.of(Period.whole(snapshot)), 100))
-                .contains("  held by 1 executing for up to 500ms in POST /checkout, SQL from Report.run:8");
+                        "Pool main exhausted for 3s so far: 2 waiting, 3 connections out",
+                        "  held by 2 idle in transaction for up to 800ms in POST /refund at Refunds.refund:49");
     }
 
     @Test
     void aPoolWithoutHoldersIsNotCalledExhausted() {
-        assertThat(trouble(waiting(3000)))
-                .containsExactly("Pool main gives no connection: 1 waiting, the oldest for 3s");
+        assertThat(trouble(waiting(3000))).isEmpty();
+        assertThat(trouble(waiting(6000))).containsExactly("Pool main giving no connection for 6s so far: 1 waiting");
     }
 
     @Test
@@ -87,7 +79,7 @@ class TroubleTest {
 
         assertThat(Trouble.of(quiet, Workload.of(Period.last(quiet, Duration.ofMinutes(5))), 100))
                 .first()
-                .isEqualTo("Pool shop timed out 100s ago; 2 timeouts so far");
+                .isEqualTo("Pool shop timed out 100s ago");
         assertThat(Trouble.of(quiet, Workload.of(Period.last(quiet, Duration.ofMinutes(1))), 100))
                 .isEmpty();
     }

@@ -55,11 +55,12 @@ class BlockersIT {
                             "Blocked: 3 connections behind server pid " + holderPid,
                             "ours: thread holder",
                             "server.Incident.",
-                            "held but idle",
-                            "blocks others",
+                            "wrote update customers",
                             "waiting for pool",
                             "2 threads here",
-                            "frames of the JDK, com.zaxxer")
+                            "frames of the JDK, com.zaxxer",
+                            "held but idle",
+                            "blocks others")
                     .doesNotContain("ConcurrentBag");
             assertThat(output(shop, "activity", application.pid(), "--format", "csv"))
                     .contains(",server_state,server_wait,blocked_by", "Lock:transactionid," + holderPid);

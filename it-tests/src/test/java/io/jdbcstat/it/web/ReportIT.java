@@ -307,15 +307,12 @@ class ReportIT {
     }
 
     @Test
-    void activityPutsHoldersFirstAndGroupsThoseWhoWait() {
+    void activityPutsThoseWhoWaitFirstAndGroupsThem() {
         List<String> rows = browser.texts("#activity tbody tr");
 
-        assertThat(rows.get(0)).startsWith("idle in transaction").contains(SHARED, "Storefront.exhaustThePool");
-        assertThat(rows.get(1)).startsWith("held but idle").contains(Storefront.LONG_NAME, "Storefront.leak");
-        assertThat(rows.get(2))
-                .startsWith("waiting for pool")
-                .contains("10 threads here")
-                .doesNotContain("borrowed at");
+        assertThat(rows.get(1)).startsWith("idle in transaction").contains(SHARED, "Storefront.exhaustThePool");
+        assertThat(rows.get(2)).startsWith("held but idle").contains(Storefront.LONG_NAME, "Storefront.leak");
+        assertThat(rows.get(0)).startsWith("waiting for pool").contains("10 threads here");
         assertThat(cell("[aria-label=Pools]", "clerk-pool", "Borrowed")).isEqualTo("2");
         assertThat(clipped("#activity")).isEmpty();
 

@@ -139,6 +139,9 @@ public record Borrows(
             CallStack kept = stack == null && pool.watchesThisBorrow() ? new CallStack(0) : stack;
             state.loan = new Loan(state, context, now, thread, held, kept);
             thread.loan = state.loan;
+            if (state.pool != pool) {
+                state.pool = pool;
+            }
             if (connection != physical && connection instanceof ConnectionFields wrapper && borrow.source.knownPool) {
                 remember(wrapper, state);
             }

@@ -38,6 +38,7 @@ public record Transactions(Clock clock, Outbox outbox) {
     private static void begin(ConnectionState connection, long now) {
         connection.transactionStartedAt = now;
         connection.transactionStatements = 1;
+        connection.writes.clear();
         connection.inTransaction = true;
     }
 
@@ -119,6 +120,7 @@ public record Transactions(Clock clock, Outbox outbox) {
         long length = connection.inTransaction ? now - connection.transactionStartedAt : 0;
         connection.idleSince = now;
         connection.inTransaction = false;
+        connection.writes.clear();
         send(thread, connection.database(), headerOf(committed, failed), now - start, length, statements);
     }
 

@@ -2,6 +2,7 @@ package io.jdbcstat.record.probe.state;
 
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Pool;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Activity;
 import java.lang.invoke.MethodHandles;
@@ -55,6 +56,7 @@ public final class ConnectionState {
     public boolean inTransaction;
     public long transactionStartedAt;
     public int transactionStatements;
+    public final Writes writes = new Writes();
 
     /** An {@code XAResource} has been used with it. */
     public boolean managed;
@@ -87,6 +89,9 @@ public final class ConnectionState {
 
     /** Null unless the connection is out of a pool. */
     public @Nullable Loan loan;
+
+    /** The pool that last lent it. */
+    public @Nullable Pool pool;
 
     /** The engine runs in this JVM, so a statement can run inside another. */
     public final boolean embedded;

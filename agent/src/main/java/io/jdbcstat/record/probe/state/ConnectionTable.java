@@ -32,7 +32,7 @@ public final class ConnectionTable {
     }
 
     private static final int MAX_LISTED = 10_000;
-    private static final int LISTING_BYTES = 400;
+    private static final int LISTING_BYTES = 480;
 
     /** A connection that is idle for this long seems to have leaked: after its thread moved on, and in any case. */
     private static final long LEFT_BEHIND_NANOS = 100_000_000;
@@ -90,12 +90,8 @@ public final class ConnectionTable {
                 sightings.add(sighting(listing.state, loan, now, withServerPids ? ServerIds.of(connection) : null));
             }
         }
-        for (ThreadState thread : threads.all()) {
-            Borrow outermost = thread.borrow;
-            Borrow borrow = outermost == null ? null : outermost.waiting();
-            if (borrow != null && borrow.pool != null) {
-                sightings.add(sighting(borrow));
-            }
+        for (Borrow borrow : threads.waitingBorrows()) {
+            sightings.add(sighting(borrow));
         }
         return sightings;
     }
@@ -132,6 +128,7 @@ public final class ConnectionTable {
         boolean movedOn = loan != null && !running && loan.borrowerMovedOn();
         Endpoint current = user == null ? null : user.endpoint();
         boolean inLaterRequest = loan != null && !running && loan.isInLaterRequest();
+        boolean inTransaction = connection.inTransaction;
         return new Sighting(
                 state,
                 ConnectionState.timeOr(running ? connection.startedAt : connection.idleSince, now),
@@ -143,8 +140,10 @@ public final class ConnectionTable {
                 user == null ? null : user.thread(),
                 thread == null ? null : thread.name(),
                 loan == null || !inLaterRequest ? current : loan.request == null ? null : loan.request.endpoint,
-                connection.inTransaction ? connection.transactionStartedAt : null,
-                loan == null ? null : loan.context.pool(),
+                inTransaction ? connection.transactionStartedAt : null,
+                inTransaction ? connection.writes.copy() : List.of(),
+                inTransaction && connection.writes.hasOverflowed(),
+                loan == null ? connection.pool : loan.context.pool(),
                 loan == null ? null : new Sighting.Lent(loan.since, loan.stack, movedOn),
                 serverPid);
     }
@@ -161,6 +160,8 @@ public final class ConnectionTable {
                 thread.name(),
                 thread.endpoint(),
                 null,
+                List.of(),
+                false,
                 borrow.pool,
                 null,
                 null);

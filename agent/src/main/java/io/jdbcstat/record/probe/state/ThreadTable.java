@@ -157,6 +157,19 @@ public final class ThreadTable {
         return all;
     }
 
+    /** The calls that are inside a pool now. */
+    public List<Borrow> waitingBorrows() {
+        List<Borrow> waiting = new ArrayList<>();
+        for (ThreadState state : all()) {
+            Borrow outermost = state.borrow;
+            Borrow borrow = outermost == null ? null : outermost.waiting();
+            if (borrow != null && borrow.pool != null) {
+                waiting.add(borrow);
+            }
+        }
+        return waiting;
+    }
+
     /** The parcels that threads still hold, with something new in them. */
     public List<Parcel> unreadParcels() {
         List<Parcel> unread = new ArrayList<>();
