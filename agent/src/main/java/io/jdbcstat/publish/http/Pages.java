@@ -38,6 +38,10 @@ final class Pages {
         void write(Snapshot snapshot, Writer out) throws IOException;
     }
 
+    private interface Text {
+        void writeTo(Writer out) throws IOException;
+    }
+
     private record Made(String query, long startedNanos, WeakReference<Response> response) {}
 
     private static final int MAX_HELD_PAGE_BYTES =
@@ -80,18 +84,17 @@ final class Pages {
 
     private void route(HttpRequest request, Client client) throws IOException {
         switch (request.path()) {
-            case "/" ->
-                serve(
-                        request,
-                        snapshotTurn,
-                        () -> ofSnapshot(controls.lend(), "text/html; charset=utf-8", HtmlReport::write),
-                        client);
+            case "/" -> serve(request, snapshotTurn, this::report, client);
             case "/snapshot.json" ->
+                serve(request, snapshotTurn, () -> askedFor(request, "application/json", SnapshotJson::write), client);
+            // These two are for the report's own script.
+            case "/page.jsonl" ->
                 serve(
                         request,
                         snapshotTurn,
-                        () -> ofSnapshot(askedFor(request), "application/json", SnapshotJson::write),
+                        () -> askedFor(request, "application/jsonl", HtmlReport::writeData),
                         client);
+            case "/alive" -> client.send(Response.text(HttpStatus.OK, "The JVM is running."));
             case METRICS ->
                 serve(
                         request,
@@ -103,16 +106,27 @@ final class Pages {
         }
     }
 
-    private LentSnapshot askedFor(HttpRequest request) throws Malformed {
-        return SnapshotQuery.parse(request.query(), Instant.now()).apply(controls);
+    private Response report() throws IOException {
+        return page("text/html; charset=utf-8", HtmlReport.served(borrow(controls.lendWithHistory()))::writeTo);
     }
 
-    private Response ofSnapshot(LentSnapshot lent, String contentType, Format format) throws IOException {
+    private Response askedFor(HttpRequest request, String contentType, Format format) throws IOException, Malformed {
+        Snapshot snapshot =
+                borrow(SnapshotQuery.parse(request.query(), Instant.now()).apply(controls));
+        return page(contentType, out -> format.write(snapshot, out));
+    }
+
+    /** It is given back when the turn ends. */
+    private Snapshot borrow(LentSnapshot lent) {
         loan = lent;
+        return lent.snapshot();
+    }
+
+    private static Response page(String contentType, Text text) throws IOException {
         return new Response(
                 HttpStatus.OK,
                 contentType,
-                out -> format.write(lent.snapshot(), new OutputStreamWriter(out, UTF_8)),
+                out -> text.writeTo(new OutputStreamWriter(out, UTF_8)),
                 MAX_HELD_PAGE_BYTES);
     }
 

@@ -16,20 +16,27 @@ import java.util.List;
 
 /**
  * A snapshot as one self-contained page: its JSON, a {@link PageView} of it, and a script that draws both. Users' text is in the JSON only, and
- * the page's policy lets nothing run or load but that script and its style sheet.
+ * the page's policy lets nothing run or load but that script and its style sheet. Only a served page may ask its own agent for more.
  */
 public final class HtmlReport {
     /** They share one scope, in this order. */
     private static final List<String> SCRIPTS = List.of(
             "dom.js",
             "units.js",
+            "source.js",
             "model.js",
+            "figures.js",
+            "period.js",
             "address.js",
             "links.js",
             "stacks.js",
             "charts.js",
             "table.js",
             "search.js",
+            "trends.js",
+            "layers.js",
+            "load.js",
+            "brush.js",
             "overview.js",
             "findings.js",
             "endpoints.js",
@@ -42,23 +49,33 @@ public final class HtmlReport {
             "pools.js",
             "server.js",
             "health.js",
+            "place.js",
+            "live.js",
             "page.js");
+
+    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
     private static final String HEAD = """
             <!doctype html>
             <html lang="en">
             <meta charset="utf-8">
             <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '%s'; style-src '%s'; \
-            img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+            img-src data:; connect-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <link rel="icon" href="data:,">
             <title>jdbcstat</title>
             <style>%s</style>
-            <body>
+            <body%s>
             <noscript>This report is drawn by its own script: allow JavaScript for it, or use "jdbcstat dump".</noscript>
-            <script type="application/json" id="snapshot">""";
+            """;
 
-    private HtmlReport() {}
+    private final PageData data;
+    private final boolean served;
+
+    private HtmlReport(PageData data, boolean served) {
+        this.data = data;
+        this.served = served;
+    }
 
     /** The writer must encode as UTF-8. It is flushed and left open. One snapshot always gives the same text. */
     public static void write(Snapshot snapshot, Writer out) throws IOException {
@@ -67,16 +84,40 @@ public final class HtmlReport {
 
     /** {@code server} adds what PostgreSQL said, which the page shows beside the snapshot's own figures. */
     public static void write(Snapshot snapshot, ExtraFields server, Writer out) throws IOException {
-        String style = resource("report.css") + resource("flame.css") + resource("waterfall.css");
-        StringBuilder script = new StringBuilder("\"use strict\";\n");
+        new HtmlReport(PageData.fitted(snapshot, server), false).writeTo(out);
+    }
+
+    /** A page that keeps itself up to date, by asking for {@link #writeData}. */
+    public static HtmlReport served(Snapshot snapshot) throws IOException {
+        return new HtmlReport(PageData.fitted(snapshot, ExtraFields.NONE), true);
+    }
+
+    /** The snapshot and its view, each on a line. */
+    public static void writeData(Snapshot snapshot, Writer out) throws IOException {
+        SnapshotJson.write(snapshot, out);
+        PageView.write(snapshot, null, out);
+        out.flush();
+    }
+
+    public void writeTo(Writer out) throws IOException {
+        String style = resource(UPLOT + "dist/uPlot.min.css")
+                + resource("report.css")
+                + resource("flame.css")
+                + resource("waterfall.css");
+        // Each copy of the library must carry its licence, which takes the place of its one line of heading.
+        StringBuilder script = new StringBuilder(
+                        "/* uPlot. " + resource(UPLOT + "LICENSE").replace("\r", "") + "*/")
+                .append(resource(UPLOT + "dist/uPlot.iife.min.js")
+                        .replaceFirst("^/\\*!.*\\R", "\n")
+                        .strip())
+                .append('\n');
         for (String name : SCRIPTS) {
             script.append(resource(name));
         }
-        out.write(HEAD.formatted(hash(script.toString()), hash(style), style));
-        SnapshotJson.write(snapshot, server, new MarkupFreeJson(out));
-        out.write("</script>\n<script type=\"application/json\" id=\"view\">");
-        PageView.write(snapshot, new MarkupFreeJson(out));
-        out.write("</script>\n<script>" + script + "</script>\n");
+        out.write(HEAD.formatted(
+                hash(script.toString()), hash(style), served ? "self" : "none", style, served ? " data-served" : ""));
+        data.writeTo(out);
+        out.write("<script type=\"module\">" + script + "</script>\n");
         out.flush();
     }
 
@@ -96,25 +137,5 @@ public final class HtmlReport {
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("every JVM has SHA-256", e);
         }
-    }
-
-    /** JSON has {@code <} only inside strings, where its escape means the same and cannot end the element. */
-    private static final class MarkupFreeJson extends Writer {
-        private final Writer out;
-
-        MarkupFreeJson(Writer out) {
-            this.out = out;
-        }
-
-        @Override
-        public void write(char[] chars, int offset, int length) throws IOException {
-            out.write(new String(chars, offset, length).replace("<", "\\u003c"));
-        }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
     }
 }

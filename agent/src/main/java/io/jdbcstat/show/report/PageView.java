@@ -5,6 +5,7 @@ import static io.jdbcstat.stats.format.Column.number;
 import static io.jdbcstat.stats.format.Column.text;
 
 import io.jdbcstat.show.text.ClassNames;
+import io.jdbcstat.show.text.CoverageText;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.sql.display.SqlLayout;
@@ -12,11 +13,13 @@ import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.CallPath;
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.analysis.ConnectionGroup;
 import io.jdbcstat.stats.analysis.FindingOrder;
+import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.format.Column;
 import io.jdbcstat.stats.format.JsonOutput;
 import java.io.IOException;
@@ -29,10 +32,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the page needs beside the snapshot, as JSON. The code that serves the terminal works it out, so that the page's
- * script has no shortener, percentile, grouping or list of libraries of its own. Only the page that holds it reads this format.
+ * script has no shortener, grouping or list of libraries of its own. Only the page that holds it reads this format.
  */
 final class PageView {
     private static final int SHORT_WIDTH = 100;
@@ -44,10 +48,15 @@ final class PageView {
 
     private PageView() {}
 
-    static void write(Snapshot snapshot, Writer out) throws IOException {
+    /** {@code leftOut} says what was taken from the snapshot to make the page smaller. */
+    static void write(Snapshot snapshot, @Nullable String leftOut, Writer out) throws IOException {
         try (JsonOutput json = new JsonOutput(out, false)) {
             json.object(snapshot, whole -> {
                 json.columns(BINS, whole);
+                json.field("left_out", leftOut);
+                json.field("jvm", whole.info().jvmName());
+                json.field("clock_ms", Period.whole(whole).clockMs());
+                json.values("warnings", warnings(whole.coverage()));
                 writeTexts(whole, json);
                 json.values("library_frames", libraryFrames(whole));
                 json.values("finding_order", positions(FindingOrder.ranked(whole), numbered(whole.findings())));
@@ -64,9 +73,20 @@ final class PageView {
                             json.field("name", one.getKey());
                             json.field("short", one.getValue());
                         });
-                new PeriodFigures(whole, json).write();
             });
         }
+    }
+
+    /** The gaps in a day that nobody has asked for are only drawn. */
+    private static List<String> warnings(@Nullable Coverage coverage) {
+        if (coverage == null) {
+            return List.of();
+        }
+        return CoverageText.warnings(
+                coverage.ofPeriod()
+                        ? coverage
+                        : new Coverage(
+                                coverage.asked(), false, List.of(coverage.asked()), List.of(), coverage.unreadable()));
     }
 
     private static void writeGroups(String name, List<Activity> entries, JsonOutput json) throws IOException {

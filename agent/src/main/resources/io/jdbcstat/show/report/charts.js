@@ -12,7 +12,7 @@ function stripes(parts) {
 }
 
 const legend = (parts, figure = () => null) =>
-  el("ul.legend", parts.map((each) => el("li", el("i." + each.tone), each.label, " ", figure(each))));
+  el("ul.legend", parts.map((each) => el("li", el("i." + each.tone), el("span", each.label), " ", figure(each))));
 
 /** The parts with their times and shares. */
 function splitBar(parts) {
@@ -34,71 +34,10 @@ function bars(kind, items) {
     value > 0 && el("i." + (tone ?? "execute"), {style: {height: cssPercent(value / top)}}))));
 }
 
-/** One bar a minute, of figure(minute). The minutes outside the chosen period are pale. */
-function minuteChart(title, figure, format, tone) {
-  const values = minutes.map(figure);
-  if (values.every((value) => value == null)) return null;
-  const titles = values.map((value, at) => `${clock(minutes[at].start)}: ${format(value)}`);
-  const shown = minutes.map((minute) => inPeriod(minute.start));
-  return el("figure.minutes",
-    el("figcaption", title, el("span.note", "peak " + format(most(values.filter((_, at) => shown[at]), (value) => value ?? 0)))),
-    el("div", {role: "img", "aria-label": titles.join(", ")},
-      bars("tall", values.map((value, at) => ({value, tone: shown[at] ? tone : "rest", title: titles[at]})))),
-    el("div.ends", el("span", clock(minutes[0].start)), el("span", clock(minutes.at(-1).start) + " UTC")));
-}
-
-/** The charts of the recent minutes, for all statements or for one: figuresIn(minute) has its figures, if it ran. */
-function statementTrends(figuresIn) {
-  return el("div.trends",
-    minuteChart("Calls a second", (minute) => figuresIn(minute)?.calls_per_second ?? 0, decimal, "fetch"),
-    minuteChart("Mean latency", (minute) => figuresIn(minute)?.mean_exec_time, duration, "execute"),
-    minuteChart("p99 latency", (minute) => figuresIn(minute)?.p99_exec_time, duration, "commit"),
-    minutes.some((minute) => figuresIn(minute)?.errors > 0) && minuteChart("Errors", (minute) => figuresIn(minute)?.errors ?? 0, count, "wait"));
-}
-
-/**
- * A column for how the mean time of a row or an endpoint has changed: the last third of the minutes against the first.
- * It sorts by the time that the change costs, so that one slow call of a rare statement does not come first.
- */
-function trendColumn(rows, subjectOf, countField, timeField) {
-  const third = Math.floor(minutes.length / 3);
-  function change(figures) {
-    const [before, after] = [minutes.slice(0, third), minutes.slice(-third)].map((some) => {
-      const total = (field) => sum(some, (minute) => minute.figuresOf.get(subjectOf(figures))?.[field] ?? 0);
-      return {count: total(countField), mean: per(total(timeField), total(countField))};
-    });
-    return before.mean > 0 && after.mean > 0
-      ? {factor: after.mean / before.mean, added: (after.mean - before.mean) * after.count} : null;
-  }
-  function show(_, figures) {
-    const factor = change(figures)?.factor;
-    const means = minutes.map((minute) => minute.figuresOf.get(subjectOf(figures)))
-      .map((gained) => ({value: gained && per(gained[timeField], gained[countField])}));
-    return el("span.trend", bars("spark", means),
-      el(factor >= 2 ? "span.failed" : "span.note", factor ? "×" + Number(factor.toPrecision(2)) : UNKNOWN));
-  }
-  return hasTrend && rows.some(change) && numberColumn("Trend", (figures) => change(figures)?.added, show,
-    "Mean time by minute, and the last third of the minutes over the first. Sorts by the time that the change adds");
-}
-
-const binValue = (index) => view.first_bin_ms * view.bin_ratio ** index;
-
-/** [index, count] in ascending order. */
-function binsOf(histograms) {
-  const bins = new Map();
-  for (const {indexes, counts} of histograms) {
-    indexes.forEach((index, at) => bins.set(index, (bins.get(index) ?? 0) + counts[at]));
-  }
-  return [...bins].sort(([a], [b]) => a - b);
-}
-
 /** The latencies of a row in the period, on a logarithmic axis, with their percentiles. */
 function histogram(figures) {
-  const {row} = figures;
-  if (figures.p50_exec_time == null) return el("p.note", "Its durations in this period were not kept.");
-  const parts = period === wholeRun ? [row] : snapshot.windows.filter((_, at) => inPeriod(minutes[at].start))
-    .flatMap((minute) => minute.statements.filter((gained) => gained.queryid === row.queryid && rowOf(gained) === row));
-  const bins = binsOf(parts.map((each) => each.exec_histogram).filter(Boolean));
+  const bins = binsOf(figures.gains, "exec");
+  if (!bins) return figures.calls > 0 && el("p.note", "Its durations in this period were not kept.");
   const MARGIN = 24;
   const first = bins[0][0] - MARGIN;
   const span = bins.at(-1)[0] + MARGIN - first;
@@ -114,7 +53,7 @@ function histogram(figures) {
     ticks.push(...multiples.map((n) => n * 10 ** power).filter((ms) => place(ms) > 0.03 && place(ms) < 0.97));
   }
   const marks = ["p50", "p95", "p99"].map((name) => [name, figures[name + "_exec_time"]]).filter(([, ms]) => ms > 0);
-  const described = marks.map(([name, ms]) => `${name} ${duration(ms)}`);
+  const described = marks.map(([name, ms]) => `${name} ${estimatedTime(ms, figures)}`);
   return el("div.histogram", {role: "img", "aria-label": "Latency histogram: " + described.join(", ")},
     bars("tall", weights.map((value, bar) => ({
       value,

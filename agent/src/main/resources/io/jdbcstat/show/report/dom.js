@@ -48,9 +48,16 @@ function facts(pairs) {
     .map(([name, value]) => el("div", el("dt", name), el("dd", value))));
 }
 
-/** Content behind a summary. It is built when it is first opened. */
+/** Content behind a summary. It is built when it is first opened. The method unfold says whether it was closed. */
 function fold(summary, build) {
   const node = el("details", el("summary", summary));
-  node.addEventListener("toggle", () => node.append(el("div", build())), {once: true});
+  const complete = () => node.children.length > 1 || node.append(el("div", build()));
+  node.addEventListener("toggle", complete);
+  node.unfold = () => {
+    const wasClosed = !node.open;
+    node.open = true;
+    complete();
+    return wasClosed;
+  };
   return node;
 }

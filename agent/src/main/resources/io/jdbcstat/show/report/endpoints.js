@@ -5,17 +5,16 @@ const ENDPOINT_NOTES = new Map([
   ["other", "The endpoints that were past the bound"],
 ]);
 
-/** Of the average request; of all the time where there is no request. */
+/** Of the average request, and so of what has ended; of all the time where there is no request. */
 function requestParts(figures) {
-  const estimate = !figures.exact;
+  const times = figures.requests > 0 ? figures.ended : figures;
   return [
-    {label: "Pool wait", tone: "wait", ms: figures.total_wait_time, estimate},
-    {label: "Execute", tone: "execute", ms: figures.total_exec_time, estimate},
-    {label: "Fetch", tone: "fetch", ms: figures.total_fetch_time, estimate: true},
-    {label: "Commit", tone: "commit", ms: figures.total_commit_time, estimate},
+    ...[POOL_WAIT, EXECUTE, FETCH, COMMIT].map((work) => ({...work, ms: times[work.field], estimate: work.sampled || !figures.exact})),
     {label: "The rest", tone: "rest", ms: figures.total_rest_time, estimate: true},
   ].map((each) => ({...each, ms: each.ms / (figures.requests || 1)}));
 }
+
+const statementsEach = (value, figures) => about(!figures.partial, decimal(value));
 
 function endpointCell({endpoint}) {
   return [
@@ -27,8 +26,8 @@ function endpointCell({endpoint}) {
 }
 
 function endpointsSection() {
-  if (!endpoints.some((endpoint) => endpoint.requests > 0)) {
-    return statements.length > 0 && section("endpoints", "Endpoints",
+  if (endpoints.every((endpoint) => endpoint.kind === "none")) {
+    return statements.length > 0 && !isHistory() && section("endpoints", "Endpoints",
       "No request was seen. The setting entry_points names methods whose runs count as requests.");
   }
   const restShare = (figures) => per(figures.total_rest_time, figures.total_request_time);
@@ -38,23 +37,27 @@ function endpointsSection() {
       rows: period.endpoints,
       sortBy: "Database time",
       firstRows: 8,
-      empty: "No endpoint matches.",
+      hrefOf: ({endpoint}) => endpointHref(endpoint),
+      empty: "No request ran in this period.",
+      noMatch: "No endpoint matches.",
       columns: [
         wideColumn("Endpoint", (figures) => figures.name, endpointCell),
-        numberColumn("Requests", (figures) => figures.requests || null, count),
-        numberColumn("Statements each", "statements_per_request", decimal, "Executions in a request, on average"),
+        numberColumn("Requests", (figures) => figures.requests || null, countedInFull),
+        numberColumn("Statements each", "statements_per_request", statementsEach, "Executions in a request, on average"),
         // What is no request, which is mostly the start-up, sorts last.
-        numberColumn("Database time", (figures) => figures.requests > 0 ? figures.total_sql_time : null,
-          (_, figures) => estimatedTime(figures.total_sql_time, figures), "Pool wait, execute, fetch and commit, in all its requests"),
-        timeColumn("Mean", "mean_request_time", "Of a request, from entry to exit"),
-        minor(timeColumn("p99", "p99_request_time")),
+        numberColumn("Database time", (figures) => figures.endpoint.kind === "none" ? null : figures.total_sql_time,
+          (_, figures) => estimatedTotal(figures.total_sql_time, figures), "Pool wait, execute, fetch and commit, in all its requests"),
+        period.endpoints.some((figures) => figures.idle_in_transaction_time > 0)
+          && numberColumn("Idle", "idle_in_transaction_time", alwaysEstimated(duration), "Idle in a transaction, in all its requests"),
+        numberColumn("Mean", "mean_request_time", estimatedTime, "Of a request, from entry to exit"),
+        minor(numberColumn("p99", "p99_request_time", estimatedTime)),
         {
           ...numberColumn("Where its time goes", (figures) => 1 - restShare(figures), (_, figures) => stripes(requestParts(figures)),
             "Sorts by the share of SQL"),
           kind: "number.chart",
         },
         numberColumn("Errors", "errors", failures, "Statements that failed"),
-        trendColumn(period.endpoints, (figures) => figures.endpoint, "requests", "total_request_time"),
+        trendColumn("endpoints", (figures) => figures.name, "requests", "total_request_time"),
       ],
     }));
 }
@@ -63,10 +66,10 @@ function endpointDetail(endpoint) {
   const figures = period.figuresOf.get(endpoint);
   return [
     el("p.name", endpoint.name, " ", ENDPOINT_NOTES.has(endpoint.kind) ? el("span.note", ENDPOINT_NOTES.get(endpoint.kind)) : badge(endpoint.kind)),
-    figures ? endpointFacts(figures) : el("p.warning", "It had no request in this period."),
+    figures ? endpointFacts(figures) : el("p.warning", whyAbsent("endpoints", endpoint.name, "It had no request in this period.")),
     figures && part(figures.requests > 0 ? "The average request" : "Its time", splitBar(requestParts(figures))),
-    hasTrend && endpoint.requests > 0 && part("Recent minutes", endpointTrends(endpoint)),
-    wholeRunDivider(),
+    endpointTrends(endpoint),
+    wholeRunDivider("findings or example requests"),
     findingCards(endpoint),
     part("Its statements", sentTable(endpoint)),
     exampleRequests(endpoint),
@@ -80,38 +83,32 @@ function endpointDetail(endpoint) {
 
 function endpointFacts(figures) {
   const {requests} = figures;
-  const time = (ms) => ms != null && duration(ms);
+  const time = (ms) => ms != null && estimatedTime(ms, figures);
   return facts([
-    ["Requests", requests > 0 && whole(requests)],
-    ["Statements each", requests > 0 && decimal(figures.statements_per_request)],
+    ["Requests", requests > 0 && countedInFull(requests, figures)],
+    ["Statements each", requests > 0 && statementsEach(figures.statements_per_request, figures)],
     ["Most in one", figures.max_statements > 0 && whole(figures.max_statements)],
     ["Mean", time(figures.mean_request_time)],
     ["p50", time(figures.p50_request_time)],
     ["p99", time(figures.p99_request_time)],
-    ["Max", time(figures.max_request_time)],
-    ["Statements", whole(figures.statements)],
-    ["Transactions", whole(figures.transactions)],
+    ["Max", figures.max_request_time != null && maxTime(figures.max_request_time, figures)],
+    ["Statements", countedInFull(figures.statements, figures)],
+    ["Transactions", countedInFull(figures.transactions, figures)],
     ["Rows", estimatedCount(figures.rows, figures)],
-    ["Errors", failures(figures.errors)],
+    ["Idle in transaction", figures.idle_in_transaction_time > 0 && alwaysEstimated(duration)(figures.idle_in_transaction_time, figures)],
+    ["Errors", failures(figures.errors, figures)],
   ]);
-}
-
-function endpointTrends(endpoint) {
-  const figure = (field) => (minute) => minute.figuresOf.get(endpoint)?.[field];
-  return el("div.trends",
-    minuteChart("Requests a second", figure("requests_per_second"), decimal, "fetch"),
-    minuteChart("Statements each", figure("statements_per_request"), decimal, "commit"),
-    minuteChart("Mean time", figure("mean_request_time"), duration, "execute"));
 }
 
 /** The columns of what an endpoint sent of one statement, for the details of both. */
 function sentColumns(endpointOf, allTime) {
+  const sampled = (format) => (value, sent) => marked(format)(value, endpointOf(sent));
   return [
-    numberColumn("Each request", (sent) => per(sent.calls, endpointOf(sent).requests), decimal, "Its calls in a request, on average"),
+    numberColumn("Each request", (sent) => per(sent.calls, endpointOf(sent).requests), sampled(decimal), "Its calls in a request, on average"),
     numberColumn("Most in one", (sent) => sent.max_calls || null, count),
-    numberColumn("Calls", "calls", count),
-    numberColumn("Rows/call", (sent) => per(sent.rows, sent.calls), decimal),
-    shareColumn("Execute time", (sent) => ratio(sent.total_exec_time, allTime)),
+    numberColumn("Calls", "calls", sampled(count)),
+    numberColumn("Rows/call", (sent) => per(sent.rows, sent.calls), sampled(decimal)),
+    shareColumn("Execute time", (sent) => ratio(sent.total_exec_time, allTime), null, sampled(percent)),
   ];
 }
 
@@ -122,7 +119,7 @@ function sentTable(endpoint) {
     label: "Statements of the endpoint",
     rows: endpoint.by_statement,
     sortBy: "Execute time",
-    empty: "It sent no SQL.",
+    empty: endpoint.statements > 0 ? "Which statements it sent was not kept." : isHistory() || period === wholeRun ? "It sent no SQL." : "It sent no SQL in this run.",
     columns: [
       wideColumn("Statement", (sent) => shortSql(sent.queryid), cell),
       ...sentColumns(() => endpoint, sum(endpoint.by_statement, (sent) => sent.toplevel ? sent.total_exec_time : 0)),

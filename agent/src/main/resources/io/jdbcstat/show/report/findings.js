@@ -17,6 +17,15 @@ function evidence(finding) {
     [name.replaceAll("_", " "), /_(time|gap)$/.test(name) ? duration(value) : decimal(value)]));
 }
 
+/** Says what the time is of, wherever it could be held against a smaller one of the finding's endpoint. */
+function findingWeight(finding) {
+  const row = rowOf(finding);
+  const isIdle = finding.kind === "idle_in_transaction";
+  const ofStatement = ["literals_not_binds", "small_fetch_size"].includes(finding.kind) && row?.endpoints.length > 1;
+  return el("span.weight", el("b", about(!isIdle && row?.exact !== false, duration(finding.total_time))), isIdle && " idle",
+    " in ", plural(finding.occurrences, "occurrence"), ofStatement && ", in all its endpoints", period !== wholeRun && ", in the whole run");
+}
+
 /** `subject` has the finding: the page, or a row or an endpoint, which the card does not name again. */
 function findingCard(finding, subject, withCure) {
   const {db, user, preceding_queryid: preceding} = finding;
@@ -24,7 +33,7 @@ function findingCard(finding, subject, withCure) {
   const message = preceding ? finding.message.replace("statement " + preceding, "the statement below") : finding.message;
   return el("article.finding",
     el("header", el("h3", findingTitle(finding)),
-      finding.occurrences > 0 && el("span.weight", el("b", duration(finding.total_time)), " in ", plural(finding.occurrences, "occurrence"))),
+      finding.occurrences > 0 && findingWeight(finding)),
     el("div.tags", finding.endpoint !== subject.name && endpointLink(finding.endpoint), frame(finding.call_site)),
     rowOf(finding) !== subject && statementLink(finding),
     el("p", shortFramesIn(message)),
@@ -54,6 +63,7 @@ function findingCards(subject) {
 
 function findingsSection() {
   const findings = rankedFindings;
+  if (isHistory()) return section("findings", "Findings", ["History keeps no findings.", wholeRunLink("findings")]);
   return statements.length > 0 && section("findings", "Findings",
     findings.length > 0 ? ["Likely misuses of JDBC, by their time. What happened once, long ago or before the first request comes later. ", wholeRunMark()] : "No misuse of JDBC was seen.",
     adviceCards(),

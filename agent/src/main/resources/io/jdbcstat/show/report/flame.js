@@ -54,6 +54,15 @@ function chainBelow(box) {
   return chain;
 }
 
+/** The names of the boxes down to the chosen one, and the width as it was measured. Both outlast a new drawing of the page. */
+let flamePath = null;
+let flamePixels = null;
+
+const boxAt = (box, [name, ...below]) => {
+  const child = box.children.find((each) => boxName(each) === name);
+  return child ? boxAt(child, below) : box;
+};
+
 function flameSection() {
   const root = adoptBoxes(view.flame);
   if (root.children.length === 0) return null;
@@ -64,7 +73,8 @@ function flameSection() {
   const caption = el("p.note.flame-caption", HINT);
   const graph = el("div.flame", {role: "group", "aria-label": "Flame graph", onkeydown: move});
   const details = el("div.flame-detail");
-  let pixels = Math.min(innerWidth, 1400) - 80;
+  let pixels = flamePixels ?? Math.min(innerWidth, 1400) - 80;
+  const first = flamePath ? boxAt(root, flamePath) : firstFocus(root);
   let focus = root;
   let placed = []; // Depth first: a box is followed by what stands under it.
 
@@ -129,6 +139,7 @@ function flameSection() {
     focus = to;
     const path = [];
     for (let box = focus; box; box = box.parent) path.unshift(box);
+    if (to !== first || flamePath) flamePath = path.slice(1).map(boxName);
     placed = [];
     placeBelow(focus, path.reduce((top, box) => place(box, top, 0, 1), 0), 0, 1);
     graph.style.height = most(placed, ({bottom}) => bottom) + "px";
@@ -182,12 +193,12 @@ function flameSection() {
 
   new ResizeObserver(() => {
     if (graph.clientWidth === 0 || graph.clientWidth === pixels) return;
-    pixels = graph.clientWidth;
+    pixels = flamePixels = graph.clientWidth;
     const hadFocus = graph.contains(document.activeElement);
     const button = zoom(focus);
     if (hadFocus) button.focus({preventScroll: true});
   }).observe(caption);
-  zoom(firstFocus(root));
+  zoom(first);
   const page = section("code", "Calling code",
     ["Database time by endpoint, and by the application's methods as sampled stacks tell. ", wholeRunMark()],
     el("div.card.padded", graph, caption), details);

@@ -19,13 +19,14 @@ function sourcesSection() {
       columns: [
         jvmColumn(),
         timeColumn("Watched", (source) => source.info.observed_ms),
-        shareColumn("Share", (source) => ratio(source.total_exec_time, allTime), "Of all execute time"),
+        shareColumn("Share", (source) => ratio(source.total_exec_time, allTime), "Of all execute time",
+          (share) => about(sources.every((source) => source.exact), percent(share))),
         numberColumn("Time a second", perSecond("total_exec_time"), estimatedTime, "Execute time for each second watched"),
         numberColumn("Calls", "calls", estimatedCount),
         numberColumn("Calls a second", perSecond("calls"), (rate, source) => about(source.exact, decimal(rate))),
         sources.some(perRequest) && numberColumn("Each request", perRequest, decimal, "Statements in a request, on average"),
-        timeColumn("Mean", (source) => per(source.total_exec_time, source.calls)),
-        timeColumn("p99", "p99_exec_time"),
+        numberColumn("Mean", (source) => per(source.total_exec_time, source.calls), estimatedTime),
+        numberColumn("p99", (source) => source.p99_exec_time || null, estimatedTime),
         numberColumn("Errors", "errors", failures),
         sources.some((source) => source.info.dropped > 0) && numberColumn("Dropped", (source) => source.info.dropped, failures),
       ],
@@ -42,7 +43,8 @@ function byJvm(list, isWanted, columns) {
       label: "By JVM",
       rows,
       sortBy: "Execute time",
-      columns: [jvmColumn(), ...columns, shareColumn("Execute time", (gained) => ratio(gained.total_exec_time, allTime))],
+      columns: [jvmColumn(), ...columns, shareColumn("Execute time", (gained) => ratio(gained.total_exec_time, allTime), null,
+        (share) => about(sources.every((source) => source.exact), percent(share)))],
     }));
 }
 
@@ -55,7 +57,7 @@ function agentSection() {
       ["JVM", sources.length === 0 && jvmName(info)],
       ["Sample rate", info.sample_rate],
       ["Track", info.track],
-      ["Last reset", instant(info.stats_reset)],
+      ["Last reset", !isHistory() && instant(info.stats_reset)],
       ["Memory", megabytes(info.memory_bytes)],
       ["Evicted rows", info.dealloc > 0 ? `${whole(info.dealloc)}, with ${percent(ratio(folded, wholeRun.total_exec_time))} of the time` : "0"],
       ["Dropped executions", failures(info.dropped)],

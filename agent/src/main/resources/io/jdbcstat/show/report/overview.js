@@ -6,21 +6,34 @@ function subject() {
   return [labels.length <= 3 && labels.join(", "), plural(sources.length, "JVM")].filter(Boolean).join(": ");
 }
 
-function overview() {
-  return el("div.overview",
+function overviewHeading() {
+  const lacking = [readAddress().unreadable && "The address has a period that cannot be read, so this is all there is.", ...coverageWarnings()];
+  return [
     el("h1", subject()),
     el("p.note", [
-      `${duration(period.length_ms)} until ${instant(info.taken_at)}`,
+      `${duration(period.length_ms)} until ${instant(isoOf(period.to))}`,
       databases.length > 2 ? plural(databases.length, "database") : databases.join(", "),
       "sample rate " + info.sample_rate,
     ].filter(Boolean).join("  ·  ")),
+    lacking.filter(Boolean).map((line) => el("p.warning", line)),
     view.counted_twice && el("p.warning.bad", "A JVM was merged into this twice, so the totals are too high. Merge the snapshots again."),
     troubles(),
     losses(),
-    statements.length > 0 && el("div.card",
-      tiles(),
-      period === wholeRun && wholeWait(),
-      hasTrend && statementTrends((minute) => minute)));
+  ];
+}
+
+/** Where the chart shows other time than the tables, this says which they are of. */
+function periodCaption() {
+  const drawn = chartSpan();
+  const differs = Math.abs(drawn.from - period.from) + Math.abs(drawn.to - period.to) > 1000;
+  return (isChosen() || differs) && el("p.caption", el("b", isChosen() || isHistory() ? "The period" : "The whole run"), " ", spanText(period),
+    el("span.note", [...period.statements, ...period.endpoints].some(({partial}) => partial)
+      ? "≥ marks a lower bound: older minutes name only their heaviest rows, and have the rest in <other>."
+      : "All that follows is of this time, unless it is marked."));
+}
+
+function overviewTotals() {
+  return statements.length > 0 && el("div.card", periodCaption(), tiles(), overallTrends());
 }
 
 function tiles() {
@@ -30,27 +43,13 @@ function tiles() {
   const tile = (name, value, note, alarming) =>
     el("div", el("dt", name), el(alarming ? "dd.failed" : "dd", value), el("dd.note", note));
   return el("dl.tiles",
-    requests > 0 && tile("Requests", count(requests), decimal(sent / requests) + " statements each"),
+    requests > 0 && tile("Requests", count(requests), decimal(sent / requests) + (sent === requests ? " statement each" : " statements each")),
     tile("Calls", about(exact, count(calls)), about(exact, decimal(period.calls_per_second)) + " a second"),
     tile("Execute time", estimatedTime(period.total_exec_time, period), "in " + plural(period.statements.length, "statement")),
     period.p99_exec_time != null
-      && tile("p99 of a call", estimatedTime(period.p99_exec_time, period), "median " + duration(period.p50_exec_time)),
-    tile("Errors", count(errors), percent(ratio(errors, calls)) + " of calls", errors > 0),
-    tile("Rows", about(exact, count(period.rows)), decimal(ratio(period.rows, calls)) + " a call"));
-}
-
-/** The minutes keep neither pools nor transactions, so only the whole run has this split. */
-function wholeWait() {
-  const {pools, transactions} = snapshot;
-  const idle = sum(statements, (row) => row.toplevel ? row.idle_in_transaction_time : 0);
-  const ending = sum(transactions, (db) => db.total_commit_time + db.total_rollback_time);
-  return splitBar([
-    {label: "Pool wait", tone: "wait", ms: sum(pools, (pool) => pool.total_wait_time), estimate: pools.some((pool) => !pool.exact)},
-    {label: "Execute", tone: "execute", ms: wholeRun.total_exec_time, estimate: !wholeRun.exact},
-    {label: "Fetch", tone: "fetch", ms: wholeRun.total_fetch_time, estimate: true},
-    {label: "Commit and rollback", tone: "commit", ms: ending, estimate: transactions.some((db) => !db.exact)},
-    {label: "Idle in transaction", tone: "idle", ms: idle, estimate: true},
-  ]);
+      && tile("p99 of a call", estimatedTime(period.p99_exec_time, period), "median " + estimatedTime(period.p50_exec_time, period)),
+    tile("Errors", count(errors), about(exact || !errors, percent(Math.min(1, ratio(errors, calls)))) + " of calls", errors > 0),
+    tile("Rows", about(exact, count(period.rows)), marked(decimal)(per(period.rows, calls), period) + " a call"));
 }
 
 /** What has not ended is in no total, so it is said first. */
@@ -78,6 +77,7 @@ function losses() {
   const lost = [
     info.dropped > 0 && `${plural(info.dropped, "execution")} met a full queue and are in no figure here.`,
     info.agent_errors > 0 && `The agent had ${plural(info.agent_errors, "fault")} of its own; see the JVM's stderr.`,
+    view.left_out,
     ...server?.problems ?? [],
   ].filter(Boolean);
   return lost.length > 0 && el("p.warning", lost.join(" "));

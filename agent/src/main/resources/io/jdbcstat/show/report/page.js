@@ -1,20 +1,23 @@
 // Puts the sections together, and handles the theme, the keys and the address.
 
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
 function toggleTheme() {
   const root = document.documentElement;
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : prefersDark.matches;
   root.dataset.theme = dark ? "light" : "dark";
+  drawAreas();
 }
 
 function saveSnapshot() {
-  const href = URL.createObjectURL(new Blob([embedded.textContent], {type: "application/json"}));
-  el("a", {href, download: "jdbcstat.json"}).click();
+  const href = URL.createObjectURL(new Blob([report.snapshotText.trimEnd(), "\n"], {type: "application/json"}));
+  el("a", {href, download: view.left_out ? "jdbcstat-abridged.json" : "jdbcstat.json"}).click();
 }
 
 function goToSection(id) {
   const target = document.getElementById(id);
-  target.scrollIntoView();
-  target.focus({preventScroll: true});
+  target?.scrollIntoView();
+  target?.focus({preventScroll: true});
 }
 
 const sectionLink = (id, text) => el("a", {href: href(id), onclick: () => goToSection(id)}, text);
@@ -41,15 +44,22 @@ function onKey(event) {
   event.preventDefault();
 }
 
-const SECTION_IDS = ["findings", "endpoints", "statements", "code", "activity", "timeout", "pools", "transactions", "sources", "agent"];
-const nav = el("nav", {"aria-label": "Sections"});
-const main = el("main");
+const SECTION_IDS = ["incidents", "findings", "endpoints", "statements", "code", "activity", "timeout", "pools", "transactions", "sources", "agent"];
+const isDetail = ({place}) => place !== "" && !SECTION_IDS.includes(place);
 
-function drawPage() {
-  const sections = [
-    findingsSection(),
+const nav = el("nav", {"aria-label": "Sections"});
+const saveButton = el("button", {onclick: saveSnapshot});
+const [heading, totals, sectionList] = [el("div"), el("div"), el("div")];
+const main = el("main", el("div.overview", heading, liveWarning, loadChart, totals), sectionList);
+
+function sections() {
+  // Findings know nothing of a period, so what filled it comes before them.
+  const findingsFirst = !isChosen() && !isHistory();
+  return [
+    findingsFirst && findingsSection(),
     endpointsSection(),
     statementsSection(),
+    !findingsFirst && findingsSection(),
     flameSection(),
     activitySection(),
     timeoutSection(),
@@ -58,32 +68,57 @@ function drawPage() {
     sourcesSection(),
     agentSection(),
   ].filter(Boolean);
-  fill(nav, sections.map(({id, dataset}) => sectionLink(id, dataset.title)));
-  fill(main, overview(), sections);
-  document.querySelectorAll("select.period").forEach((select) => select.selectedIndex = periods.indexOf(period));
 }
 
-function followAddress() {
-  const address = readAddress();
-  if (address.period !== period || !main.firstChild) {
-    period = address.period;
-    drawPage();
+/** Shows the agent's answer for the chosen period, or else what the base report has of it. */
+function drawPage(answer) {
+  usePeriod(answer ?? base, answer ? null : spanAsked(choice, base.run.to));
+  keepingPlace(() => {
+    const drawn = sections();
+    document.title = visible(subject()) + " · jdbcstat";
+    fill(nav, drawn.map(({id, dataset}) => sectionLink(id, dataset.title)));
+    fill(saveButton, view.left_out ? "Save abridged JSON" : "Save JSON");
+    saveButton.title = `The snapshot of the ${isHistory() ? "period" : "whole run"}, for the commands dump, diff and merge`;
+    fill(heading, overviewHeading());
+    fill(totals, overviewTotals());
+    fill(sectionList, drawn);
+    drawLoadChart();
+    updatePeriodChoices();
+    if (detail.open && isDetail(readAddress())) fillDetail(readAddress());
+  });
+}
+
+async function followAddress() {
+  const asked = readAddress().choice;
+  if (!choice || href("", {}, asked) !== href()) {
+    choice = asked;
+    live.dueAt = 0;
+    main.ariaBusy = true;
+    const answer = served && isChosen() ? await fetchChosen(asked) : null;
+    if (choice !== asked) return;
+    main.ariaBusy = null;
+    drawPage(answer);
   }
-  if (address.place === "" || SECTION_IDS.includes(address.place)) hideDetail();
-  else showDetail(address);
+  if (!period) return;
+  const address = readAddress();
+  if (isDetail(address)) showDetail(address);
+  else hideDetail();
 }
 
-document.title = visible(subject()) + " · jdbcstat";
 document.body.append(
   el("header.top", el("div",
     el("span.brand", bars("logo", [3, 5, 2].map((value) => ({value}))), "jdbcstat"),
     nav,
+    liveButton,
     periodChoice(),
-    el("button", {onclick: saveSnapshot, title: "For the commands dump, diff and merge"}, "Save JSON"),
+    saveButton,
     el("button", {onclick: toggleTheme, title: "Key: t"}, "Theme"))),
   main,
   detail);
+await followAddress();
 document.addEventListener("keydown", onKey);
-addEventListener("hashchange", followAddress);
-followAddress();
-[...main.children].find((child) => child.id !== "" && child.id === readAddress().place)?.scrollIntoView();
+addEventListener("hashchange", onNewAddress);
+addEventListener("resize", drawLoadChart);
+prefersDark.addEventListener("change", drawAreas);
+[...sectionList.children].find((child) => child.id === readAddress().place)?.scrollIntoView();
+if (served) startLive();

@@ -1,9 +1,6 @@
 // Frames and stacks. A stack lists its innermost frame first.
 
-const libraryFrames = new Set(view.library_frames);
 const pathFrames = (path) => path.frames.map((number) => snapshot.frames[number]);
-
-const namesakes = new Map(view.namesakes.map(({name, short}) => [name, short]));
 
 /** Without its package, or with as much of it as tells it from a class of the same name. */
 const shortClass = (name) => namesakes.get(name) ?? name.slice(name.lastIndexOf(".") + 1);

@@ -3,7 +3,6 @@
 function statementDetail(row) {
   const figures = period.figuresOf.get(row);
   const twins = rowsById.get(row.queryid).filter((other) => other !== row);
-  const slow = row.slow_examples.filter((example) => inPeriod(example.at));
   return [
     el("pre", {tabindex: 0}, texts.get(row.queryid).lines.map((line) => el("div", sql(line)))),
     el("div.tags",
@@ -11,27 +10,27 @@ function statementDetail(row) {
       !row.toplevel && badge("nested in another statement"),
       twins.length > 0 && fold(`${plural(twins.length, "other row")} with this text`, () =>
         twins.map((twin) => el("a.tags", {href: statementHref(twin)}, "Row of ", keyBadges(twin))))),
-    figures ? statementFacts(figures) : el("p.warning", "It did not run in this period."),
+    figures ? statementFacts(figures) : el("p.warning", whyAbsent("statements", keyOf(row), "It did not run in this period.")),
     figures && histogram(figures),
-    hasTrend && part("Recent minutes", statementTrends((minute) => minute.figuresOf.get(row))),
-    wholeRunDivider(),
+    statementTrends(row),
+    wholeRunDivider("findings, stacks or slow executions"),
     findingCards(row),
-    part("Call sites", row.call_sites.length > 0 ? callSitesTable(row) : el("p.note", "No stack was sampled for it.")),
+    part("Call sites", row.call_sites.length > 0 ? callSitesTable(row) : el("p.note", row.calls > 0 ? "No stack was sampled for it." : "No call of it has ended in this run.")),
     row.endpoints.length > 0 && part("Endpoints", sendersTable(row)),
     serverParts(row),
     byJvm("statements", (gained) => rowOf(gained) === row, [
       numberColumn("Calls", "calls", (calls, gained) => about(calls === gained.samples, count(calls))),
-      timeColumn("Mean", (gained) => per(gained.total_exec_time, gained.calls)),
+      numberColumn("Mean", (gained) => per(gained.total_exec_time, gained.calls), (ms, gained) => about(isUnsampled(gained), duration(ms))),
       numberColumn("Rows/call", (gained) => per(gained.rows, gained.calls), decimal),
       numberColumn("Errors", "errors", failures),
     ]),
     row.errors > 0 && part("Errors", errorsTable(row)),
-    slow.length > 0 && part("Slowest executions", slowTable(slow)),
-    part("Where its time goes", timeSplit(row)),
-    facts([
+    row.slow_examples.length > 0 && part("Slowest executions", slowTable(row.slow_examples)),
+    row.calls > 0 && part("Where its time goes", timeSplit(row)),
+    row.calls > 0 && !isHistory() && facts([
       ["Recorded executions", !row.exact && whole(row.samples)],
-      ["Min", duration(row.min_exec_time)],
-      ["Std. deviation", duration(row.stddev_exec_time)],
+      ["Min", estimatedTime(row.min_exec_time, row)],
+      ["Std. deviation", estimatedTime(row.stddev_exec_time, row)],
       ["Idle in transaction after it", row.idle_in_transaction_time > 0 && "≈" + duration(row.idle_in_transaction_time)],
       ["Batch entries", row.batch_entries > 0 && about(row.exact, whole(row.batch_entries))],
       ["Prepares", row.plans > 0 && `${whole(row.plans)} in ${duration(row.total_plan_time)}`],
@@ -46,14 +45,14 @@ function statementDetail(row) {
 function statementFacts(figures) {
   return facts([
     ["Calls", callsOf(figures)],
-    ["Total", `${estimatedTime(figures.total_exec_time, figures)} (${percent(figures.share)})`],
-    ["Mean", duration(figures.mean_exec_time)],
-    ["p99", duration(figures.p99_exec_time)],
-    ["Max", duration(figures.max_exec_time)],
-    ["Fetch", alwaysEstimated(duration)(figures.total_fetch_time)],
+    ["Total", `${estimatedTotal(figures.total_exec_time, figures)} (${shareOf(figures.share, figures)})`],
+    ["Mean", estimatedTime(figures.mean_exec_time, figures)],
+    ["p99", estimatedTime(figures.p99_exec_time, figures)],
+    ["Max", maxTime(figures.max_exec_time, figures)],
+    ["Fetch", alwaysEstimated(duration)(figures.total_fetch_time, figures)],
     ["Rows", estimatedCount(figures.rows, figures)],
-    ["Rows/call", decimal(figures.rows_per_call)],
-    ["Errors", failures(figures.errors)],
+    ["Rows/call", marked(decimal)(figures.rows_per_call, figures)],
+    ["Errors", failures(figures.errors, figures)],
   ]);
 }
 
@@ -88,14 +87,14 @@ function errorsTable(row) {
     columns: [
       wideColumn("SQLSTATE", ({state}) => state, named),
       numberColumn("Errors", "errors", failures),
-      numberColumn("Of calls", ({errors}) => Math.min(1, ratio(errors, row.calls)), percent),
+      numberColumn("Of calls", ({errors}) => Math.min(1, ratio(errors, row.calls)), (share) => marked(percent)(share, row)),
     ],
   });
 }
 
 /** Sites are estimated from stacks, so they are shown as shares, which cannot disagree with the row's own counts. */
 function callSitesTable(row) {
-  const shareOf = (field) => (site) => ratio(site[field], Math.max(row[field], sum(row.call_sites, (each) => each[field])));
+  const siteShare = (field) => (site) => ratio(site[field], Math.max(row[field], sum(row.call_sites, (each) => each[field])));
   return table({
     label: "Call sites",
     rows: row.call_sites,
@@ -103,9 +102,9 @@ function callSitesTable(row) {
     columns: [
       wideColumn("Line", (site) => site.frame, (site) => [siteName(site), paths(site, "total_exec_time")]),
       samplesColumn(),
-      numberColumn("Calls", shareOf("calls"), alwaysEstimated(percent)),
-      row.idle_in_transaction_time > 0 && numberColumn("Idle after", shareOf("idle_in_transaction_time"), alwaysEstimated(percent)),
-      numberColumn("Execute time", shareOf("total_exec_time"), alwaysEstimated(percent)),
+      numberColumn("Calls", siteShare("calls"), alwaysEstimated(percent)),
+      row.idle_in_transaction_time > 0 && numberColumn("Idle after", siteShare("idle_in_transaction_time"), alwaysEstimated(percent)),
+      numberColumn("Execute time", siteShare("total_exec_time"), alwaysEstimated(percent)),
     ],
   });
 }

@@ -6,10 +6,13 @@ const STAND_INS = new Map([
 ]);
 
 function callsOf(figures) {
-  if (figures.exact) return count(figures.calls);
+  if (figures.exact || figures.partial) return estimatedCount(figures.calls, figures);
   return el("span.estimate", {title: "Estimated from a sample, with its 95% interval where that is known"},
     "≈" + count(figures.calls), figures.calls_error > 0 && el("small", " ±" + count(Math.ceil(figures.calls_error))));
 }
+
+/** A share is as uncertain as the sum that it is a share of. */
+const shareOf = (share, {partial}) => bounded({exact: period.exact || !share, partial}, percent(share));
 
 const costliest = (items) => items.reduce((a, b) => b.total_exec_time > a.total_exec_time ? b : a, items[0]);
 
@@ -44,31 +47,34 @@ function statementsSection() {
   }
   const unplaced = period.statements.filter(({row}) => row.call_sites.length === 0).length;
   return section("statements", "Statements",
-    period.statements.some((figures) => !figures.exact) && "≈ marks an estimate; ± is the 95% interval of a sampled row.",
+    period.statements.some((figures) => !figures.exact && !figures.partial) && "≈ marks an estimate; ± is the 95% interval of a sampled row.",
     searchable("Search SQL, code, endpoint or SQLSTATE  ( / )", searchWords, {
       label: "Statements",
       rows: period.statements,
       sortBy: "Total",
       firstRows: 25,
-      empty: "No statement matches.",
+      hrefOf: ({row}) => statementHref(row),
+      empty: "No statement ran in this period.",
+      noMatch: "No statement matches.",
       columns: [
         wideColumn("Statement", ({row}) => shortSql(row.queryid), statementCell),
-        shareColumn("Share", "share", "Of all execute time"),
-        numberColumn("Total", "total_exec_time", estimatedTime, "Time inside the execute call"),
+        shareColumn("Share", "share", "Of all execute time", shareOf),
+        numberColumn("Total", "total_exec_time", estimatedTotal, "Time inside the execute call, also of calls that have not ended"),
         numberColumn("Calls", "calls", (_, figures) => callsOf(figures)),
-        timeColumn("Mean", "mean_exec_time"),
+        numberColumn("Mean", "mean_exec_time", estimatedTime, "Of the calls that have ended"),
         ...serverColumns(),
-        timeColumn("p99", "p99_exec_time"),
-        minor(timeColumn("Max", "max_exec_time")),
+        numberColumn("p99", "p99_exec_time", estimatedTime),
+        minor(numberColumn("Max", "max_exec_time", maxTime)),
         minor(numberColumn("Fetch", "total_fetch_time", alwaysEstimated(duration), "Time inside ResultSet.next")),
-        minor(numberColumn("Rows/call", "rows_per_call", decimal)),
+        minor(numberColumn("Rows/call", "rows_per_call", marked(decimal))),
         numberColumn("Errors", "errors", failures),
-        trendColumn(period.statements, (figures) => figures.row, "calls", "total_exec_time"),
+        trendColumn("statements", ({row}) => keyOf(row), "calls", "total_exec_time"),
       ],
     }, unplaced > 0 && `A search for code misses ${plural(unplaced, "statement")} with no call site.`));
 }
 
 function whyEmpty() {
+  if (isHistory()) return "None ran in the part of this period that is kept.";
   if (Number(info.sample_rate) === 0) return "sample_rate is 0, which records nothing. Set it to auto.";
   if (info.track === "none") return "track is none, which records nothing. Set it to top.";
   if (info.drivers.length === 0) return "No JDBC driver has been loaded in this JVM yet.";

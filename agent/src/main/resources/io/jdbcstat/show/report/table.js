@@ -16,22 +16,35 @@ function numberColumn(title, field, format, help) {
 const minor = (column) => ({...column, kind: column.kind + ".minor"});
 
 const timeColumn = (title, field, help) => numberColumn(title, field, duration, help);
-const shareColumn = (title, field, help) =>
-  numberColumn(title, field, (share) => [meter(share), el("span.share", percent(share))], help);
-const estimatedTime = (ms, row) => about(row.exact || !ms, duration(ms));
-const estimatedCount = (value, row) => about(row.exact || !value, count(value));
-const alwaysEstimated = (format) => (value) => about(!value, format(value));
-const failures = (value) => value > 0 ? el("span.failed", count(value)) : el("span.note", "0");
+const shareColumn = (title, field, help, text = percent) =>
+  numberColumn(title, field, (share, row) => [meter(share), el("span.share", text(share, row))], help);
+
+// Each marks its figure by what `row` says of itself. A sum can be a lower bound; a mean or a percentile is then an estimate.
+const marked = (format) => (value, row) => about(row.exact || !value, format(value));
+const markedSum = (format) => (value, {exact, partial}) => bounded({exact: exact || !value, partial}, format(value));
+const estimatedTime = marked(duration);
+const estimatedCount = markedSum(count);
+const estimatedTotal = markedSum(duration);
+const maxTime = (ms, figures) => about(figures.exact && figures.exactMax || !ms, duration(ms));
+const alwaysEstimated = (format) => (value, row) => bounded({exact: !value, partial: row?.partial}, format(value));
+
+/** For what is counted in full, whatever is sampled. */
+const countedInFull = (value, row) => bounded({exact: true, partial: row?.partial}, count(value));
+const failures = (value, row) => el(value > 0 ? "span.failed" : "span.note", countedInFull(value ?? 0, row));
 
 /** The order that the reader chose, by the table's label. It outlasts a change of period. */
 const chosenOrders = new Map();
 
-/** Returns the element, with a method setRows. `sortBy` is a column's title; a column that is false is left out. */
-function table({label, columns, rows, sortBy, firstRows = 10, empty = "Nothing to show."}) {
+/**
+ * Returns the element, with the methods at the end. `sortBy` is a column's title; a column that is false is left out.
+ * hrefOf(row) is the address of a row's detail.
+ */
+function table({label, columns, rows, sortBy, hrefOf, firstRows = 10, empty = "Nothing to show."}) {
   const MORE_ROWS = 200;
   columns = columns.filter(Boolean);
   let order = chosenOrders.get(label) ?? {title: sortBy, descending: true};
   let limit = firstRows;
+  let sorted;
 
   const headers = columns.map((column) => el("th." + column.kind, {scope: "col"},
     el("button", {title: column.help, onclick: () => sortOn(column)}, column.title)));
@@ -60,7 +73,7 @@ function table({label, columns, rows, sortBy, firstRows = 10, empty = "Nothing t
 
   function draw() {
     const sortColumn = columns.find((column) => column.title === order.title);
-    const sorted = sortColumn ? rows.map((row) => [sortColumn.value(row), row]).sort(compare).map(([, row]) => row) : rows;
+    sorted = sortColumn ? rows.map((row) => [sortColumn.value(row), row]).sort(compare).map(([, row]) => row) : rows;
     headers.forEach((header, at) => header.ariaSort =
       columns[at] !== sortColumn ? null : order.descending ? "descending" : "ascending");
     fill(body, sorted.slice(0, limit).map((row) => el("tr", columns.map((column) =>
@@ -70,15 +83,27 @@ function table({label, columns, rows, sortBy, firstRows = 10, empty = "Nothing t
     fill(status, rows.length === 0 ? empty : `${whole(Math.min(limit, rows.length))} of ${whole(rows.length)} shown`);
   }
 
-  function setRows(changed) {
+  /** Says whether that took more rows. */
+  function showRows(number) {
+    const isMore = number > limit;
+    if (isMore) {
+      limit = number;
+      draw();
+    }
+    return isMore;
+  }
+
+  function setRows(changed, whyNone) {
     rows = changed;
+    empty = whyNone;
     limit = firstRows;
     draw();
   }
 
   draw();
   const grid = el("table", {"aria-label": label}, el("thead", el("tr", headers)), body);
-  return Object.assign(el("div.table", el("div.scroll", grid), footer), {setRows});
+  return Object.assign(el("div.table", el("div.scroll", grid), footer),
+    {setRows, showRows, shownRows: () => limit, hrefs: () => sorted.map(hrefOf)});
 }
 
 /** The links that name a table's rows. */

@@ -8,7 +8,7 @@ const UNKNOWN = "–";
 const whole = (value) => WHOLE.format(value);
 const count = (value) => value == null ? UNKNOWN : (value >= 1e6 ? COMPACT : WHOLE).format(value);
 const decimal = (value) => value == null || value >= 1000 ? count(value) : THREE_DIGITS.format(value);
-const plural = (value, noun) => `${whole(value)} ${noun}${value === 1 ? "" : "s"}`;
+const plural = (value, noun) => `${whole(value)} ${noun}${Math.round(value) === 1 ? "" : "s"}`;
 const megabytes = (bytes) => decimal(bytes / 1e6) + " MB";
 const ratio = (part, all) => all > 0 ? part / all : 0;
 const per = (amount, number) => number > 0 ? amount / number : null;
@@ -17,6 +17,23 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 const most = (items, value) => items.reduce((max, item) => Math.max(max, value(item)), 0);
 const instant = (iso) => iso.slice(0, 19).replace("T", " ") + " UTC";
 const clock = (iso) => iso.slice(11, 16);
+
+const DAY_NAME = new Intl.DateTimeFormat("en-GB", {day: "numeric", month: "short", timeZone: "UTC"});
+
+/** With seconds only if it has some. */
+const timeOfDay = (ms) => new Date(ms).toISOString().slice(11, 19).replace(/:00$/, "");
+
+/** A moment on an axis, where midnight reads as its day. */
+function tickText(ms, withDay = false) {
+  const time = timeOfDay(ms);
+  return withDay ? `${DAY_NAME.format(ms)} ${time}` : time === "00:00" ? DAY_NAME.format(ms) : time;
+}
+
+/** The end has no date if that is the start's. */
+function spanText({from, to}, inFull = true) {
+  const day = (ms) => inFull ? new Date(ms).toISOString().slice(0, 10) : DAY_NAME.format(ms);
+  return `${day(from)} ${timeOfDay(from)} to ${day(to) === day(from) ? "" : day(to) + " "}${timeOfDay(to)}${inFull ? " UTC" : ""}`;
+}
 
 function percent(share) {
   return share > 0 && share < 0.001 ? "<0.1%" : (share * 100).toFixed(share >= 0.0995 || share === 0 ? 0 : 1) + "%";
@@ -31,4 +48,7 @@ function duration(ms) {
 }
 
 /** Marks a figure that is an estimate. */
-const about = (exact, text) => exact || text.startsWith("<") ? text : "≈" + text;
+const about = (exact, text) => exact || text === UNKNOWN || text.startsWith("<") ? text : "≈" + text;
+
+/** Likewise for a sum, which is a lower bound where its figures are `partial`. */
+const bounded = ({exact, partial}, text) => partial && text !== UNKNOWN ? "≥" + text.replace(/^<.*%/, "0%") : about(exact, text);

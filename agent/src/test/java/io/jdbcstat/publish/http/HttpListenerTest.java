@@ -49,8 +49,8 @@ class HttpListenerTest {
             (proxy, method, arguments) -> switch (method.getName()) {
                 case "lend" -> shared.lend();
                 case "lendWithHistory" ->
-                    shared.lend(() ->
-                            SampleSnapshots.of(SampleSnapshots.row("a day").build()));
+                    shared.lend(() -> take().withStatements(
+                                    List.of(SampleSnapshots.row("a day").build())));
                 case "lendPeriod" -> shared.lend(() -> Cut.of(take(), (Span) arguments[0]));
                 case "settings" -> Settings.of("");
                 case "lendAndReset" -> {
@@ -94,6 +94,9 @@ class HttpListenerTest {
             GET http://shop.example/ HTTP/1.1~Host: localhost | 403 | loopback
             GET / HTTP/1.1 | 400 | one Host
             GET / HTTP/1.1~Host: localhost~Host: shop.example | 400 | one Host
+            GET /page.jsonl?from=2026-03-02T10:05Z HTTP/1.1~Host: localhost | 200 | "warnings":["Not all kept
+            GET /page.jsonl HTTP/1.1~Host: shop.example | 403 | loopback
+            GET /alive HTTP/1.1~Host: localhost | 200 | running
             GET /reset HTTP/1.1~Host: localhost | 404 | /metrics
             POST / HTTP/1.1~Host: localhost~Content-Length: 4~~body | 405 | read-only
             HELLO | 400 | not an HTTP/1 request

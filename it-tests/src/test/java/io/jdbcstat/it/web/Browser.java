@@ -1,5 +1,7 @@
 package io.jdbcstat.it.web;
 
+import static org.awaitility.Awaitility.await;
+
 import io.jdbcstat.it.harness.Installed;
 import io.jdbcstat.testbed.Ports;
 import io.jdbcstat.testbed.Programs;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -15,10 +18,12 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.ImmutableCapabilities;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.PointerInput;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.net.PortProber;
@@ -112,6 +117,7 @@ abstract class Browser implements AutoCloseable {
     void open(Object address) {
         driver.get("about:blank");
         driver.get(address.toString());
+        awaitDrawing();
     }
 
     /** No window gets as narrow as a phone, so the page is put in a frame. The next {@link #open} leaves it. */
@@ -121,6 +127,7 @@ abstract class Browser implements AutoCloseable {
         open(Files.writeString(page.resolveSibling("framed.html"), frame.formatted(pixels, page.getFileName()))
                 .toUri());
         driver.switchTo().frame(0);
+        awaitDrawing();
     }
 
     String address() {
@@ -164,6 +171,25 @@ abstract class Browser implements AutoCloseable {
         settle();
     }
 
+    void pressWithShift(CharSequence... keys) {
+        new Actions(driver).keyDown(Keys.SHIFT).sendKeys(keys).keyUp(Keys.SHIFT).perform();
+        settle();
+    }
+
+    /** Across an element, between two shares of its width. */
+    void drag(PointerInput.Kind pointer, String selector, double from, double to) {
+        WebElement target = driver.findElement(By.cssSelector(selector));
+        int width = target.getSize().getWidth();
+        new Actions(driver)
+                .setActivePointer(pointer, pointer.name())
+                .moveToElement(target, (int) ((from - 0.5) * width), 0)
+                .clickAndHold()
+                .moveToElement(target, (int) ((to - 0.5) * width), 0)
+                .release()
+                .perform();
+        settle();
+    }
+
     /** Presses the mouse on an element, and lets go at the window's left edge. */
     void dragToTheEdge(String selector) {
         new Actions(driver)
@@ -177,6 +203,36 @@ abstract class Browser implements AutoCloseable {
     /** The page hears of a new address, or of an opened fold, in a task of its own. */
     void settle() {
         driver.executeAsyncScript("requestAnimationFrame(() => setTimeout(arguments[0]))");
+        awaitDrawing();
+    }
+
+    /** A report may first have to unpack its figures, or to ask its agent for them. */
+    private void awaitDrawing() {
+        await().atMost(Duration.ofMinutes(1))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .until(() -> evaluate(
+                                "!document.getElementById('snapshot') || !!document.querySelector('main:not([aria-busy]) h1')")
+                        .equals(true));
+    }
+
+    /** In the first row under {@code scope} that contains the text. */
+    String cell(String scope, String rowText, String title) {
+        String script = """
+                const [scope, text, title] = arguments;
+                const row = [...document.querySelectorAll(scope + " tbody tr")].find((row) => row.textContent.includes(text));
+                return row.querySelector(`[data-title="${title}"]`).textContent""";
+        return String.valueOf(driver.executeScript(script, scope, rowText, title));
+    }
+
+    /** The text of each cell and figure that is cut, or lies outside the window. */
+    List<?> clipped(String scope) {
+        String script = """
+                return [...document.querySelector(arguments[0]).querySelectorAll("td, dd, li, h1, header button, nav, nav a, .scroll")]
+                  .filter((node) => node.getBoundingClientRect().right > innerWidth
+                    || (node.clientWidth > 0 && node.scrollWidth > node.clientWidth + 1))
+                  .map((node) => node.textContent)""";
+        return (List<?>) driver.executeScript(script, scope);
     }
 
     String focused() {

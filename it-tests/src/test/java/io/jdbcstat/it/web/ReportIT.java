@@ -28,6 +28,8 @@ import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
 
 /** Reports of real runs, in a real browser. All checks share one browser and one application. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -79,8 +81,10 @@ class ReportIT {
     void thePageRanCleanly(TestInfo test) throws IOException {
         browser.screenshot(test.getTestMethod().orElseThrow().getName());
         assertThat(browser.takeConsole()).isEmpty();
-        assertThat(browser.evaluate("performance.getEntriesByType('resource').length"))
-                .isEqualTo(0L);
+        assertThat(
+                        browser.evaluate(
+                                "performance.getEntriesByType('resource').every(({name}) => name.startsWith(location.origin + '/'))"))
+                .isEqualTo(true);
     }
 
     @Test
@@ -242,6 +246,88 @@ class ReportIT {
     }
 
     @Test
+    void closingADetailLeavesNoStepForBack() {
+        for (int round = 0; round < 2; round++) {
+            browser.click(LINKS, LOOP);
+            browser.click("dialog a", "Storefront#history");
+            browser.click("dialog button", "Close");
+            await().pollInSameThread().until(() -> !browser.address().contains("name="));
+        }
+        browser.back();
+
+        assertThat(browser.address()).isEqualTo("about:blank");
+    }
+
+    @Test
+    void aPeriodThatIsChosenInADetailOutlastsIt() {
+        browser.open(minutes.toUri());
+        browser.click(LINKS, LOOP);
+        browser.click("dialog option", "Last 5 minutes");
+        browser.press(Keys.ESCAPE);
+
+        await().pollInSameThread().until(() -> browser.address().endsWith(".html#?last=5"));
+        assertThat(cell("#statements", LOOP, "Calls")).startsWith("≈1,500");
+    }
+
+    @Test
+    void aDoubleClickOpensADetailAndLeavesItOpen() {
+        WebElement link = browser.elements("#endpoints a").get(0);
+        browser.driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", link);
+        new Actions(browser.driver)
+                .moveToElement(link)
+                .click()
+                .pause(120)
+                .click()
+                .perform();
+        browser.settle();
+
+        assertThat(browser.text(OPEN)).contains(link.getText());
+    }
+
+    @Test
+    void nextAndPreviousFollowTheTableFromARowThatIsNotDrawn() {
+        browser.click("#statements button.more", "Show more");
+        List<String> links = browser.elements(LINKS).stream()
+                .map(link -> link.getDomProperty("href"))
+                .toList();
+        browser.open(links.get(27));
+
+        browser.click("dialog button", "Next");
+        assertThat(browser.address()).isEqualTo(links.get(28));
+        browser.press("k", "k");
+        assertThat(browser.address()).isEqualTo(links.get(26));
+    }
+
+    @Test
+    void aSampledRowMarksEveryFigureThatRestsOnItsSamples() {
+        browser.open(minutes.toUri());
+
+        assertThat(List.of("Share", "Total", "Calls", "Mean", "p99", "Max"))
+                .allSatisfy(title ->
+                        assertThat(cell("#statements", LOOP, title)).as(title).startsWith("≈"));
+        assertThat(cell("#statements", "pause", "Share")).startsWith("≈");
+        assertThat(cell("#statements", "pause", "Mean")).doesNotContain("≈");
+    }
+
+    @Test
+    void underAPeriodWhatIsOfTheWholeRunIsWholeAndSaysSo() {
+        browser.open(minutes.toUri() + "#?from=2026-03-02T10:01Z&to=2026-03-02T10:03Z");
+        assertThat(browser.texts("#findings > .findings .weight"))
+                .isNotEmpty()
+                .allMatch(weight -> weight.endsWith("in the whole run"));
+
+        browser.click(LINKS, "pause");
+        assertThat(browser.text(OPEN)).containsSubsequence("What follows is of the whole run", "Slowest executions");
+    }
+
+    @Test
+    void anIdleFindingSaysThatItsTimeIsNoDatabaseTime() {
+        browser.click("#activity a", SHARED);
+
+        assertThat(browser.text("dialog")).containsPattern("≈[\\d.]+ (s|min) idle in ");
+    }
+
+    @Test
     void theKeyboardReachesTheDetailAndComesBackToItsRow() {
         String second = browser.texts(LINKS).get(1);
         browser.press("/", Keys.ARROW_DOWN, Keys.ENTER);
@@ -314,7 +400,7 @@ class ReportIT {
         assertThat(rows.get(2)).startsWith("held but idle").contains(Storefront.LONG_NAME, "Storefront.leak");
         assertThat(rows.get(0)).startsWith("waiting for pool").contains("10 threads here");
         assertThat(cell("[aria-label=Pools]", "clerk-pool", "Borrowed")).isEqualTo("2");
-        assertThat(clipped("#activity")).isEmpty();
+        assertThat(browser.clipped("#activity")).isEmpty();
 
         browser.click("#activity summary", "10 threads here");
         assertThat(browser.text("#activity details[open]"))
@@ -329,7 +415,7 @@ class ReportIT {
         browser.click("#statements th button", "Trend");
 
         assertThat(browser.text(LINKS)).isEqualTo(LOOP);
-        assertThat(cell("#statements", LOOP, "Trend")).isEqualTo("×10");
+        assertThat(cell("#statements", LOOP, "Trend")).isEqualTo("≈×10");
         assertThat(cell("#statements", "pause", "Trend")).isEqualTo("×1");
     }
 
@@ -338,7 +424,7 @@ class ReportIT {
         browser.open(minutes.toUri());
         browser.click("#statements th button", "Calls");
         browser.press("/", "select");
-        browser.click(".top option", "Since 10:09");
+        browser.click(".top option", "Last 5 minutes");
 
         assertThat(browser.texts(LINKS)).containsExactly(LOOP, "select pause(?)");
         assertThat(browser.text(".tiles")).contains("Requests 12", "Calls ≈1,506");
@@ -346,13 +432,13 @@ class ReportIT {
         List<String> titles = List.of("Calls", "Mean", "p99", "Max", "Fetch", "Errors");
         List<String> inTable =
                 titles.stream().map(title -> cell("#statements", LOOP, title)).toList();
-        assertThat(inTable).startsWith("≈1,500 ±228", "3.6 ms");
+        assertThat(inTable).startsWith("≈1,500 ±228", "≈3.6 ms");
         assertThat(millis(inTable.get(2))).isLessThanOrEqualTo(millis(inTable.get(3)));
 
         browser.click(LINKS, LOOP);
         browser.open(browser.address());
         assertThat(titles.stream().map(this::fact)).containsExactlyElementsOf(inTable);
-        assertThat(browser.text(OPEN)).contains("Mean latency peak 9 ms", "What follows is of the whole run");
+        assertThat(browser.text(OPEN)).contains("Mean latency peak ≈9 ms", "What follows is of the whole run");
 
         browser.click("dialog option", "Whole run");
         assertThat(fact("Calls")).startsWith("≈50,000 ±");
@@ -362,7 +448,7 @@ class ReportIT {
     void aPercentileOfSomeMinutesStaysUnderTheLongestExecution() {
         browser.open(minutes.toUri());
         String longest = cell("#statements", "pause", "Max");
-        browser.click(".top option", "Since 10:09");
+        browser.click(".top option", "Last 5 minutes");
 
         assertThat(millis(cell("#statements", "pause", "p99"))).isLessThanOrEqualTo(millis(longest));
     }
@@ -372,12 +458,22 @@ class ReportIT {
         for (Path page : List.of(shop, minutes)) {
             browser.openAtWidth(page, 390);
             assertThat(browser.evaluate("innerWidth")).isEqualTo(390L);
-            assertThat(clipped("body")).isEmpty();
+            assertThat(browser.clipped("body")).isEmpty();
 
             browser.click("#endpoints a", "#history");
-            assertThat(clipped(OPEN)).isEmpty();
+            assertThat(browser.clipped(OPEN)).isEmpty();
             browser.click("dialog a", LOOP);
-            assertThat(clipped(OPEN)).isEmpty();
+            assertThat(browser.clipped(OPEN)).isEmpty();
+        }
+    }
+
+    @Test
+    void theMenuAndTheTablesFitAWindowOfMiddleWidth() throws IOException {
+        for (int pixels : List.of(905, 1000, 1205)) {
+            for (Path page : List.of(shop, minutes)) {
+                browser.openAtWidth(page, pixels);
+                assertThat(browser.clipped("body")).as("at %d px", pixels).isEmpty();
+            }
         }
     }
 
@@ -474,13 +570,8 @@ class ReportIT {
         assertThat(browser.text("#statements")).contains("No statement was recorded", "sample_rate is 0");
     }
 
-    /** In the first row under {@code scope} that contains the text. */
     private String cell(String scope, String rowText, String title) {
-        String script = """
-                const [scope, text, title] = arguments;
-                const row = [...document.querySelectorAll(scope + " tbody tr")].find((row) => row.textContent.includes(text));
-                return row.querySelector(`[data-title="${title}"]`).textContent""";
-        return String.valueOf(browser.driver.executeScript(script, scope, rowText, title));
+        return browser.cell(scope, rowText, title);
     }
 
     /** One of the figures at the top of the detail. */
@@ -490,16 +581,6 @@ class ReportIT {
                 .findFirst()
                 .orElseThrow()
                 .substring(title.length() + 1);
-    }
-
-    /** The text of each cell and figure that is cut, or lies outside the window. */
-    private List<?> clipped(String scope) {
-        String script = """
-                return [...document.querySelector(arguments[0]).querySelectorAll("td, dd, li, h1, header button, nav a")]
-                  .filter((node) => node.getBoundingClientRect().right > innerWidth
-                    || (node.clientWidth > 0 && node.scrollWidth > node.clientWidth + 1))
-                  .map((node) => node.textContent)""";
-        return (List<?>) browser.driver.executeScript(script, scope);
     }
 
     private static double millis(String shown) {
