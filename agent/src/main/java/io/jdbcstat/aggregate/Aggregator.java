@@ -145,7 +145,7 @@ public final class Aggregator implements Agent {
         } else {
             watcher.look(now);
         }
-        if (windows.isDue(tables.nowMs)) {
+        if (isMinuteOver()) {
             catchUp();
         }
         if (now - tidiedAt >= TIDY_NANOS) {
@@ -199,9 +199,20 @@ public final class Aggregator implements Agent {
         if (channel.status().missedWhileOff.getAndSet(false)) {
             tables.markAllEstimated();
         }
-        if (windows.isDue(tables.nowMs)) {
+        if (isMinuteOver()) {
             closeMinute();
         }
+    }
+
+    /** Turning recording on or off ends it too, so that history knows which time was watched. */
+    private boolean isMinuteOver() {
+        return windows.isDue(tables.nowMs) || minutes.isBlind() != channel.status().policy.off;
+    }
+
+    /** After rows were removed between two minutes: the past of the calls that still run belongs to no later one. */
+    void relendLongCalls() {
+        longCalls.count(now);
+        tables.closeMinute();
     }
 
     /** Ends the minute, also before its time. Call it after catching up. */

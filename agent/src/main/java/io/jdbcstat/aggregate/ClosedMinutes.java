@@ -32,8 +32,12 @@ final class ClosedMinutes {
     private long droppedBefore;
     private int rowsLearnt;
 
+    /** Recording was off when the running minute began. */
+    private boolean blind;
+
     ClosedMinutes(Aggregator aggregator) {
         this.aggregator = aggregator;
+        blind = aggregator.channel.status().policy.off;
     }
 
     /** The running minute so far. It has no host, which takes a file to find, and has observed nothing if recording is off. */
@@ -59,14 +63,27 @@ final class ClosedMinutes {
                 List.of());
         Snapshot minute =
                 MinuteRecord.of(tables, info, chooser()).withIncidents(aggregator.incidents.since(span.from()));
-        boolean blind =
-                aggregator.channel.status().policy.off && minute.statements().isEmpty();
-        return blind ? minute.withInfo(info.during(span, 0, 0)) : minute;
+        if (!blind) {
+            return minute;
+        }
+        // What it has ran in the moment since recording was turned on.
+        Span moment = span.within(new Span(span.to().minusSeconds(1), span.to()));
+        return minute.withInfo(info.during(
+                moment, minute.statements().isEmpty() ? 0 : moment.length().toMillis(), info.dropped()));
+    }
+
+    boolean isBlind() {
+        return blind;
     }
 
     /** Call it before the tables close the minute. */
     void close(long nowNanos) {
-        Snapshot minute = open(nowNanos);
+        Snapshot minute;
+        try {
+            minute = open(nowNanos);
+        } finally {
+            blind = aggregator.channel.status().policy.off;
+        }
         droppedBefore += minute.info().dropped();
         int rows = 0;
         for (Snapshot earlier : waiting) {

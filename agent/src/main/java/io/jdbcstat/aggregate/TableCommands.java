@@ -155,9 +155,11 @@ final class TableCommands {
         observedOffsetMs = 0;
         evictedOffset = 0;
         droppedOffset = -dropped;
+        aggregator.relendLongCalls();
     }
 
     void resetStatement(long queryId) {
+        aggregator.closeMinute();
         for (StatementRow row : tables.statements.rows()) {
             if (row.key.queryId() == queryId) {
                 tables.statements.remove(row);
@@ -166,6 +168,7 @@ final class TableCommands {
         tables.forgetRowless();
         aggregator.windows.forget(queryId);
         aggregator.forgetRowless(0);
+        aggregator.relendLongCalls();
     }
 
     void resetMinMax() {

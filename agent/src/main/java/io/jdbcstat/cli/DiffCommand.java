@@ -115,7 +115,7 @@ final class DiffCommand extends BaseCommand {
             throw new CommandException("there is nothing to compare with; give AFTER, or a period such as --last 5m");
         }
         try (Source source = Source.open(first)) {
-            Period after = period.read(first, source, frames::apply);
+            Period after = side(first, source);
             Duration recent = period.recent();
             if (against == null && recent != null && !after.snapshot().isOfPeriod()) {
                 Period earlier = Period.beforeLast(after.snapshot().withCoverage(null), recent);
@@ -125,6 +125,21 @@ final class DiffCommand extends BaseCommand {
             }
             return compare(before(first, source, after), after);
         }
+    }
+
+    private Period side(String name) {
+        try (Source source = Source.open(name)) {
+            return side(name, source);
+        }
+    }
+
+    private Period side(String name, Source source) {
+        Period read = period.read(name, source, frames::apply);
+        if (!period.keepsFindings(source, read) && rules.stream().anyMatch(FailOn::isOfFindings)) {
+            throw new CommandException(
+                    "history keeps no findings, so --fail-on finding could never fail; compare snapshots or running JVMs, with at most --last");
+        }
+        return read;
     }
 
     /** As long as {@code after} was asked to be. By default it ends where that one's figures begin. */
@@ -146,13 +161,13 @@ final class DiffCommand extends BaseCommand {
         if (against != null && !period.given()) {
             throw new CommandException("--against needs a period to compare; give --last, or --from and --to");
         } else if (against != null) {
-            Period after = period.read(later, frames::apply);
+            Period after = side(later);
             try (Source source = Source.open(first)) {
                 return compare(before(first, source, after), after);
             }
         }
-        Period before = period.read(first, frames::apply);
-        Period after = period.read(later, frames::apply);
+        Period before = side(first);
+        Period after = side(later);
         Info earlier = before.snapshot().info();
         Info latest = after.snapshot().info();
         // Totals that include the first snapshot's would water down whatever changed since.

@@ -24,10 +24,14 @@ record FailOn(String subject, double limit) {
     private static final Pattern FIGURE = Pattern.compile(
             "(?:(total|mean|p99|calls|rows|errors|statements) *[=:>] *)?\\+?([0-9]{1,9}(?:\\.[0-9]+)?) *%");
 
+    boolean isOfFindings() {
+        return subject.equals("finding");
+    }
+
     /** What crosses this rule, a sentence for each. */
     List<String> violations(Diff diff) {
         List<String> found = new ArrayList<>();
-        if (subject.equals("finding")) {
+        if (isOfFindings()) {
             diff.newFindings()
                     .forEach(finding -> found.add("new finding " + finding.kind() + " on "
                             + finding.key().hexId() + " " + finding.query()));

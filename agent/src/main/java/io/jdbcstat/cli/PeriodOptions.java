@@ -1,12 +1,15 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.source.Source;
+import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -78,23 +81,40 @@ final class PeriodOptions {
     }
 
     Period read(String name, Source source, UnaryOperator<Snapshot> sites) {
-        Duration recent = recent();
         if (!given()) {
             return Period.whole(sites.apply(source.snapshot()));
-        } else if (recent == null || !source.hasMinutes()) {
+        } else if (last == null || !source.hasMinutes()) {
             return Period.whole(snapshotOf(source));
         }
-        // The snapshot knows more than history does, and begins at the last reset.
         Snapshot snapshot = sites.apply(source.snapshot());
         if (snapshot.windows().isEmpty() && !snapshot.statements().isEmpty()) {
             throw new CommandException(name + " holds no recent minutes; leave out --last");
         }
         Span span = span(snapshot.info().takenAt());
-        if (snapshot.isOfPeriod()) {
+        if (snapshot.coverage() != null && snapshot.windows().stream().anyMatch(Window::folded)) {
             return Period.whole(Cut.of(snapshot, span));
         }
-        Period period = Period.last(snapshot, recent).withCoverage(recent);
-        Snapshot restarted = source.live() && period.missingMs() > 0 ? source.period(span) : snapshot;
-        return source.live() && !restarted.sources().isEmpty() ? Period.whole(restarted) : period;
+        Period own = Period.last(snapshot, last).withCoverage(last);
+        if (!source.live() || own.missingMs() == 0) {
+            return own;
+        }
+        // The snapshot knows more of its minutes than history does, and for a recent period begins at the last reset.
+        Snapshot stored = source.period(span);
+        boolean reachesFurther = recent() == null
+                ? stored.info().statsReset().isBefore(own.start().minusSeconds(1))
+                : !stored.sources().isEmpty();
+        return reachesFurther ? Period.whole(stored.withFindings(findingsIn(span, snapshot))) : own;
+    }
+
+    /** Whether the period that {@link #read} gave has findings to go by. */
+    boolean keepsFindings(Source source, Period read) {
+        return !read.snapshot().isOfPeriod() || (last != null && source.live());
+    }
+
+    private static List<Finding> findingsIn(Span span, Snapshot run) {
+        return run.findings().stream()
+                .filter(finding ->
+                        finding.lastSeen() == null || !finding.lastSeen().isBefore(span.from()))
+                .toList();
     }
 }

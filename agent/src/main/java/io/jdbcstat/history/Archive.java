@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,9 +32,6 @@ public final class Archive {
 
     private static final int MAX_ROWS = 2000;
     private static final int HEAP_BYTES_FOR_A_ROW = 64 << 10;
-
-    /** A clock that is corrected by less than this has not been set back. */
-    private static final Duration JITTER = Duration.ofSeconds(2);
 
     private final boolean sumsDays;
     private final long maxBytes;
@@ -65,9 +63,7 @@ public final class Archive {
         changed.merge(
                 Volume.around(info.statsReset(), own, Level.MINUTE), encode(record, Level.MINUTE), Archive::joined);
         volumes = Collections.unmodifiableMap(new LinkedHashMap<>(changed));
-        if (sameRun
-                && before != null
-                && !Level.MINUTE.around(before.statsReset()).contains(info.statsReset())) {
+        if (sameRun && before != null) {
             sumUp(Volume.around(before.statsReset(), own, Level.TEN_MINUTES), info.statsReset(), changed);
         }
         Map<Volume, Long> sizes = new HashMap<>();
@@ -89,7 +85,7 @@ public final class Archive {
     synchronized JvmRun runOf(Info minute) {
         return run == null
                         || last == null
-                        || minute.statsReset().isBefore(last.statsReset().minus(JITTER))
+                        || minute.statsReset().isBefore(last.statsReset().truncatedTo(ChronoUnit.MINUTES))
                 ? JvmRun.of(minute)
                 : run;
     }
@@ -106,7 +102,9 @@ public final class Archive {
 
     /** Makes this sum, and the longer ones whose time is over too. */
     private void sumUp(Volume first, Instant now, Map<Volume, byte[]> all) throws IOException {
-        for (Volume volume = first; volume != null && !volume.span().contains(now); volume = volume.sum()) {
+        for (Volume volume = first;
+                volume != null && !now.isBefore(volume.span().to());
+                volume = volume.sum()) {
             if (volume.level() == Level.DAY && !sumsDays) {
                 return;
             }

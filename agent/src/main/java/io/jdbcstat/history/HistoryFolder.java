@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /** A {@code history} folder, to read. Many JVMs may be writing to it meanwhile. */
@@ -52,7 +53,7 @@ public final class HistoryFolder implements Volume.Shelf {
     public Snapshot period(Span asked) {
         PeriodReader reader = new PeriodReader(this, asked, kept(volumes, asked), MAX_ROWS);
         foreign.stream().sorted().forEach(name -> reader.leftOut(name + ": it is not named as a history file is"));
-        PeriodReader.byRun(volumes).values().forEach(run -> reader.add(run, asked.to(), null));
+        PeriodReader.byRun(volumes).values().forEach(run -> reader.add(run, false));
         Snapshot period = reader.result();
         // A JVM that still ran would have written the last minute that has closed.
         Instant closed = Instant.now().minus(TO_WRITE_A_MINUTE).truncatedTo(ChronoUnit.MINUTES);
@@ -66,6 +67,14 @@ public final class HistoryFolder implements Volume.Shelf {
                 .map(volume -> volume.span().within(new Span(volume.run().start(), Instant.MAX)))
                 .reduce(Span::reaching)
                 .orElse(ifNone);
+    }
+
+    /** About when a run last wrote. A copied file has lost its time, and gives the end of its volume. */
+    Instant lastWrite(List<Volume> run) {
+        Volume last = Collections.max(run, Comparator.comparing(Volume::start).thenComparing(Volume::level));
+        Instant changed =
+                Instant.ofEpochMilli(folder.resolve(last.fileName()).toFile().lastModified());
+        return last.span().contains(changed) ? changed : last.span().to();
     }
 
     List<Volume> volumes() {

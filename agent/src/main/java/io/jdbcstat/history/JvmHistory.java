@@ -12,16 +12,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,13 @@ public final class JvmHistory {
     private static final int INFLATION = 10;
 
     private static final long MOST_BYTES_NEEDED = 16 << 20;
+
+    /** In a rolling restart, the old JVM runs on for a while beside the new. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofMinutes(15);
+
+    private static final Duration SILENCE = Duration.ofSeconds(90);
+
+    private record Ended(JvmRun run, Instant at) {}
 
     private final Snapshot openMinute;
     private final JvmRun run;
@@ -78,49 +86,56 @@ public final class JvmHistory {
         unreadable.forEach(reader::leftOut);
         Map<JvmRun, List<Volume>> runs = PeriodReader.byRun(all);
         JvmRun first = Collections.min(own, Comparator.comparingLong(JvmRun::startMs));
-        predecessors(first, runs, asked)
-                .forEach((earlier, end) -> reader.add(runs.getOrDefault(earlier, List.of()), end, null));
+        for (Ended earlier : predecessors(first, runs, asked)) {
+            reader.add(runs.getOrDefault(earlier.run, List.of()), !earlier.at.isAfter(asked.to()));
+        }
         for (JvmRun beforeClockChange : own) {
             if (!beforeClockChange.equals(run)) {
-                reader.add(runs.getOrDefault(beforeClockChange, List.of()), asked.to(), null);
+                reader.add(runs.getOrDefault(beforeClockChange, List.of()), false);
             }
         }
-        // The open minute may have been closed since.
-        reader.add(runs.getOrDefault(run, List.of()), open.from(), now.observedMs() > 0 ? openMinute : null);
+        reader.add(runs.getOrDefault(run, List.of()), openMinute);
         Snapshot period = reader.result();
         return period.info().observedMs() > 0
                 ? period
                 : period.withInfo(now.during(new Span(asked.from(), asked.from()), 0, 0));
     }
 
-    /** The runs before that one, oldest first, each with the start of the next. */
-    private Map<JvmRun, Instant> predecessors(JvmRun of, Map<JvmRun, List<Volume>> runs, Span asked) {
-        Map<JvmRun, Instant> ends = new HashMap<>();
-        runs.forEach((one, volumes) ->
-                ends.put(one, HistoryFolder.kept(volumes, asked).to()));
-        Map<JvmRun, Instant> line = new TreeMap<>(Comparator.comparingLong(JvmRun::startMs));
-        for (JvmRun next = of; next.start().isAfter(asked.from()); ) {
-            JvmRun earlier = predecessor(next, ends);
-            if (earlier == null) {
-                break;
+    /** The runs that led up to that one, oldest first. Each is the last to have ended by the time that the next was up. */
+    private Deque<Ended> predecessors(JvmRun first, Map<JvmRun, List<Volume>> runs, Span asked) {
+        Deque<Ended> line = new ArrayDeque<>();
+        HistoryFolder folder = files;
+        if (folder == null) {
+            return line;
+        }
+        List<Ended> latestFirst = runs.entrySet().stream()
+                .filter(one -> !own.contains(one.getKey())
+                        && HistoryFolder.kept(one.getValue(), asked).to().isAfter(asked.from()))
+                .map(one ->
+                        new Ended(one.getKey(), folder.lastWrite(one.getValue()).truncatedTo(ChronoUnit.MINUTES)))
+                .filter(this::hasEnded)
+                .sorted(Comparator.comparing(Ended::at)
+                        .thenComparing(ended -> ended.run.host().equals(first.host()))
+                        .thenComparingLong(ended -> ended.run.startMs())
+                        .reversed())
+                .toList();
+        JvmRun next = first;
+        for (Ended ended : latestFirst) {
+            if (ended.run.startMs() < next.startMs()
+                    && !ended.at.isAfter(next.start().plus(LONGEST_HANDOVER))) {
+                next = ended.run;
+                line.addFirst(ended);
             }
-            line.put(earlier, next.start());
-            next = earlier;
         }
         return line;
     }
 
-    /** The run that ended nearest to the start of {@code next}; of several, one on its host, and then the youngest. */
-    private @Nullable JvmRun predecessor(JvmRun next, Map<JvmRun, Instant> ends) {
-        Instant handover = Level.MINUTE.around(next.start()).to();
-        return ends.entrySet().stream()
-                .filter(end -> end.getKey().startMs() < next.startMs() && !own.contains(end.getKey()))
-                .min(Comparator.comparing((Map.Entry<JvmRun, Instant> end) ->
-                                Duration.between(end.getValue(), handover).abs())
-                        .thenComparing(end -> !end.getKey().host().equals(next.host()))
-                        .thenComparingLong(end -> -end.getKey().startMs()))
-                .map(Map.Entry::getKey)
-                .orElse(null);
+    /** One on another host cannot be asked, and has ended when it has missed a minute. */
+    private boolean hasEnded(Ended other) {
+        return other.at.plus(SILENCE).isBefore(openMinute.info().takenAt())
+                || (other.run.host().equals(run.host())
+                        && (other.run.pid() == run.pid()
+                                || ProcessHandle.of(other.run.pid()).isEmpty()));
     }
 
     private InputStream open(Volume volume) throws IOException {

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Sums a period over runs, one at a time. */
 final class PeriodReader {
@@ -45,18 +44,34 @@ final class PeriodReader {
         return runs;
     }
 
-    /** Adds a run up to {@code end}, and then its open minute. */
-    void add(Collection<Volume> volumes, Instant end, @Nullable Snapshot openMinute) {
-        PeriodSum run = new PeriodSum(asked, step, maxRows);
-        new RunReader(shelf, run, unreadable::add).read(volumes, asked.within(new Span(Instant.MIN, end)));
-        if (openMinute != null && PeriodSum.spanOf(openMinute).overlaps(asked)) {
+    /** Adds a run. If it has ended by the end of the period, nobody will see its open incidents end. */
+    void add(Collection<Volume> volumes, boolean ended) {
+        add(sum(volumes, asked), ended);
+    }
+
+    /** Adds the run that is still going on. Its open minute may have been closed and stored since. */
+    void add(Collection<Volume> volumes, Snapshot openMinute) {
+        Span open = PeriodSum.spanOf(openMinute);
+        PeriodSum run = sum(volumes, asked.within(new Span(Instant.MIN, open.from())));
+        if (open.overlaps(asked) && openMinute.info().observedMs() > 0) {
             run.add(openMinute);
         }
+        add(run, false);
+    }
+
+    private PeriodSum sum(Collection<Volume> volumes, Span wanted) {
+        PeriodSum run = new PeriodSum(asked, step, maxRows);
+        new RunReader(shelf, run, unreadable::add).read(volumes, wanted);
+        return run;
+    }
+
+    private void add(PeriodSum run, boolean ended) {
         try {
             if (!run.isEmpty()) {
                 Snapshot jvm = run.result();
-                boolean followed = openMinute == null && end.isBefore(asked.to());
-                fleet.addJvm(followed ? jvm.withIncidents(IncidentList.cutUnlessSeenAfter(end, jvm.incidents())) : jvm);
+
+                fleet.addJvm(
+                        ended ? jvm.withIncidents(IncidentList.cutUnlessSeenAfter(Instant.MAX, jvm.incidents())) : jvm);
             }
         } catch (IncomparableException e) {
             unreadable.add(run.result().info().jvmName() + ": " + e.getMessage());

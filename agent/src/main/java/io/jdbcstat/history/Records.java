@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class Records {
     private static final int CHUNK_BYTES = 16 << 10;
 
-    /** Far more than a record inflates to, and little enough for an application's heap. */
-    private static final long MAX_LINE_BYTES =
-            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
+    /** Far more than a file has or a record inflates to, and little enough for an application's heap. */
+    private static final int MAX_LINE_BYTES =
+            (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private Records() {}
 
@@ -60,7 +60,7 @@ final class Records {
      */
     static int read(InputStream bytes, Span wanted, Consumer<Snapshot> to) throws IOException {
         int records = 0;
-        try (Members members = new Members(bytes)) {
+        try (Members members = new Members(bytes.readNBytes(MAX_LINE_BYTES))) {
             ByteArrayOutputStream line = new ByteArrayOutputStream();
             byte[] chunk = new byte[CHUNK_BYTES];
             boolean whole = false;
@@ -90,15 +90,23 @@ final class Records {
 
     /** No read spans two members. Damage in one ends the stream, and is thrown once the one before has been used. */
     private static final class Members extends GZIPInputStream {
+        /** A trailer, and a header that is cut off. */
+        private static final int MOST_LEFT_OVER = 8 + 26;
+
         private @Nullable ZipException damage;
 
-        Members(InputStream bytes) throws IOException {
-            super(bytes, CHUNK_BYTES);
+        Members(byte[] bytes) throws IOException {
+            super(new ByteArrayInputStream(bytes), CHUNK_BYTES);
         }
 
         int next(byte[] chunk) throws IOException {
             try {
-                return read(chunk);
+                int count = read(chunk);
+                // The JDK takes a damaged header for the end.
+                if (count < 0 && inf.getRemaining() + in.available() > MOST_LEFT_OVER) {
+                    damage = new ZipException("a header is damaged");
+                }
+                return count;
             } catch (EOFException tornEnd) {
                 return -1;
             } catch (ZipException e) {

@@ -22,9 +22,6 @@ import java.util.zip.ZipException;
 
 /** Sums a period of one run from the fewest records: the longest that lie inside it, and shorter ones for its edges. */
 final class RunReader {
-    /** A period this many times as long as a record takes all of it, if the shorter ones for that edge are gone. */
-    private static final int LONG_ENOUGH_TO_WIDEN = 3;
-
     private final Volume.Shelf shelf;
     private final PeriodSum sum;
     private final Consumer<String> unreadable;
@@ -80,8 +77,9 @@ final class RunReader {
 
     /** Whole, it has every row but some time too much. Its windows have the right time, but only the heaviest rows. */
     private static Snapshot partOf(Snapshot record, Volume volume, Span wanted) {
-        boolean whole = wanted.contains(PeriodSum.spanOf(record))
-                || wanted.length().compareTo(volume.span().length().multipliedBy(LONG_ENOUGH_TO_WIDEN)) >= 0;
+        boolean whole = volume.level() == Level.TEN_MINUTES
+                || wanted.contains(PeriodSum.spanOf(record))
+                || wanted.length().compareTo(volume.span().length()) >= 0;
         return whole ? record : Cut.of(MainLines.addedTo(record), wanted);
     }
 }

@@ -4,12 +4,14 @@ import static io.jdbcstat.history.SampleHistory.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.history.SampleHistory;
+import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +71,7 @@ class PeriodsTest {
                 "dump @history --last 1h --from 2h | give --last, or else --from and --to",
                 "dump @ | a folder with no history and no snapshots",
                 "diff @history --from 2026-03-02T01:00Z --to 2026-03-02T02:00Z | holds no minute before those",
+                "diff @history @history --fail-on finding | history keeps no findings",
                 "diff @history @history --against 1d | --against needs a period"
             })
     void aBadPeriodGetsItsCause(String command, String cause) {
@@ -120,7 +123,12 @@ class PeriodsTest {
         commands.write("shop", SampleSnapshots.shop());
 
         assertThat(commands.ok("dump @shop.json --last 6h"))
-                .startsWith("Not all kept: 5.75h of the 6h asked for is missing");
+                .startsWith("Not all kept: 5.75h of the 6h asked for is missing")
+                .contains("n_plus_one");
+        commands.write("calm", SampleSnapshots.shop().withFindings(List.of()));
+        assertThat(commands.run("diff @calm.json @shop.json --last 6h --fail-on finding")
+                        .status())
+                .isEqualTo(1);
         assertThat(commands.ok("dump @shop.json --from 2026-03-02T10:02Z --to 2026-03-02T10:05Z --format json"))
                 .contains("\"observed_ms\":180000,\"missing_ms\":0", "\"calls\":9600,");
     }
@@ -133,6 +141,33 @@ class PeriodsTest {
         assertThat(commands.ok(stall + " --against 2026-03-02T04:00Z"))
                 .contains("\"start\":\"2026-03-02T04:00:00Z\",\"observed_ms\":600000");
         assertThat(commands.run(stall + " --fail-on total=50%").status()).isEqualTo(1);
+    }
+
+    @Test
+    void aFolderAndASnapshotOfOneOfItsJvmsAreNotAddedUp() throws IOException {
+
+        commands.write(
+                "reset",
+                SampleSnapshots.of(new Info(
+                        at(0, 4, 30),
+                        600_000,
+                        "web-2",
+                        7,
+                        null,
+                        "test",
+                        1,
+                        "auto",
+                        "top",
+                        at(0, 4, 20),
+                        0,
+                        0,
+                        0,
+                        0,
+                        List.of())));
+
+        assertThat(commands.run("merge @history @reset.json -o @both.json").err())
+                .contains("would count twice");
+        assertThat(commands.run("top @history @reset.json -n 1").err()).contains("would count twice");
     }
 
     @Test

@@ -165,6 +165,11 @@ class HistoryFolderTest {
             Snapshot period = read(at(0, 0, 0), at(0, 0, 2));
 
             long minutes = 2 - period.coverage().missingMs() / 60_000;
+            assertThat(minutes == 2
+                            || place > whole.length - 200
+                            || !period.coverage().unreadable().isEmpty())
+                    .as("a line for byte " + place)
+                    .isTrue();
             assertThat(calls(period)).as("byte " + place).isEqualTo(CALLS * minutes);
             assertThat(Period.whole(period).totalTime()).as("byte " + place).isEqualTo((double) (CALLS * minutes));
         }
@@ -228,6 +233,26 @@ class HistoryFolderTest {
     }
 
     @Test
+    void aClockThatStepsBackOverTheHourLosesNoneEither() throws IOException {
+        SampleHistory jvm = new SampleHistory("web-1", at(0, 0, 0), 1, folder).liveUntil(at(0, 1, 1));
+        jvm.now = at(0, 1, 0).minusSeconds(1);
+        jvm.live(0);
+        jvm.now = at(0, 1, 1);
+        jvm.liveUntil(at(0, 3, 1));
+
+        assertThat(calls(read(at(0, 0, 0), at(0, 4, 0)))).isEqualTo(182 * CALLS);
+    }
+
+    @Test
+    void aJvmThatJoinsAFleetHasNoPast() throws IOException {
+        new SampleHistory("sibling", at(0, 0, 0), 7, folder).liveUntil(at(0, 1, 5));
+        SampleHistory own = new SampleHistory("new", at(0, 1, 0), 1, folder).liveUntil(at(0, 1, 5));
+
+        assertThat(calls(new JvmHistory(own.archive, folder, own.minute(0)).period(Span.ALWAYS)))
+                .isEqualTo(6 * CALLS);
+    }
+
+    @Test
     void filesGoWhenTheyAreTooOld() throws IOException {
         new SampleHistory("ended", at(0, 0, 0), 1, folder).liveUntil(at(0, 1, 30));
         new SampleHistory(
@@ -266,7 +291,7 @@ class HistoryFolderTest {
         Snapshot day = new JvmHistory(own.archive, folder, own.minute(0)).period(Span.ALWAYS);
 
         assertThat(day.sources()).extracting(source -> source.info().host()).containsExactly("old", "rolled", "new");
-        assertThat(calls(day)).isEqualTo((60 + 120 * 2 + 61 * 3) * CALLS);
+        assertThat(calls(day)).isEqualTo((60 + 121 * 2 + 61 * 3) * CALLS);
         assertThat(day.coverage().gaps()).isEmpty();
     }
 

@@ -15,6 +15,7 @@ import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -161,15 +162,35 @@ class HistoryTest {
     }
 
     @Test
+    void aResetDuringAHangCountsItsTimeOnce() {
+        StandIn blocked = app.prepare(UPDATE);
+        Call call = app.probe.beforeExecute(blocked, blocked, null);
+        app.pass(7 * SECOND);
+        app.controls.reset();
+        app.pass(2 * SECOND);
+        app.controls.resetStatement(app.row(UPDATE).key().queryId());
+        app.pass(3 * SECOND);
+        app.probe.afterUpdate(call, 1, null);
+        call.frame.open = false;
+        app.pass(SECOND);
+
+        assertThat(Period.whole(minutes(0, 1)).totalTime()).isCloseTo(12_000, within(1.0));
+        assertThat(minutes(0, 1).windows().get(0).timeSpent()).isCloseTo(12_000, within(1.0));
+        assertThat(app.row(UPDATE).totalExecTime()).isEqualTo(12_000);
+    }
+
+    @Test
     void minutesInWhichRecordingWasOffAreMissingAndNotCalm() {
-        app.pass(61 * SECOND);
+        app.pass(90 * SECOND);
         app.set("sample_rate", "0");
         app.update(app.prepare(UPDATE), 120 * SECOND, 1);
         app.set("sample_rate", "auto");
         app.pass(61 * SECOND);
 
-        assertThat(minutes(0, 4).coverage().gaps())
-                .containsExactly(new Span(start.plusSeconds(60), start.plusSeconds(180)));
+        assertThat(minutes(0, 4).coverage().gaps()).singleElement().satisfies(gap -> {
+            assertThat(gap.from()).isCloseTo(start.plusSeconds(90), within(1, ChronoUnit.SECONDS));
+            assertThat(gap.to()).isCloseTo(start.plusSeconds(210), within(1, ChronoUnit.SECONDS));
+        });
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.RunningTotals;
 import io.jdbcstat.stats.Totals;
+import io.jdbcstat.stats.Work;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public abstract class Row<R extends Row<R, S>, S> extends Inheritor<S> {
     }
 
     final Totals minuteGain() {
-        return minute.toTotals().plus(evictedGain);
+        return Work.neverFalling(minute.toTotals().plus(evictedGain));
     }
 
     final Histogram minuteLatencies() {

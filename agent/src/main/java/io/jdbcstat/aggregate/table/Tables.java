@@ -218,7 +218,7 @@ public final class Tables {
         }
     }
 
-    void closeMinute() {
+    public void closeMinute() {
         statements.closeMinute();
         endpoints.closeMinute();
         if (none != null) {

@@ -48,10 +48,12 @@ public final class FindingText {
 
     /** A finding is counted from the reset, whatever the period. */
     public static String title(Workload workload) {
-        return workload.whole()
-                ? "Findings"
-                : "Findings, counted since "
-                        + Phrases.moment(workload.snapshot().info().statsReset());
+        return workload.snapshot().isOfPeriod()
+                ? "Findings, counted in the JVM's whole run"
+                : workload.whole()
+                        ? "Findings"
+                        : "Findings, counted since "
+                                + Phrases.moment(workload.snapshot().info().statsReset());
     }
 
     public void add(String title, List<Finding> findings, boolean stacks) {

@@ -221,7 +221,7 @@ public final class TextDump {
     }
 
     private void findings(int limit) {
-        if (snapshot.isOfPeriod()) {
+        if (snapshot.isOfPeriod() && snapshot.findings().isEmpty()) {
             page.section(
                     "History keeps no findings, stacks or examples; dump the JVM without a period for those of its run.");
             return;

@@ -3,6 +3,7 @@ package io.jdbcstat.stats.analysis;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,15 @@ public final class Overlaps {
     public record Overlap(String part, String whole) {}
 
     /** One JVM's statistics in one snapshot. */
-    private record Part(int snapshot, Info info, boolean ofPeriod) {}
+    private record Part(int snapshot, Info info, boolean ofPeriod) {
+        List<Object> jvm() {
+            return List.of(info.host(), info.pid());
+        }
+
+        Span span() {
+            return new Span(info.statsReset(), info.takenAt());
+        }
+    }
 
     /** The order of one run's snapshots. The wall clock may be set back, but the time observed only grows. */
     private static final Comparator<Part> IN_RUN =
@@ -59,6 +69,21 @@ public final class Overlaps {
             Part whole = including(part);
             if (whole != null) {
                 all.add(new Overlap(names.get(part.snapshot), names.get(whole.snapshot)));
+            }
+        }
+        all.addAll(crossings());
+        return all;
+    }
+
+    /** A period can share some time with another snapshot of its JVM, though neither includes the other. */
+    private List<Overlap> crossings() {
+        Map<List<Object>, List<Part>> byJvm = parts.stream().collect(Collectors.groupingBy(Part::jvm));
+        List<Overlap> all = new ArrayList<>();
+        for (Part period : parts) {
+            for (Part other : period.ofPeriod ? byJvm.getOrDefault(period.jvm(), List.of()) : List.<Part>of()) {
+                if (other.snapshot != period.snapshot && other.span().overlaps(period.span())) {
+                    all.add(new Overlap(names.get(other.snapshot), names.get(period.snapshot)));
+                }
             }
         }
         return all;
