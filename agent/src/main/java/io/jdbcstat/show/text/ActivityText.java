@@ -64,6 +64,7 @@ public final class ActivityText {
         List<String> table = table(groups, query -> shortened.getOrDefault(query, query), page.width());
         boolean severalPools = differ(entries, Activity::pool);
         boolean severalDatabases = differ(entries, Activity::db);
+        ClassNames classes = ClassNames.among(entries);
         page.say(table.get(0));
         for (int i = 0; i < groups.size(); i++) {
             Activity first = groups.get(i).group().first();
@@ -73,15 +74,19 @@ public final class ActivityText {
             } else if (severalDatabases && first.db() != null) {
                 page.say(INDENT + first.db());
             }
-            groups.get(i).details(page.width() - INDENT.length()).forEach(line -> page.say(INDENT + line));
+            groups.get(i).details(classes, page.width() - INDENT.length()).forEach(line -> page.say(INDENT + line));
         }
         return page;
     }
 
     /** A line for each write of its open transaction. */
     public static List<String> writes(Activity entry, int width) {
+        return writes(ClassNames.among(List.of(entry)), entry, width);
+    }
+
+    static List<String> writes(ClassNames classes, Activity entry, int width) {
         return IncidentStory.writesOf(entry, List.of()).stream()
-                .map(write -> IncidentText.line("", write, width))
+                .map(write -> IncidentText.line(classes, "", write, width))
                 .toList();
     }
 

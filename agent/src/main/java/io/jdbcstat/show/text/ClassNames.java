@@ -8,6 +8,7 @@ import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Write;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,14 +16,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The classes of one snapshot without their packages, or with as much of them as tells two namesakes apart. */
 public final class ClassNames {
-    /** For a text that stands alone. */
+    /** With no namesakes. */
     static final ClassNames SIMPLE = new ClassNames(List.of());
 
     /** A class in an endpoint's name. A route has a slash before it, and stays as it is. */
@@ -31,23 +34,23 @@ public final class ClassNames {
 
     private final Map<String, String> namesakes = new TreeMap<>();
 
-    ClassNames(Collection<String> classes) {
+    private ClassNames(Collection<String> classes) {
         classes.stream().distinct().collect(groupingBy(ClassNames::simple)).values().stream()
                 .filter(alike -> alike.size() > 1)
                 .forEach(this::tellApart);
     }
 
     public static ClassNames of(Snapshot... snapshots) {
-        Set<String> classes = new HashSet<>();
-        for (Snapshot snapshot : snapshots) {
-            frames(snapshot).forEach(frame -> classes.add(FrameText.classOf(frame)));
-            for (EndpointStats endpoint : snapshot.endpoints()) {
-                for (Matcher found = IN_ENDPOINT.matcher(endpoint.name()); found.find(); ) {
-                    classes.add(found.group());
-                }
-            }
-        }
-        return new ClassNames(classes);
+        Mentions mentions = new Mentions();
+        Stream.of(snapshots).forEach(mentions::add);
+        return new ClassNames(mentions.classes());
+    }
+
+    /** For a view that shows nothing but these. */
+    static ClassNames among(List<Activity> entries) {
+        Mentions mentions = new Mentions();
+        entries.forEach(mentions::add);
+        return new ClassNames(mentions.classes());
     }
 
     /** The short name of each class that needs more than its simple one. */
@@ -90,26 +93,56 @@ public final class ClassNames {
         return endings;
     }
 
-    private static Set<String> frames(Snapshot snapshot) {
-        Set<String> frames = new HashSet<>();
-        for (StatementStats row : snapshot.statements()) {
-            row.callSites().forEach(site -> add(site.frame(), site.stacks(), frames));
-            row.slowExamples().forEach(example -> frames.addAll(example.stack()));
-        }
-        snapshot.endpoints()
-                .forEach(endpoint -> endpoint.byStatement().forEach(part -> frames.addAll(part.callSites())));
-        snapshot.pools().forEach(pool -> pool.borrowSites().forEach(site -> add(site.frame(), site.stacks(), frames)));
-        snapshot.findings().forEach(finding -> frames.addAll(finding.stack()));
-        BorrowTimeout timeout = snapshot.lastBorrowTimeout();
-        for (List<Activity> entries :
-                List.of(snapshot.activity(), timeout == null ? List.<Activity>of() : timeout.activity())) {
-            entries.forEach(entry -> frames.addAll(entry.stack()));
-        }
-        return frames;
-    }
+    /** The frames and the endpoints that a view may name. */
+    private static final class Mentions {
+        private final Set<String> frames = new HashSet<>();
+        private final Set<String> endpoints = new HashSet<>();
 
-    private static void add(String site, List<CallPath> paths, Set<String> frames) {
-        frames.add(site);
-        paths.forEach(path -> frames.addAll(path.frames()));
+        void add(Snapshot snapshot) {
+            for (StatementStats row : snapshot.statements()) {
+                row.callSites().forEach(site -> add(site.frame(), site.stacks()));
+                row.slowExamples().forEach(example -> frames.addAll(example.stack()));
+            }
+            for (EndpointStats endpoint : snapshot.endpoints()) {
+                endpoints.add(endpoint.name());
+                endpoint.byStatement().forEach(part -> frames.addAll(part.callSites()));
+            }
+            snapshot.pools().forEach(pool -> pool.borrowSites().forEach(site -> add(site.frame(), site.stacks())));
+            snapshot.findings().forEach(finding -> frames.addAll(finding.stack()));
+            snapshot.activity().forEach(this::add);
+            snapshot.incidents().forEach(incident -> incident.entries().forEach(this::add));
+            BorrowTimeout timeout = snapshot.lastBorrowTimeout();
+            if (timeout != null) {
+                timeout.activity().forEach(this::add);
+            }
+        }
+
+        void add(Activity entry) {
+            frames.addAll(entry.stack());
+            Stream.concat(
+                            Stream.of(entry.borrowSite(), entry.lastUsedSite()),
+                            entry.writes().stream().map(Write::callSite))
+                    .filter(Objects::nonNull)
+                    .forEach(frames::add);
+            if (entry.endpoint() != null) {
+                endpoints.add(entry.endpoint());
+            }
+        }
+
+        private void add(String site, List<CallPath> paths) {
+            frames.add(site);
+            paths.forEach(path -> frames.addAll(path.frames()));
+        }
+
+        Set<String> classes() {
+            Set<String> classes = new HashSet<>();
+            frames.forEach(frame -> classes.add(FrameText.classOf(frame)));
+            for (String endpoint : endpoints) {
+                for (Matcher found = IN_ENDPOINT.matcher(endpoint); found.find(); ) {
+                    classes.add(found.group());
+                }
+            }
+            return classes;
+        }
     }
 }

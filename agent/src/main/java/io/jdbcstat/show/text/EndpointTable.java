@@ -83,10 +83,6 @@ public final class EndpointTable {
         };
     }
 
-    static String withoutPackages(String name) {
-        return ClassNames.SIMPLE.endpoint(name);
-    }
-
     static @Nullable String statementsPerRequest(EndpointFigures row, @Nullable Long most, boolean exact) {
         return Phrases.perRequest((double) row.statements(), (double) row.requests(), most, exact);
     }

@@ -3,7 +3,6 @@ package io.jdbcstat.show.text;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -71,23 +70,5 @@ final class FrameText {
     static String classOf(String frame) {
         Matcher parts = FRAME.matcher(frame);
         return parts.lookingAt() ? parts.group(1) : frame;
-    }
-
-    // For a frame that stands alone.
-
-    static String line(String label, String frame, int width) {
-        return line(ClassNames.SIMPLE, label, frame, width);
-    }
-
-    static String brief(String frame) {
-        return brief(ClassNames.SIMPLE, frame);
-    }
-
-    static List<String> stack(List<String> frames, String indent, int width) {
-        return stack(ClassNames.SIMPLE, frames, indent, width);
-    }
-
-    static Map<String, String> shortened(List<String> frames, int width) {
-        return shortener(ClassNames.SIMPLE).fit(frames, width);
     }
 }

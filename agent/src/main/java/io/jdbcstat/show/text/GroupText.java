@@ -36,10 +36,10 @@ record GroupText(ConnectionGroup group) {
     }
 
     /** What the table has no room for, not yet indented. */
-    List<String> details(int width) {
+    List<String> details(ClassNames classes, int width) {
         List<@Nullable String> lines = new ArrayList<>();
         if (!group.first().isFree()) {
-            group.sites().forEach(site -> lines.add(FrameText.line("at ", site, width)));
+            group.sites().forEach(site -> lines.add(FrameText.line(classes, "at ", site, width)));
             String transaction = longest(Activity::transactionAge);
             lines.add(Stream.of(
                             few(group.each(Activity::endpoint)),
@@ -47,11 +47,11 @@ record GroupText(ConnectionGroup group) {
                             pids(group))
                     .filter(part -> !part.isEmpty())
                     .collect(Collectors.joining(", ")));
-            lines.addAll(ActivityText.writes(group.first(), width));
+            lines.addAll(ActivityText.writes(classes, group.first(), width));
             lines.add(group.members().size() > 1 ? threadNames() : null);
         }
         lines.add(group.remark());
-        lines.addAll(FrameText.stack(group.first().stack(), "", width));
+        lines.addAll(FrameText.stack(classes, group.first().stack(), "", width));
         return lines.stream().filter(line -> line != null && !line.isEmpty()).toList();
     }
 

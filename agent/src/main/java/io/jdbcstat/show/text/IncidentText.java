@@ -34,6 +34,8 @@ public final class IncidentText {
                         .distinct()
                         .count()
                 > 1;
+        ClassNames classes = ClassNames.among(
+                all.stream().flatMap(incident -> incident.entries().stream()).toList());
         for (IncidentStory story : shown) {
             Incident incident = story.incident();
             page.section(Phrases.moment(incident.start()) + "  " + headline(story)
@@ -48,8 +50,8 @@ public final class IncidentText {
                 page.say(PART_INDENT + "on " + incident.db());
             }
             boolean ofPool = incident.kind().equals(Incident.POOL_EXHAUSTED);
-            addSide(page, story.waiters(), incident.waiters().count(), false);
-            addSide(page, story.holders(), incident.holders().count(), !ofPool);
+            addSide(page, classes, story.waiters(), incident.waiters().count(), false);
+            addSide(page, classes, story.holders(), incident.holders().count(), !ofPool);
             if (story.caveat() != null) {
                 page.say(PART_INDENT + story.caveat());
             }
@@ -63,11 +65,11 @@ public final class IncidentText {
         }
     }
 
-    private static void addSide(Page page, List<Part> parts, long count, boolean withPids) {
+    private static void addSide(Page page, ClassNames classes, List<Part> parts, long count, boolean withPids) {
         long rest = count;
         for (Part part : parts.subList(0, Math.min(GROUPS_SHOWN, parts.size()))) {
-            page.say(PART_INDENT + who(part));
-            part.steps().forEach(step -> page.say(line(STEP_INDENT, step, page.width())));
+            page.say(PART_INDENT + who(classes, part));
+            part.steps().forEach(step -> page.say(line(classes, STEP_INDENT, step, page.width())));
             String pids = GroupText.pids(part.group());
             if (withPids && part.group().count() > 1 && !pids.isEmpty()) {
                 page.say(STEP_INDENT + pids);
@@ -84,7 +86,7 @@ public final class IncidentText {
      *
      * @param withHolders false where the server says who blocks
      */
-    static List<String> brief(IncidentStory story, boolean withHolders, int width) {
+    static List<String> brief(ClassNames classes, IncidentStory story, boolean withHolders, int width) {
         boolean ofPool = story.incident().kind().equals(Incident.POOL_EXHAUSTED);
         List<String> lines = new ArrayList<>();
         if (ofPool || story.waiters().isEmpty()) {
@@ -93,16 +95,16 @@ public final class IncidentText {
             Part main = story.waiters().get(0);
             lines.add(headline(story)
                     + (story.waiters().size() > 1 ? ", " + main.group().count() : "")
-                    + place(main.group()));
-            main.steps().forEach(step -> lines.add(line(STEP_INDENT, step, width)));
+                    + place(classes, main.group()));
+            main.steps().forEach(step -> lines.add(line(classes, STEP_INDENT, step, width)));
         }
         if (withHolders && !story.holders().isEmpty()) {
             Part main = story.holders().get(0);
-            lines.add(PART_INDENT + who(main));
+            lines.add(PART_INDENT + who(classes, main));
             main.steps().stream()
                     .filter(step -> !ofPool)
                     .min(Comparator.comparing(step -> !step.tookLock()))
-                    .ifPresent(step -> lines.add(line(STEP_INDENT, step, width)));
+                    .ifPresent(step -> lines.add(line(classes, STEP_INDENT, step, width)));
         } else if (withHolders && story.caveat() != null) {
             lines.add(PART_INDENT + story.caveat());
         }
@@ -114,29 +116,29 @@ public final class IncidentText {
     }
 
     /** Such as "held by 2 idle in transaction for up to 9s in POST /refund at Refunds.refund:49"; one alone goes by its server pid. */
-    private static String who(Part part) {
+    private static String who(ClassNames classes, Part part) {
         ConnectionGroup group = part.group();
         boolean waits = group.first().state().equals(Activity.WAITING);
         Long pid = group.count() == 1 ? group.first().serverPid() : null;
         return part.role() + " " + (pid == null ? Long.toString(group.count()) : "pid " + pid)
                 + (waits ? "" : " " + group.state())
                 + Phrases.known(group.count() > 1 ? " for up to " : " for ", group.longest(Activity::age))
-                + place(group);
+                + place(classes, group);
     }
 
-    private static String place(ConnectionGroup group) {
-        List<String> owners = group.each(Trouble::whose);
+    private static String place(ClassNames classes, ConnectionGroup group) {
+        List<String> owners = group.each(entry -> Trouble.whose(classes, entry));
         int endpoints = group.each(Activity::endpoint).size();
         return (owners.size() == 1 ? owners.get(0) : endpoints > 1 ? " in " + endpoints + " endpoints" : "")
                 + group.sites().stream()
                         .findFirst()
-                        .map(site -> " at " + FrameText.brief(site))
+                        .map(site -> " at " + FrameText.brief(classes, site))
                         .orElse("");
     }
 
     /** The statement gives way to its line. */
-    static String line(String indent, Step step, int width) {
-        String site = step.site() == null ? "" : " at " + FrameText.brief(step.site());
+    static String line(ClassNames classes, String indent, Step step, int width) {
+        String site = step.site() == null ? "" : " at " + FrameText.brief(classes, step.site());
         return step.query() == null
                 ? indent + step.label() + site
                 : Phrases.sql(

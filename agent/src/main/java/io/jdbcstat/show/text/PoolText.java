@@ -22,7 +22,7 @@ public final class PoolText {
     public static Page pools(Page page, Snapshot snapshot) {
         String since = ", since " + Phrases.moment(snapshot.info().statsReset());
         page.table("Pools" + since, pools(), snapshot.pools());
-        borrowSites(page, snapshot.pools());
+        borrowSites(page, ClassNames.of(snapshot), snapshot.pools());
         page.table("Transactions" + since, transactions(), snapshot.transactions());
         BorrowTimeout timeout = snapshot.lastBorrowTimeout();
         if (timeout != null) {
@@ -60,7 +60,7 @@ public final class PoolText {
     }
 
     /** Those with connections out come first: a leak returns none, and so has no hold time. */
-    private static void borrowSites(Page page, List<PoolStats> pools) {
+    private static void borrowSites(Page page, ClassNames classes, List<PoolStats> pools) {
         List<Site> sites = pools.stream()
                 .flatMap(pool -> pool.borrowSites().stream().map(site -> new Site(pool, site)))
                 .sorted(Comparator.comparingLong((Site at) -> at.site.borrowed())
@@ -76,7 +76,9 @@ public final class PoolText {
             table.left("pool", at -> at.pool.name());
         }
         page.table(
-                "Borrow sites (estimates)", table.subject("frame", at -> at.site.frame(), FrameText::shortened), sites);
+                "Borrow sites (estimates)",
+                table.subject("frame", at -> at.site.frame(), FrameText.shortener(classes)),
+                sites);
         if (sites.stream().anyMatch(at -> at.site.frame().equals(CallSite.OTHER))) {
             page.say(CallSite.OTHER + ": borrows that had no stack taken, or lines that were too many to keep");
         }

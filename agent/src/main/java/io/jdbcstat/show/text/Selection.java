@@ -131,7 +131,7 @@ public record Selection(Sort sort, String filter, @Nullable String endpoint, int
     }
 
     static boolean nameContains(String endpointName, String text) {
-        return contains(endpointName, text) || contains(EndpointTable.withoutPackages(endpointName), text);
+        return contains(endpointName, text) || contains(ClassNames.SIMPLE.endpoint(endpointName), text);
     }
 
     /** Without a stack of its own, a finding has those of its call site. */

@@ -148,7 +148,7 @@ public final class StatementText {
         if (!calls.isEmpty()) {
             Activity oldest = calls.get(0);
             page.say("running  " + calls.size() + " now, the oldest for " + duration(oldest.age())
-                    + Trouble.whose(oldest) + "; the time so far is in execute");
+                    + Trouble.whose(workload.classes(), oldest) + "; the time so far is in execute");
         }
     }
 

@@ -32,17 +32,18 @@ public final class Trouble {
         for (IncidentStory trouble : told.subList(0, Math.min(TOLD_AT_ONCE, told.size()))) {
             boolean serverTells = trouble.incident().kind().equals(Incident.BLOCKED)
                     && workload.remarks().blocking() != null;
-            lines.addAll(IncidentText.brief(trouble, !serverTells, width));
+            lines.addAll(IncidentText.brief(workload.classes(), trouble, !serverTells, width));
         }
         if (told.size() > TOLD_AT_ONCE) {
             lines.add("and " + (told.size() - TOLD_AT_ONCE) + " more now");
         }
-        lines.addAll(lastTimeout(jvm, now, from, width));
+        lines.addAll(lastTimeout(jvm, workload, now, from, width));
         lines.addAll(earlier(jvm, now, from));
         return lines;
     }
 
-    private static List<String> lastTimeout(Snapshot jvm, List<Incident> now, Instant from, int width) {
+    private static List<String> lastTimeout(
+            Snapshot jvm, Workload workload, List<Incident> now, Instant from, int width) {
         BorrowTimeout timeout = jvm.lastBorrowTimeout();
         if (timeout == null
                 || timeout.at().isBefore(from)
@@ -52,7 +53,7 @@ public final class Trouble {
             return List.of();
         }
         Incident then = new Troubles(timeout.activity(), timeout.at()).exhausted(timeout.pool(), 1, 0);
-        List<String> lines = IncidentText.brief(IncidentStory.of(then, List.of()), true, width);
+        List<String> lines = IncidentText.brief(workload.classes(), IncidentStory.of(then, List.of()), true, width);
         lines.set(
                 0,
                 "Pool " + timeout.pool() + " timed out " + Phrases.ago(timeout.at(), jvm)
@@ -76,9 +77,9 @@ public final class Trouble {
     }
 
     /** Such as " in GET /orders", or failing that " on thread-1". */
-    static String whose(Activity entry) {
+    static String whose(ClassNames classes, Activity entry) {
         if (entry.endpoint() != null) {
-            return " in " + EndpointTable.withoutPackages(entry.endpoint());
+            return " in " + classes.endpoint(entry.endpoint());
         }
         return entry.thread() == null ? "" : " on " + entry.thread();
     }

@@ -26,6 +26,6 @@ class FrameTextTest {
         "<other>, 3, <other>"
     })
     void aFrameLosesNoMoreThanItMust(String frame, int width, String shown) {
-        assertThat(FrameText.line("", frame, width)).isEqualTo(shown);
+        assertThat(FrameText.line(ClassNames.SIMPLE, "", frame, width)).isEqualTo(shown);
     }
 }

@@ -9,6 +9,7 @@ import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.cli.top.Feed;
 import io.jdbcstat.cli.top.Screen;
 import io.jdbcstat.cli.top.Sources;
+import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.SampleSnapshots;
@@ -95,6 +96,23 @@ class TrueViewsTest {
                         " Count#run");
         assertThat(Selection.ALL.withFilter("stock.db.Repo.find:7").statements(workload(snapshot)))
                 .hasSize(1);
+    }
+
+    @Test
+    void namesakesAreToldApartAmongConnectionsToo() {
+        String packages = "com.example.a.very.long.name.of.a.package.that.leaves.no.room.at.all.";
+        Activity holder = SampleSnapshots.shop().activity().stream()
+                .filter(entry -> entry.state().equals(Activity.IDLE_IN_TRANSACTION))
+                .findFirst()
+                .orElseThrow();
+
+        ActivityText.connections(
+                page,
+                Stream.of("billing", "stock")
+                        .map(part -> holder.withLines(packages + part + ".Repo.open(Repo.java:7)", null, List.of()))
+                        .toList());
+
+        assertThat(text()).contains("at billing.Repo.open", "at stock.Repo.open");
     }
 
     @Test
