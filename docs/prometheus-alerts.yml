@@ -48,14 +48,29 @@ groups:
           summary: "Borrows from {{ $labels.db_client_connection_pool_name }} time out on {{ $labels.instance }}"
           description: "The section Last timeout of http://{{ $labels.instance }}/ shows who held the connections."
 
+      - alert: JdbcStatementBlocked
+        expr: jdbcstat_incident_seconds{kind="blocked"} > 10
+        labels:
+          severity: critical
+        annotations:
+          summary: "Statements were blocked, or far slower than usual, on {{ $labels.instance }} for {{ $value | humanizeDuration }}"
+          description: "jdbcstat incidents http://{{ $labels.instance }} shows who waited, and who likely held the lock."
+
+      - alert: JdbcPoolExhausted
+        expr: jdbcstat_incident_seconds{kind="pool_exhausted"} > 10
+        labels:
+          severity: critical
+        annotations:
+          summary: "A pool had no connection to give on {{ $labels.instance }} for {{ $value | humanizeDuration }}"
+          description: "jdbcstat incidents http://{{ $labels.instance }} shows who waited, and who held the connections."
+
       - alert: JdbcIdleInTransaction
-        expr: jdbcstat_activity_oldest_seconds{state="idle in transaction"} > 60
-        for: 2m
+        expr: jdbcstat_incident_seconds{kind="idle_in_transaction"} > 60
         labels:
           severity: warning
         annotations:
-          summary: "A transaction on {{ $labels.instance }} has been idle for {{ $value | humanizeDuration }}"
-          description: "The section Activity of http://{{ $labels.instance }}/ shows its thread and last statement."
+          summary: "Transactions stood idle on {{ $labels.instance }} for {{ $value | humanizeDuration }}"
+          description: "jdbcstat incidents http://{{ $labels.instance }} shows its endpoint, its line and its writes."
 
       - alert: JdbcstatIncomplete
         expr: |

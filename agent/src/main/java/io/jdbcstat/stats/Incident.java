@@ -77,6 +77,11 @@ public record Incident(
         return (double) Math.max(0, Duration.between(start, lastSeen).toMillis());
     }
 
+    /** What incidents are ranked by: the time lost to it, or a tenth of its length if nobody waited. */
+    public double cost() {
+        return duration() * Math.max(0.1, (double) waiters.count());
+    }
+
     public List<Activity> entries() {
         return Stream.concat(holders.entries().stream(), waiters.entries().stream())
                 .toList();

@@ -3,10 +3,13 @@ package io.jdbcstat.publish.prometheus;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.DriverStatus;
 import io.jdbcstat.stats.Finding;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,10 +23,14 @@ final class StateFamilies {
     private static final List<String> STATES = List.of(
             Activity.EXECUTING, Activity.FETCHING, Activity.IDLE_IN_TRANSACTION, Activity.IDLE, Activity.WAITING);
 
+    /** So that an incident which is over between two scrapes is in the second. */
+    private static final Duration INCIDENTS_SHOWN_FOR = Duration.ofMinutes(1);
+
     private StateFamilies() {}
 
     static void addTo(Families families, Snapshot snapshot) {
         addActivity(families, snapshot.activity());
+        addIncidents(families, snapshot);
         addPools(families, snapshot);
         addBorrowSites(families, snapshot.pools());
         addFindings(families, snapshot.findings());
@@ -47,6 +54,23 @@ final class StateFamilies {
                 "jdbcstat_transaction_oldest_seconds",
                 "Age of the oldest open transaction.",
                 oldestTransaction / SeriesTotals.MS_PER_SECOND);
+    }
+
+    private static void addIncidents(Families families, Snapshot snapshot) {
+        Map<Labels, Double> longest = new HashMap<>();
+        Incident.KINDS.forEach(kind -> longest.put(Labels.of("kind", kind), 0.0));
+        Map<Labels, Double> waiters = new HashMap<>(longest);
+        Instant from = snapshot.info().takenAt().minus(INCIDENTS_SHOWN_FOR);
+        for (Incident incident : snapshot.incidents()) {
+            // One that has a source is an earlier run's.
+            if (incident.source() == null && !incident.lastSeen().isBefore(from)) {
+                Labels kind = Labels.of("kind", incident.kind());
+                longest.merge(kind, incident.duration() / SeriesTotals.MS_PER_SECOND, Math::max);
+                waiters.merge(kind, (double) incident.waiters().count(), Math::max);
+            }
+        }
+        families.gauge("jdbcstat_incident_seconds", "Length of the longest incident of the last minute.", longest);
+        families.gauge("jdbcstat_incident_waiters", "The most threads that one of them held up at once.", waiters);
     }
 
     private static void addPools(Families families, Snapshot snapshot) {

@@ -46,6 +46,7 @@ public final class HtmlReport {
             "detail.js",
             "flame.js",
             "activity.js",
+            "incidents.js",
             "pools.js",
             "server.js",
             "health.js",

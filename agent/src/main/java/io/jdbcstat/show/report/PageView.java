@@ -63,6 +63,7 @@ final class PageView {
                 writeGroups("activity", whole.activity(), json);
                 BorrowTimeout timeout = whole.lastBorrowTimeout();
                 writeGroups("timeout_activity", timeout == null ? List.of() : timeout.activity(), json);
+                IncidentView.write(whole, json);
                 Waterfalls.write(whole, json);
                 new FlameGraph(whole).write(json);
                 json.field("counted_twice", Phrases.countsAJvmTwice(whole));
@@ -137,6 +138,7 @@ final class PageView {
             if (open.queryId() != null && open.query() != null) {
                 texts.putIfAbsent(open.queryId(), open.query());
             }
+            open.writes().forEach(write -> texts.putIfAbsent(write.queryId(), write.query()));
         }
         return texts;
     }
@@ -164,6 +166,7 @@ final class PageView {
         if (timeout != null) {
             all.addAll(timeout.activity());
         }
+        snapshot.incidents().forEach(incident -> all.addAll(incident.entries()));
         return all;
     }
 }

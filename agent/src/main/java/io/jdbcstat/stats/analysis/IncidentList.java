@@ -43,11 +43,8 @@ public final class IncidentList {
     private static final Comparator<Incident> BY_START =
             Comparator.comparing(Incident::start).thenComparingLong(Incident::id);
 
-    /** The time that was lost to it; one that nobody waited for counts a tenth of its length. */
-    public static final Comparator<Incident> WORST_FIRST = Comparator.comparingDouble(
-                    (Incident incident) -> -incident.duration()
-                            * Math.max(0.1, (double) incident.waiters().count()))
-            .thenComparing(BY_START);
+    public static final Comparator<Incident> WORST_FIRST =
+            Comparator.comparingDouble(Incident::cost).reversed().thenComparing(BY_START);
 
     private IncidentList() {}
 

@@ -13,7 +13,7 @@ const serverPids = (pids) => pids.length > 0 && el("span.note", {title: "The ids
   `server pid${pids.length > 1 ? "s" : ""} ${pids.join(", ")}`);
 
 /** A statement that a connection ran, after a word such as "wrote". */
-const stepLine = (step) => el("div.step", el("span.note", step.label), statementOrText(step), frame(step.site));
+const stepLine = (step) => el("div.ran", el(step.label === "locked" ? "b" : "span.note", step.label), statementOrText(step), frame(step.site));
 
 function groupCell(group) {
   const {members} = group;

@@ -120,9 +120,8 @@ function markBoxes() {
 }
 
 function incidentLanes() {
-  const incidents = lastOfEach(chartedReports().flatMap(({snapshot, run}) => (snapshot.incidents ?? [])
-    .map((incident) => ({...incident, from: Date.parse(incident.start), to: incident.end ? Date.parse(incident.end) : run.to}))),
-  ({kind, start, pool}) => kind + start + pool);
+  const incidents = lastOfEach(chartedReports().flatMap(({snapshot}) => snapshot.incidents), ({id}) => id)
+    .map((incident) => ({...incident, ...incidentSpan(incident)}));
   return INCIDENT_LANES.map(([kind, label, tone]) =>
     ({label, tone, incidents: incidents.filter((each) => each.kind === kind && overlap(each, chart.span) > 0)}))
     .filter((lane) => lane.incidents.length > 0);

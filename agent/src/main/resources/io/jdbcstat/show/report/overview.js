@@ -40,6 +40,8 @@ function tiles() {
   const {exact, calls, errors} = period;
   const requests = sum(period.endpoints, (figures) => figures.requests);
   const sent = sum(period.endpoints, (figures) => figures.requests > 0 ? figures.statements : 0);
+  // The steps keep no pools.
+  const failedBorrows = period === wholeRun ? sum(snapshot.pools, (pool) => pool.failures) : 0;
   const tile = (name, value, note, alarming) =>
     el("div", el("dt", name), el(alarming ? "dd.failed" : "dd", value), el("dd.note", note));
   return el("dl.tiles",
@@ -49,28 +51,8 @@ function tiles() {
     period.p99_exec_time != null
       && tile("p99 of a call", estimatedTime(period.p99_exec_time, period), "median " + estimatedTime(period.p50_exec_time, period)),
     tile("Errors", count(errors), about(exact || !errors, percent(Math.min(1, ratio(errors, calls)))) + " of calls", errors > 0),
+    failedBorrows > 0 && tile("Failed borrows", count(failedBorrows), "before any statement", true),
     tile("Rows", about(exact, count(period.rows)), marked(decimal)(per(period.rows, calls), period) + " a call"));
-}
-
-/** What has not ended is in no total, so it is said first. */
-function troubles() {
-  const LONG_MS = 1000;
-  const lasting = (state, noun, words) => {
-    const some = snapshot.activity.filter((open) => open.state === state && open.age >= LONG_MS);
-    return some.length > 0
-      && [sectionLink("activity", `${plural(some.length, noun)} ${words}`), `, for up to ${duration(most(some, (open) => open.age))}. `];
-  };
-  const timeouts = sum(snapshot.pools, (pool) => pool.timeouts);
-  const timeout = snapshot.last_borrow_timeout;
-  const said = [
-    serverTroubles(),
-    lasting("waiting for connection", "thread", "waiting for a connection"),
-    lasting("executing", "statement", "still running"),
-    lasting("idle in transaction", "transaction", "open and idle"),
-    timeout && inPeriod(timeout.at)
-      && [sectionLink("timeout", plural(timeouts, "pool timeout")), ` in the whole run, the last at ${instant(timeout.at)}.`],
-  ].filter(Boolean);
-  return said.length > 0 && el("p.warning.bad", said);
 }
 
 function losses() {

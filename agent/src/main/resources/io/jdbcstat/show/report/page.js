@@ -56,6 +56,7 @@ function sections() {
   // Findings know nothing of a period, so what filled it comes before them.
   const findingsFirst = !isChosen() && !isHistory();
   return [
+    incidentsSection(),
     findingsFirst && findingsSection(),
     endpointsSection(),
     statementsSection(),

@@ -97,6 +97,11 @@ function continued(old, fresh) {
   carry("snapshot", "statements", keyOf, zeroed);
   carry("snapshot", "endpoints", (endpoint) => endpoint.name, zeroed);
   carry("view", "texts", (text) => text.queryid);
+  for (const of of ["snapshot", "view"]) {
+    // The fresh snapshot has all that were open, though it may tell one as part of another.
+    old[of].incidents = old[of].incidents.filter((incident) => incident.end != null);
+    carry(of, "incidents", (incident) => incident.id);
+  }
   return fresh;
 }
 

@@ -56,6 +56,9 @@ class IncidentsIT {
                 assertThat(holder.text("endpoint")).endsWith("#onShip");
                 assertThat(holder.list("writes").get(1).text("call_site")).contains("takeFromShelf(");
             });
+            assertThat(app.get("/metrics"))
+                    .contains("jdbcstat_incident_waiters{kind=\"blocked\"} 3")
+                    .doesNotContain("jdbcstat_incident_seconds{kind=\"blocked\"} 0");
             assertThat(text("dump", app.address))
                     .containsSubsequence(
                             "Blocked for", "likely held by", "locked update stock", "Pool stock exhausted");

@@ -97,6 +97,31 @@ class LoadChartIT {
     }
 
     @Test
+    void anIncidentsMarkLeadsToWhoHeldTheLockAndOtherPeriodsLackIt() throws IOException {
+        Path page = Yesterday.report(
+                Yesterday.snapshot().withIncidents(List.of(Yesterday.stall())), folder.resolve("incident.html"));
+        browser.open(page.toUri() + "#?from=2026-03-02T06:00:00Z&to=2026-03-02T07:00:00Z");
+        assertThat(browser.elements("#incidents")).isEmpty();
+
+        browser.open(page.toUri());
+        browser.elements(".lane a").get(0).click();
+
+        await().pollInSameThread().until(() -> !browser.elements("#incidents").isEmpty());
+        assertThat(browser.address()).contains("from=2026-03-02T03:00:00Z");
+        assertThat(browser.text("#incidents article"))
+                .containsSubsequence(
+                        "Blocked",
+                        "3 min",
+                        "10 executing",
+                        "POST /checkout",
+                        STOCK,
+                        "Import#run",
+                        "locked",
+                        IMPORT,
+                        "Import.load:31");
+    }
+
+    @Test
     void theKeysBeginAtTheSpikeAndChooseItsMinutes() {
         browser.open(day.toUri());
         browser.click(".stacking button", "Endpoint");

@@ -100,9 +100,10 @@ class ReportIT {
     void theAgentServesTroubleFirstAndEverySectionAfterIt() {
         browser.open(pages.served());
 
-        assertThat(browser.text(".warning")).startsWith("10 threads waiting for a connection");
+        assertThat(browser.text(".warning")).containsPattern("Pool clerk-pool exhausted for .* so far: 10 waiting");
         assertThat(browser.texts("section h2"))
                 .containsExactly(
+                        "Incidents",
                         "Findings",
                         "Endpoints",
                         "Statements",
@@ -390,6 +391,21 @@ class ReportIT {
         browser.click(LINKS, LOOP);
 
         assertThat(browser.elements("figure.minutes")).isEmpty();
+    }
+
+    @Test
+    void anIncidentNamesWhoWaitedAndWhoHeld() {
+        assertThat(browser.text("#incidents article"))
+                .containsSubsequence(
+                        "Pool clerk-pool exhausted",
+                        "so far",
+                        "10 waiting for pool",
+                        "Storefront.borrowInVain",
+                        "1 idle in transaction",
+                        "Storefront.exhaustThePool")
+                .contains("1 held but idle", "Storefront.leak");
+        assertThat(browser.text(".tiles")).contains("Failed borrows");
+        assertThat(browser.clipped("#incidents")).isEmpty();
     }
 
     @Test

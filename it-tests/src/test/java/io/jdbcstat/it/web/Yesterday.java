@@ -6,6 +6,7 @@ import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.it.harness.Fork;
 import io.jdbcstat.sql.Normaliser;
+import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.Coverage;
@@ -13,6 +14,7 @@ import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
+import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Mark;
 import io.jdbcstat.stats.RequestExample;
@@ -25,6 +27,7 @@ import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.Write;
 import io.jdbcstat.stats.analysis.Gains;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.IOException;
@@ -122,6 +125,45 @@ final class Yesterday {
                                 .toList())
                 .withCoverage(
                         new Coverage(DAY, false, List.of(new Span(DAY.from(), DOWN.from()), RUN), marks, List.of()));
+    }
+
+    /** The stall as an incident of the JVM that ran then. */
+    static Incident stall() {
+        Write imported = new Write(1234, IMPORT, "com.shop.Import.load(Import.java:31)");
+        return new Incident(
+                7,
+                Incident.BLOCKED,
+                STALL.from(),
+                STALL.to(),
+                Incident.Status.ENDED,
+                "shop-2.3 1@shop-51c2",
+                null,
+                null,
+                Incident.SAME_TABLE,
+                0,
+                side(Activity.IDLE_IN_TRANSACTION, RARE, "com.shop.Import#run", 1, List.of(imported)),
+                side(Activity.EXECUTING, STOCK, "POST /checkout", 10, List.of()));
+    }
+
+    private static Incident.Side side(String state, String query, String endpoint, long count, List<Write> writes) {
+        Activity entry = new Activity(
+                state,
+                180_000,
+                null,
+                null,
+                (long) query.length(),
+                query,
+                "worker",
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                endpoint,
+                null,
+                null,
+                writes);
+        return new Incident.Side(List.of(new Incident.Party(entry, count)), count);
     }
 
     /** The same day in hours, of which a second JVM has a quarter. */

@@ -9,7 +9,10 @@ tests:
       - {series: 'jdbcstat_endpoint_request_duration_seconds_count{job="sick",endpoint="GET /"}', values: 0+60x120}
       - {series: 'jdbcstat_endpoint_statements_total{job="sick",endpoint="GET /"}', values: 0+180x95 18900+1800x24}
       - {series: 'db_client_connection_timeouts_total{job="sick"}', values: 0x118 1 1}
-      - {series: 'jdbcstat_activity_oldest_seconds{job="sick",state="idle in transaction"}', values: 0+60x120}
+      - {series: 'jdbcstat_incident_seconds{job="sick",kind="idle_in_transaction"}', values: 0+60x120}
+      # One scrape of a stall of 30 s is enough.
+      - {series: 'jdbcstat_incident_seconds{job="sick",kind="blocked"}', values: 0x119 30}
+      - {series: 'jdbcstat_incident_seconds{job="sick",kind="pool_exhausted"}', values: 0x119 30}
       - {series: 'jdbcstat_calls_total{job="sick"}', values: 0+600x120}
       - {series: 'jdbcstat_dropped_calls_total{job="sick"}', values: 0+60x120}
       - {series: 'db_client_operation_duration_seconds_count{job="well",queryid="a"}', values: 0+600x120}
@@ -19,7 +22,9 @@ tests:
       - {series: 'jdbcstat_endpoint_request_duration_seconds_count{job="well",endpoint="GET /"}', values: 0+60x95 6300+600x24}
       - {series: 'jdbcstat_endpoint_statements_total{job="well",endpoint="GET /"}', values: 0+180x95 18900+1800x24}
       - {series: 'db_client_connection_timeouts_total{job="well"}', values: 3x120}
-      - {series: 'jdbcstat_activity_oldest_seconds{job="well",state="idle"}', values: 0+60x120}
+      - {series: 'jdbcstat_incident_seconds{job="well",kind="idle_in_transaction"}', values: 30x120}
+      - {series: 'jdbcstat_incident_seconds{job="well",kind="blocked"}', values: 3x120}
+      - {series: 'jdbcstat_incident_seconds{job="well",kind="pool_exhausted"}', values: 30x118 0 0}
       - {series: 'jdbcstat_calls_total{job="well"}', values: 0+600x120}
       - {series: 'jdbcstat_dropped_calls_total{job="well"}', values: 0+1x120}
       - {series: 'jdbcstat_agent_errors_total{job="well"}', values: 2x120}
@@ -31,5 +36,7 @@ tests:
           - {labels: '{job="sick",alertname="JdbcStatementSlower"}', value: 1}
           - {labels: '{job="sick",alertname="JdbcEndpointChattier"}', value: 1}
           - {labels: '{job="sick",alertname="JdbcPoolTimeouts"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcStatementBlocked"}', value: 1}
+          - {labels: '{job="sick",alertname="JdbcPoolExhausted"}', value: 1}
           - {labels: '{job="sick",alertname="JdbcIdleInTransaction"}', value: 1}
           - {labels: '{job="sick",alertname="JdbcstatIncomplete"}', value: 1}
