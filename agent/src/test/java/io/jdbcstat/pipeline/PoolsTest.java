@@ -70,6 +70,20 @@ class PoolsTest {
     }
 
     @Test
+    void afterAResetNoBorrowSiteIsEmpty() {
+        for (int borrow = 0; borrow < 1000; borrow++) {
+            wellBehaved(500 * MICROS);
+        }
+        pipeline.controls.reset();
+        StandIn leaked = leak();
+
+        assertThat(pipeline.snapshot().pools().get(0).borrowSites())
+                .isNotEmpty()
+                .allMatch(site -> site.borrowed() > 0 || site.borrows() > 0);
+        pipeline.release(leaked);
+    }
+
+    @Test
     void connectionWithoutAStackCountsAtTheLineThatBothBorrowsAndUsesIt() {
         // With the lambdas skipped, the borrow and the query have one site, as in a call of a repository.
         Runnable hold = () -> List.<Runnable>of(

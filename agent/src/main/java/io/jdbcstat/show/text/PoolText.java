@@ -59,11 +59,12 @@ public final class PoolText {
         return count == 0 ? null : duration(time);
     }
 
-    /** Those with connections out come first: a leak returns none, and so has no hold time. */
+    /** Lines with connections out come first: a leak returns none, and so has no hold time. */
     private static void borrowSites(Page page, ClassNames classes, List<PoolStats> pools) {
         List<Site> sites = pools.stream()
                 .flatMap(pool -> pool.borrowSites().stream().map(site -> new Site(pool, site)))
-                .sorted(Comparator.comparingLong((Site at) -> at.site.borrowed())
+                .sorted(Comparator.comparing((Site at) -> !at.site.frame().equals(CallSite.OTHER))
+                        .thenComparingLong(at -> at.site.borrowed())
                         .thenComparingDouble(at -> at.site.totalHoldTime())
                         .reversed())
                 .toList();
