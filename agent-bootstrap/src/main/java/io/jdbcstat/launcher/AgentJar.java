@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.util.Collections;
 import java.util.Objects;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,25 @@ final class AgentJar extends JarFile {
         super(file, false);
     }
 
+    /** A JVM that was given both jars takes the launcher from the first, which may be too new for it. */
     static AgentJar ours() throws IOException, URISyntaxException {
-        URL self = Objects.requireNonNull(AgentJar.class.getResource("AgentJar.class"));
+        AgentJar first = at(Objects.requireNonNull(AgentJar.class.getResource("AgentJar.class")));
+        if (first.unmetNeed() != null) {
+            for (URL copy : Collections.list(ClassLoader.getSystemResources("io/jdbcstat/launcher/AgentJar.class"))) {
+                AgentJar other = at(copy);
+                if (other.isLowered()) {
+                    first.close();
+                    return other;
+                }
+                other.close();
+            }
+        }
+        return first;
+    }
+
+    private static AgentJar at(URL entry) throws IOException, URISyntaxException {
         return new AgentJar(new File(
-                ((JarURLConnection) self.openConnection()).getJarFileURL().toURI()));
+                ((JarURLConnection) entry.openConnection()).getJarFileURL().toURI()));
     }
 
     @Nullable

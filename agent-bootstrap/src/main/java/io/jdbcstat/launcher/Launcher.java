@@ -53,9 +53,9 @@ public final class Launcher {
 
     /** Whether this JVM was started as {@code java -jar} on some copy of our jar. */
     private static boolean isOurMain() {
-        String classPath = System.getProperty("java.class.path", "");
+        // Java 8 adds the agents' jars to the class path.
+        String classPath = System.getProperty("java.class.path", "").split(File.pathSeparator, -1)[0];
         if (!classPath.endsWith(".jar")
-                || classPath.contains(File.pathSeparator)
                 || !System.getProperty("sun.java.command", "").startsWith(classPath)) {
             return false;
         }

@@ -104,7 +104,7 @@ public final class LocalJvm implements AutoCloseable {
             machine.loadAgent(jarFor(process).toString(), settings);
         } catch (AgentLoadException | AgentInitializationException | IOException e) {
             // Java 8 and later ones word success differently, and each takes the other's for a failure.
-            if (agentVersion() == null) {
+            if (!"0".equals(e.getMessage()) && agentVersion() == null) {
                 throw new SourceException(
                         process + " did not load the agent: " + SourceException.reason(e) + "; it needs"
                                 + " java.instrument, dynamic agents allowed, and a jar that its user can read",

@@ -73,6 +73,25 @@ class OldJavaIT {
         }
     }
 
+    @OnEachOldJava
+    void attachWorksAfterTheMainJarWasRefusedAtStart(Jdk jdk) {
+        try (Running bank = Bank.start(Bank.fork().on(jdk).jar(Project.agentJar()).agentExactly(""))) {
+            assertThat(Cli.CURRENT.output("attach", bank.pid())).contains("now runs");
+        }
+    }
+
+    @OnEachOldJava
+    void theCommandLineRunsNoAgentOfItsOwn(Jdk jdk) {
+        Fork.cli("--version")
+                .on(jdk)
+                .env("JAVA_TOOL_OPTIONS", "-javaagent:" + Project.java8Jar() + "=dump_on_exit=application.json")
+                .in(folder)
+                .run()
+                .successfully();
+
+        assertThat(folder.resolve("application.json")).doesNotExist();
+    }
+
     @Test
     void attachRefusesWithoutASignalWhereTheOtherJarIsMissing() throws IOException {
         Path alone = Files.copy(Project.agentJar(), folder.resolve("jdbcstat.jar"));
@@ -83,6 +102,7 @@ class OldJavaIT {
         }
     }
 
+    @Tag("wide")
     @OnEachOldJava
     void theCommandsOfAnOldJavaFindAndAttachToANewOne(Jdk jdk) {
         Cli cli = new Cli(jdk);
