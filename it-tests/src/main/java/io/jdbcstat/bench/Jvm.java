@@ -27,9 +27,7 @@ final class Jvm {
     private long executed;
 
     Jvm(List<String> flags, Path log, Class<?> main, Object... arguments) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        List<String> command = new ArrayList<>(MeasuredJava.command());
         command.addAll(flags);
         command.add(main.getName());
         for (Object argument : arguments) {

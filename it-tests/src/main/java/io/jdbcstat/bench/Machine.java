@@ -18,7 +18,7 @@ final class Machine {
     static String describe() throws IOException {
         // Linux on ARM names no model.
         return field("/proc/cpuinfo", "model name").orElse("An unnamed CPU") + ", " + CORES + " cores, Linux "
-                + System.getProperty("os.arch") + ", JDK " + Runtime.version();
+                + System.getProperty("os.arch") + ", JDK " + MeasuredJava.version();
     }
 
     /** Moves every thread of every process that this one started, the server's too, to the last core that it may use. */

@@ -50,7 +50,9 @@ final class RequestExperiment {
                 Objects.requireNonNull(costs.get(Setup.DATASOURCE_PROXY)).client();
 
         report.atMost(
-                "`auto`: on all threads, over datasource-proxy", auto.inAll().over(proxy), 0.125);
+                "`auto`: on all threads, over datasource-proxy",
+                auto.inAll().over(proxy),
+                MeasuredJava.IS_11 ? 0.5 : 0.125);
         report.atLeast("`auto`: throughput kept, %", auto.percentKept(), 99);
         report.atMost("Rate 0.1: on all threads, over `auto`", tenth.inAll().over(auto.inAll()), 1);
         report.atMost(

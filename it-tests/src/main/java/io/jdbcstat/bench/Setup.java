@@ -2,7 +2,6 @@ package io.jdbcstat.bench;
 
 import io.jdbcstat.load.Wrapper;
 import io.jdbcstat.testbed.MavenArtifacts;
-import io.jdbcstat.testbed.Project;
 import java.util.List;
 
 /** What watches the SQL in a JVM: an agent in its flags, a wrapper, or nothing. */
@@ -22,7 +21,7 @@ record Setup(String name, List<String> flags, Wrapper wrapper) {
     static final Setup DRUID = new Setup("Druid", List.of(), Wrapper.DRUID);
 
     static Setup jdbcstat(String name, String settings) {
-        return new Setup(name, List.of("-javaagent:" + Project.agentJar() + "=" + settings), Wrapper.NONE);
+        return new Setup(name, List.of("-javaagent:" + MeasuredJava.agentJar() + "=" + settings), Wrapper.NONE);
     }
 
     static List<Setup> peers() {

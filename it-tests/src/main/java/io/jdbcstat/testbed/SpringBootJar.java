@@ -8,21 +8,31 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
-/** The fat jar of the application in {@code src/spring-boot}: Hibernate, HikariCP and H2. It exits by itself. */
+/** The fat jars of two applications with Hibernate, HikariCP and H2. */
 public final class SpringBootJar {
     private SpringBootJar() {}
 
+    /** The one in {@code src/spring-boot}. It exits by itself. */
+    public static Path build() {
+        return build("spring-boot", "library.jar");
+    }
+
+    /** The one in {@code src/spring-boot-2}. */
+    public static Path buildForJava8() {
+        return build("spring-boot-2", "nursery.jar");
+    }
+
     /** Builds it with Spring Boot's own plug-in, once for each version of the sources. */
-    public static synchronized Path build() {
-        Path sources = Project.root().resolve("it-tests/src/spring-boot");
+    private static synchronized Path build(String folder, String jarName) {
+        Path sources = Project.root().resolve("it-tests/src/" + folder);
         try (Stream<Path> walk = Files.walk(sources)) {
             List<Path> files = walk.filter(Files::isRegularFile).sorted().toList();
             CRC32 version = new CRC32();
             for (Path file : files) {
                 version.update(Files.readAllBytes(file));
             }
-            Path project = Project.tools().resolve("spring-boot-" + Long.toHexString(version.getValue()));
-            Path jar = project.resolve("library.jar");
+            Path project = Project.tools().resolve(folder + "-" + Long.toHexString(version.getValue()));
+            Path jar = project.resolve(jarName);
             if (!Files.exists(jar)) {
                 for (Path file : files) {
                     Path copy = project.resolve(sources.relativize(file));
@@ -31,7 +41,7 @@ public final class SpringBootJar {
                 }
                 Programs.run(project, List.of("mvn", "-B", "-q", "-Dmaven.test.skip", "package"));
                 // The plug-in first writes a plain jar under its name, which an interrupted build would leave.
-                Files.move(project.resolve("target/library.jar"), jar);
+                Files.move(project.resolve("target/" + jarName), jar);
             }
             return jar;
         } catch (IOException e) {

@@ -75,7 +75,8 @@ class OldJavaIT {
 
     @OnEachOldJava
     void attachWorksAfterTheMainJarWasRefusedAtStart(Jdk jdk) {
-        try (Running bank = Bank.start(Bank.fork().on(jdk).jar(Project.agentJar()).agentExactly(""))) {
+        try (Running bank =
+                Bank.start(Bank.fork().on(jdk).jar(Project.agentJar()).agentExactly(""))) {
             assertThat(Cli.CURRENT.output("attach", bank.pid())).contains("now runs");
         }
     }

@@ -1,5 +1,6 @@
 package io.jdbcstat.it.harness;
 
+import io.jdbcstat.testbed.OldJava;
 import io.jdbcstat.testbed.Project;
 import java.io.File;
 import java.io.IOException;

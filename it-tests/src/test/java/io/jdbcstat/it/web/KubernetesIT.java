@@ -56,7 +56,9 @@ class KubernetesIT {
     static void load() throws IOException {
         List<URL> jars = new ArrayList<>();
         for (Path jar : MavenArtifacts.withDependencies(
-                "io.fabric8:kubernetes-model-apps:7.9.0", "io.fabric8:openshift-model-monitoring:7.9.0", "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.23.0")) {
+                "io.fabric8:kubernetes-model-apps:7.9.0",
+                "io.fabric8:openshift-model-monitoring:7.9.0",
+                "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.23.0")) {
             jars.add(jar.toUri().toURL());
         }
         models = new URLClassLoader(jars.toArray(URL[]::new), KubernetesIT.class.getClassLoader());

@@ -1,9 +1,7 @@
-package io.jdbcstat.it.harness;
+package io.jdbcstat.testbed;
 
 import static java.util.Map.entry;
 
-import io.jdbcstat.testbed.MavenArtifacts;
-import io.jdbcstat.testbed.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,9 +10,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Makes a fork's class path fit Java 8 and 11, so that the same tests run there. */
-final class OldJava {
+/** Makes a fork's class path fit Java 8 and 11, so that the same tests and benchmarks run there. */
+public final class OldJava {
     /** By artifact id, for those of this module's libraries that need a newer Java. */
     private static final Map<String, String> OLDER_RELEASES = Map.ofEntries(
             entry("h2", "com.h2database:h2:2.2.224"),
@@ -41,7 +40,7 @@ final class OldJava {
 
     private OldJava() {}
 
-    static synchronized List<Path> fitted(List<Path> classPath) {
+    public static synchronized List<Path> fitted(List<Path> classPath) {
         List<Path> fitted = new ArrayList<>();
         for (Path entry : classPath) {
             fitted.add(Files.isDirectory(entry) ? LOWERED.computeIfAbsent(entry, OldJava::lower) : older(entry));
@@ -51,11 +50,11 @@ final class OldJava {
     }
 
     private static Path older(Path jar) {
-        return OLDER_RELEASES.entrySet().stream()
-                .filter(release -> Libraries.jar(release.getKey()).equals(jar))
-                .map(release -> MavenArtifacts.jar(release.getValue()))
-                .findFirst()
-                .orElse(jar);
+        // In a Maven repository: ARTIFACT/VERSION/FILE.jar
+        int artifact = jar.getNameCount() - 3;
+        String release =
+                artifact < 0 ? null : OLDER_RELEASES.get(jar.getName(artifact).toString());
+        return release == null ? jar : MavenArtifacts.jar(release);
     }
 
     private static Path lower(Path classes) {
@@ -65,13 +64,11 @@ final class OldJava {
     }
 
     private static void downgrader(Object... arguments) {
-        List<Object> command = new ArrayList<>(List.of("-jar", DOWNGRADER, "--classVersion", 52));
-        command.addAll(List.of(arguments));
-        Fork.java(command.toArray())
-                .on(Jdk.running())
-                .flags("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-                .run()
-                .successfully();
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Stream<Object> start = Stream.of(java, "-XX:TieredStopAtLevel=1", "-jar", DOWNGRADER, "--classVersion", 52);
+        Programs.run(
+                FOLDER,
+                Stream.concat(start, Stream.of(arguments)).map(String::valueOf).toList());
     }
 
     private static Path newFolder() {
