@@ -3,6 +3,7 @@ package io.jdbcstat.demo;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
 
@@ -27,6 +28,18 @@ final class BackOffice {
                 update.setInt(2, product);
                 update.executeUpdate();
             }
+            connection.commit();
+        }
+    }
+
+    /** Fault: all stock stays locked while the warehouse counts, so checkouts block and then use up the pool. */
+    void takeStock(Duration counting) throws SQLException, InterruptedException {
+        try (Connection connection = database.getConnection();
+                PreparedStatement update = connection.prepareStatement("update stock set units = greatest(units, ?)")) {
+            connection.setAutoCommit(false);
+            update.setInt(1, 0);
+            update.executeUpdate();
+            Thread.sleep(counting.toMillis());
             connection.commit();
         }
     }

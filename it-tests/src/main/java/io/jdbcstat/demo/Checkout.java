@@ -18,6 +18,7 @@ final class Checkout {
     void placeOrder(int customer, int[] products) throws SQLException {
         try (Connection connection = database.getConnection()) {
             connection.setAutoCommit(false);
+            reserve(connection, products[0]);
             int order = newOrder(connection, customer);
             try (PreparedStatement insert = connection.prepareStatement(
                     "insert into order_line (order_id, product_id, quantity) values (?, ?, 1)")) {
@@ -40,6 +41,13 @@ final class Checkout {
             return insert.executeUpdate() == 1;
         } catch (SQLIntegrityConstraintViolationException used) {
             return false;
+        }
+    }
+
+    private static void reserve(Connection connection, int product) throws SQLException {
+        try (PreparedStatement update = connection.prepareStatement("update stock set units = units - 1 where product_id = ?")) {
+            update.setInt(1, product);
+            update.executeUpdate();
         }
     }
 

@@ -15,11 +15,15 @@ import java.util.concurrent.Future;
 import javax.sql.DataSource;
 
 /**
- * A small shop that knows nothing of the agent. Five of its methods misuse JDBC, and say so; the rest are well written.
+ * A small shop that knows nothing of the agent. Six of its methods misuse JDBC, and say so; the rest are well written.
  * The one argument is how many seconds it stays open; without it, it runs until it is stopped.
  */
 public final class Shop {
     private static final Duration LEAST_TRADE = Duration.ofMillis(500);
+    private static final Duration BEFORE_FIRST_COUNT = Duration.ofSeconds(2);
+    private static final Duration FIRST_COUNT = Duration.ofMillis(3500);
+    private static final Duration FULL_COUNT = Duration.ofSeconds(20);
+    private static final Duration BETWEEN_FULL_COUNTS = Duration.ofMinutes(10);
 
     private final Catalogue catalogue;
     private final Checkout checkout;
@@ -39,7 +43,7 @@ public final class Shop {
     public static void main(String[] arguments) throws SQLException, InterruptedException, ExecutionException {
         HikariConfig config = new HikariConfig();
         config.setPoolName("shop");
-        config.setJdbcUrl("jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE");
+        config.setJdbcUrl("jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000");
         config.setUsername("shop");
         config.setMaximumPoolSize(4);
         try (HikariDataSource pool = new HikariDataSource(config)) {
@@ -53,10 +57,13 @@ public final class Shop {
     private void trade() throws InterruptedException, ExecutionException {
         List<Callable<Void>> staff = List.of(
                 every(Duration.ofMillis(2), "browse", this::browse),
-                every(Duration.ofMillis(10), "buy", this::buy),
+                every(Duration.ofMillis(30), "buy-1", this::buy),
+                every(Duration.ofMillis(30), "buy-2", this::buy),
+                every(Duration.ofMillis(30), "buy-3", this::buy),
                 every(Duration.ofMillis(50), "account", random -> accounts.orderHistory(regular(random))),
-                every(Duration.ofMillis(100), "refund", random -> accounts.refund(regular(random))),
-                every(Duration.ofMillis(400), "back-office", random -> runBackOffice()));
+                every(Duration.ofSeconds(1), "refund", random -> accounts.refund(regular(random))),
+                every(Duration.ofMillis(400), "back-office", random -> runBackOffice()),
+                this::countStock);
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             for (Future<Void> shift : threads.invokeAll(staff)) {
@@ -92,6 +99,21 @@ public final class Shop {
         prices.get();
         bestSellers.get();
         backOffice.forgetOldOrders();
+    }
+
+    /** A short count soon after opening, so that even a brief run has its stall, and a full one every ten minutes of the clock. */
+    private Void countStock() throws SQLException, InterruptedException {
+        Thread.currentThread().setName("shop-stock");
+        Thread.sleep(BEFORE_FIRST_COUNT.toMillis());
+        backOffice.takeStock(FIRST_COUNT);
+        while (true) {
+            long wait = BETWEEN_FULL_COUNTS.toMillis() - System.currentTimeMillis() % BETWEEN_FULL_COUNTS.toMillis();
+            if (Instant.now().plusMillis(wait).isAfter(closingTime)) {
+                return null;
+            }
+            Thread.sleep(wait);
+            backOffice.takeStock(FULL_COUNT);
+        }
     }
 
     private static int regular(Random random) {
