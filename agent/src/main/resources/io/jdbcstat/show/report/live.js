@@ -5,7 +5,8 @@ const LIVE_TICK_MS = 5000;
 /** After each answer the page waits this many times as long as that took, so it costs the JVM 2% of a core at most. */
 const LIVE_REST = 50;
 
-const live = {paused: false, asking: false, failure: null, heardAt: Date.now(), dueAt: 0, historyAt: Date.now()};
+/** `failure` is why the last question had no answer, and `behind` whether that was one for figures. */
+const live = {paused: false, asking: false, failure: null, behind: false, heardAt: Date.now(), dueAt: 0, historyAt: Date.now()};
 
 /** The browser's clock may differ from the JVM's. */
 let clockAhead = base.run.to - Date.now();
@@ -22,7 +23,7 @@ function togglePause() {
 
 function showLiveState() {
   const {failure, paused, heardAt} = live;
-  const [state, name] = failure ? ["gone", "No answer"] : paused ? ["paused", "Paused"] : ["on", "Live"];
+  const [state, name] = failure ? ["gone", "No answer"] : paused || hasSelection() ? ["paused", "Paused"] : ["on", "Live"];
   fill(liveButton, name).dataset.state = state;
   liveButton.title = paused ? "Follow the JVM again" : "Stop refreshing";
   const since = instant(isoOf(heardAt + clockAhead));
@@ -54,20 +55,21 @@ async function fetchChosen(when) {
   const span = spanAsked(when, began + clockAhead);
   const answer = await hear(() => span ? fetchReport(when.to ? choiceOf(span) : {from: isoOf(span.from)}) : fetchBase());
   const isOver = answer && when.to && span.to < began + clockAhead - LIVE_TICK_MS;
-  live.dueAt = isOver ? Infinity : Date.now() + (answer ? LIVE_REST * (Date.now() - began) : 0);
+  const rest = LIVE_REST * (Date.now() - began);
+  if (when === choice) Object.assign(live, {behind: !answer, dueAt: isOver ? Infinity : Date.now() + (answer ? rest : Math.min(MINUTE, rest))});
   return answer;
 }
 
+// Redrawing would take away what the reader is pressing on, or has selected to copy.
 let pressing = false;
+const hasSelection = () => getSelection().type === "Range" && !document.activeElement.matches("input");
 
-/** Redrawing would take away what the reader is pressing on, or has selected to copy. */
-const isHandling = () => pressing || getSelection().type === "Range" && main.parentNode.contains(getSelection().anchorNode);
-
+/** Between two refreshes it only asks whether the JVM is there. */
 async function tick() {
-  if (live.asking || live.paused || document.hidden) return;
+  const wantsNews = Date.now() >= live.dueAt && !pressing && !hasSelection();
+  if (live.asking || live.paused || document.hidden || live.behind && !wantsNews) return;
   live.asking = true;
   const when = choice;
-  const wantsNews = live.failure || Date.now() >= live.dueAt && !isHandling();
   const answer = await (wantsNews ? fetchChosen(when) : hear(() => askAgent("alive", 2 * LIVE_TICK_MS)));
   live.asking = false;
   if (wantsNews && answer && when === choice) drawPage(answer);

@@ -62,7 +62,8 @@ function sections() {
     statementsSection(),
     !findingsFirst && findingsSection(),
     flameSection(),
-    activitySection(),
+    // History keeps incidents, and no activity.
+    (!isHistory() || snapshot.activity.length > 0) && activitySection(),
     timeoutSection(),
     poolsSection(),
     transactionsSection(),
@@ -98,7 +99,9 @@ async function followAddress() {
     const answer = served && isChosen() ? await fetchChosen(asked) : null;
     if (choice !== asked) return;
     main.ariaBusy = null;
+    const isBackToBase = served && period && !isChosen();
     drawPage(answer);
+    if (isBackToBase) tick();
   }
   if (!period) return;
   const address = readAddress();

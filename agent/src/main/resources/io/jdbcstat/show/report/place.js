@@ -41,5 +41,7 @@ function keepingPlace(redraw) {
     if (caret) after.get(name)?.setSelectionRange(...caret);
   }
   const anchored = anchor && after.get(anchor.name);
-  scrollTo(scrollX, anchored ? scrollY + anchored.getBoundingClientRect().top - anchorTop : scrolled);
+  const drift = anchored ? anchored.getBoundingClientRect().top - anchorTop : scrolled - scrollY;
+  // Scrolling by nothing would still stop a swipe.
+  if (Math.abs(drift) >= 1) scrollBy(0, drift);
 }
