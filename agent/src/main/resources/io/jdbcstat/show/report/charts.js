@@ -53,7 +53,7 @@ function histogram(figures) {
     ticks.push(...multiples.map((n) => n * 10 ** power).filter((ms) => place(ms) > 0.03 && place(ms) < 0.97));
   }
   const marks = ["p50", "p95", "p99"].map((name) => [name, figures[name + "_exec_time"]]).filter(([, ms]) => ms > 0);
-  const described = marks.map(([name, ms]) => `${name} ${estimatedTime(ms, figures)}`);
+  const described = marks.map(([name, ms]) => `${name} ${percentileTime(ms, figures)}`);
   return el("div.histogram", {role: "img", "aria-label": "Latency histogram: " + described.join(", ")},
     bars("tall", weights.map((value, bar) => ({
       value,

@@ -69,7 +69,13 @@ function durationsOf(gains, of, number, total, owner) {
   return durations;
 }
 
+/** Whether percentiles rest on every call. Those of a hot statement do not, though its sums are exact. */
 const isUnsampled = ({calls, samples}) => Math.abs(calls - samples) < 0.01;
+
+/** Whether a gain's sums are exact. A row that is inexact although its calls equal its samples has lost executions at a time unknown. */
+function isCounted(gain, row = rowOf(gain)) {
+  return !(gain.calls_variance > 0) && (row && !row.exact ? isUnsampled(gain) && !isUnsampled(row) : true);
+}
 
 /** `partial` says that some of what the row did may be in <other>, so that its sums are lower bounds. */
 function statementFigures(row, gains, partial) {
@@ -77,13 +83,14 @@ function statementFigures(row, gains, partial) {
   const totals = totalsOf(gains);
   const {calls, samples, ended} = totals;
   const isWhole = gains[0] === row;
-  // A row that is inexact although its calls equal its samples has lost executions at a time unknown.
-  const exact = isWhole ? row.exact : isUnsampled(totals) && (row.exact || !isUnsampled(row));
+  const counted = isWhole ? row.exact : isCounted(totals, row);
   const variance = Math.max(totals.calls_variance, calls * (calls / Math.max(1, samples) - 1));
   return Object.assign(totals, durationsOf(gains, "exec", calls, ended.total_exec_time, row), {
     row,
     partial,
-    exact: exact && !partial,
+    counted,
+    exact: counted && !partial,
+    sampledDurations: !isUnsampled(totals),
     calls_error: isWhole ? row.calls_error : Z_95 * Math.sqrt(variance),
     rows_per_call: per(totals.rows, calls),
   });
@@ -112,5 +119,6 @@ function overallFigures(gains) {
   return Object.assign(totals, durationsOf(outer, "exec", totals.calls, totals.ended.total_exec_time), {
     calls: sum(gains, (gain) => gain.calls_unrounded ?? gain.calls),
     errors: sum(gains, (gain) => gain.errors),
+    sampledDurations: !isUnsampled(totals),
   });
 }

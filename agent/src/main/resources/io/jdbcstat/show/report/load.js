@@ -141,7 +141,7 @@ function incidentBox(incident, {label, tone}) {
 }
 
 function loadLegend(steps) {
-  const isSampled = steps.some((step) => ![...step.statements.values()].every(isUnsampled));
+  const isSampled = steps.some((step) => ![...step.statements.values()].every((gain) => isCounted(gain)));
   const parts = chart.layers.map((layer) => ({...layer, label: labelOf(layer), ms: sum(steps, layer.timeIn)}));
   const all = sum(parts, ({ms}) => ms);
   return legend(parts, (each) => [

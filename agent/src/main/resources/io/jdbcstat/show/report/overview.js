@@ -49,7 +49,7 @@ function tiles() {
     tile("Calls", about(exact, count(calls)), about(exact, decimal(period.calls_per_second)) + " a second"),
     tile("Execute time", estimatedTime(period.total_exec_time, period), "in " + plural(period.statements.length, "statement")),
     period.p99_exec_time != null
-      && tile("p99 of a call", estimatedTime(period.p99_exec_time, period), "median " + estimatedTime(period.p50_exec_time, period)),
+      && tile("p99 of a call", percentileTime(period.p99_exec_time, period), "median " + percentileTime(period.p50_exec_time, period)),
     tile("Errors", count(errors), about(exact || !errors, percent(Math.min(1, ratio(errors, calls)))) + " of calls", errors > 0),
     failedBorrows > 0 && tile("Failed borrows", count(failedBorrows), "before any statement", true),
     tile("Rows", about(exact, count(period.rows)), marked(decimal)(per(period.rows, calls), period) + " a call"));

@@ -27,7 +27,7 @@ function summed(steps, list, owners, figuresOf) {
 
 function periodOf(span, steps, lengthMs, rows, senders) {
   const overall = overallFigures(rows.flatMap((figures) => figures.gains));
-  const exact = rows.every((figures) => figures.exact || figures.partial && isUnsampled(figures));
+  const exact = rows.every((figures) => figures.counted);
   const longest = most(rows, (figures) => figures.max_exec_time ?? 0);
   rows.forEach((figures) => figures.share = ratio(figures.total_exec_time, overall.total_exec_time));
   return {

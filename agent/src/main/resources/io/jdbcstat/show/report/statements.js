@@ -63,7 +63,7 @@ function statementsSection() {
         numberColumn("Calls", "calls", (_, figures) => callsOf(figures)),
         numberColumn("Mean", "mean_exec_time", estimatedTime, "Of the calls that have ended"),
         ...serverColumns(),
-        numberColumn("p99", "p99_exec_time", estimatedTime),
+        numberColumn("p99", "p99_exec_time", percentileTime),
         minor(numberColumn("Max", "max_exec_time", maxTime)),
         minor(numberColumn("Fetch", "total_fetch_time", alwaysEstimated(duration), "Time inside ResultSet.next")),
         minor(numberColumn("Rows/call", "rows_per_call", marked(decimal))),

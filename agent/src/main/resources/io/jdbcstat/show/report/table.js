@@ -25,7 +25,8 @@ const markedSum = (format) => (value, {exact, partial}) => bounded({exact: exact
 const estimatedTime = marked(duration);
 const estimatedCount = markedSum(count);
 const estimatedTotal = markedSum(duration);
-const maxTime = (ms, figures) => about(figures.exact && figures.exactMax || !ms, duration(ms));
+const percentileTime = (ms, figures) => estimatedTime(ms, {exact: figures.exact && !figures.sampledDurations});
+const maxTime = (ms, figures) => percentileTime(ms, {...figures, exact: figures.exact && figures.exactMax});
 const alwaysEstimated = (format) => (value, row) => bounded({exact: !value, partial: row?.partial}, format(value));
 
 /** For what is counted in full, whatever is sampled. */

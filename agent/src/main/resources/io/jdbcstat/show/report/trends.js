@@ -52,7 +52,7 @@ const STATEMENT_TRENDS = [
 function overallTrends() {
   const figuresIn = (steps) => {
     const gains = steps.flatMap((step) => [...step.statements.values()]);
-    return {...overallFigures(gains), exact: gains.every(isUnsampled)};
+    return {...overallFigures(gains), exact: gains.every((gain) => isCounted(gain))};
   };
   return trends(figuresIn, () => false, STATEMENT_TRENDS);
 }

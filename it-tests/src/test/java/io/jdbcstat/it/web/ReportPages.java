@@ -84,6 +84,13 @@ final class ReportPages implements AutoCloseable {
         return report("minutes", write("minutes", edited));
     }
 
+    /** The loop is so hot that only one call in ten is in its histogram, though all are in its sums. */
+    Path withHotLoop() throws IOException {
+        ObjectNode edited = snapshot.deepCopy();
+        row(edited, LOOP).put("samples", 60);
+        return report("hot", write("hot", edited));
+    }
+
     /** The loop runs under eight frames of Netty, and 300 lines of one handler send it, each too rarely to be drawn. */
     Path withManyCallers() throws IOException {
         ObjectNode edited = snapshot.deepCopy();
