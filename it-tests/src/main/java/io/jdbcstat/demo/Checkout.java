@@ -45,7 +45,8 @@ final class Checkout {
     }
 
     private static void reserve(Connection connection, int product) throws SQLException {
-        try (PreparedStatement update = connection.prepareStatement("update stock set units = units - 1 where product_id = ?")) {
+        try (PreparedStatement update =
+                connection.prepareStatement("update stock set units = units - 1 where product_id = ?")) {
             update.setInt(1, product);
             update.executeUpdate();
         }

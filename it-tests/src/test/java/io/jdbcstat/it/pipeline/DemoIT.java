@@ -22,7 +22,12 @@ class DemoIT {
                 .filteredOn(endpoint -> endpoint.count("requests") > 0 && endpoint.count("statements") > 0)
                 .map(endpoint -> endpoint.text("name").replace("io.jdbcstat.demo.", ""))
                 .containsExactlyInAnyOrder(
-                        "Shop#browse", "Shop#buy", "Accounts#orderHistory", "Accounts#refund", "Shop#runBackOffice", "BackOffice#takeStock");
+                        "Shop#browse",
+                        "Shop#buy",
+                        "Accounts#orderHistory",
+                        "Accounts#refund",
+                        "Shop#runBackOffice",
+                        "BackOffice#takeStock");
         assertThat(dump.root().list("endpoints").get(0).text("name")).isNotEqualTo("<none>");
         assertThat(dump.root().list("incidents"))
                 .filteredOn(incident -> incident.text("kind").equals("blocked"))
@@ -31,7 +36,8 @@ class DemoIT {
         assertThat(dump.findings())
                 // A starved machine can really leave any transaction idle.
                 .filteredOn(finding -> !finding.text("kind").equals("idle_in_transaction")
-                        || finding.query().contains("customer set") || finding.query().contains("greatest"))
+                        || finding.query().contains("customer set")
+                        || finding.query().contains("greatest"))
                 .map(finding ->
                         finding.text("kind") + " " + finding.text("call_site").replaceAll("\\(.*", ""))
                 .containsExactlyInAnyOrder(

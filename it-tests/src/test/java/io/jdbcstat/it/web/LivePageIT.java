@@ -59,12 +59,14 @@ class LivePageIT {
     void aRefreshKeepsTheScrollTheOrderTheSearchTheFocusAndTheDetail() {
         open(pod);
         browser.click("#findings summary", "Evidence");
+        browser.click(".flame button", "<none>");
         browser.click("#statements th button", "Calls");
         browser.press("/", "select", Keys.ARROW_LEFT);
         browser.evaluate(
                 "document.querySelector('#statements .more').click(), document.querySelector('#statements input').focus()");
         String place = """
-                JSON.stringify([Math.round(document.querySelector('#statements').getBoundingClientRect().top),
+                JSON.stringify([document.querySelector('.flame-detail p').textContent,
+                  Math.round(document.querySelector('#statements').getBoundingClientRect().top),
                   document.querySelectorAll('#statements tr').length, document.querySelectorAll('details[open] .stack').length,
                   document.activeElement.value, document.activeElement.selectionStart])""";
         Object before = browser.evaluate(place);

@@ -311,6 +311,15 @@ class ReportIT {
     }
 
     @Test
+    void aHotRowMarksItsPercentilesAndNotItsSums() throws IOException {
+        browser.open(pages.withHotLoop().toUri());
+
+        assertThat(List.of("Share", "Total", "Calls", "Mean", "p99", "Max"))
+                .filteredOn(title -> cell("#statements", LOOP, title).startsWith("≈"))
+                .containsExactly("p99", "Max");
+    }
+
+    @Test
     void underAPeriodWhatIsOfTheWholeRunIsWholeAndSaysSo() {
         browser.open(minutes.toUri() + "#?from=2026-03-02T10:01Z&to=2026-03-02T10:03Z");
         assertThat(browser.texts("#findings > .findings .weight"))
