@@ -77,6 +77,22 @@ class HistoryIT {
         assertThat(all.toString()).doesNotContain("secret-literal");
     }
 
+    /** The Spring Boot application's lock stall, as the first version of the format has it. */
+    @Test
+    void aStoredFolderOpensWhole() {
+        Path stored = Project.root().resolve("it-tests/src/test/resources/io/jdbcstat/it/views/history-1");
+
+        Dump night = CLI.dump(stored);
+
+        assertThat(night.row("set reminders = ?").calls()).isEqualTo(174);
+        assertThat(night.row("set reminders = ?").list("call_sites").get(0).text("frame")).contains("LetterController.java:32");
+        assertThat(night.root().list("windows")).hasSize(5);
+        assertThat(night.root().list("pools").get(0).count("timeouts")).isEqualTo(6);
+        assertThat(night.root().list("incidents")).map(incident -> incident.text("kind"))
+                .containsExactlyInAnyOrder("idle_in_transaction", "blocked", "pool_exhausted", "pool_exhausted");
+        assertThat(night.root().object("coverage").texts("unreadable")).isEmpty();
+    }
+
     @Test
     void aFolderThatCannotBeMadeCostsOneLineAndLeavesTheDayInMemory() throws IOException {
         Files.writeString(folder.resolve("history"), "a file");
