@@ -85,10 +85,12 @@ class HistoryIT {
         Dump night = CLI.dump(stored);
 
         assertThat(night.row("set reminders = ?").calls()).isEqualTo(174);
-        assertThat(night.row("set reminders = ?").list("call_sites").get(0).text("frame")).contains("LetterController.java:32");
+        assertThat(night.row("set reminders = ?").list("call_sites").get(0).text("frame"))
+                .contains("LetterController.java:32");
         assertThat(night.root().list("windows")).hasSize(5);
         assertThat(night.root().list("pools").get(0).count("timeouts")).isEqualTo(6);
-        assertThat(night.root().list("incidents")).map(incident -> incident.text("kind"))
+        assertThat(night.root().list("incidents"))
+                .map(incident -> incident.text("kind"))
                 .containsExactlyInAnyOrder("idle_in_transaction", "blocked", "pool_exhausted", "pool_exhausted");
         assertThat(night.root().object("coverage").texts("unreadable")).isEmpty();
     }

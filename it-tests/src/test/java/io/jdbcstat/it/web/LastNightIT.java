@@ -49,8 +49,8 @@ class LastNightIT {
     void theNextJvmTellsWhatFilledTheStallAndWhoHeldWhat() throws Exception {
         Database database = Installed.postgres();
         SpringBootJar.build();
- Instant started = Instant.now();
- Instant stalled;
+        Instant started = Instant.now();
+        Instant stalled;
         double waitedMs;
         try (Running night = start(database)) {
             http.send(200, "POST /members/ada/renewals");
