@@ -38,6 +38,27 @@ function groupOf(members, name, parent) {
   return {kind: "other", name, ms: sum(members, (box) => box.ms), estimate, members, children: members, parent};
 }
 
+/** From the root to the box that the reader chose. It outlasts the redrawing of a live page. */
+let flameTrail = null;
+
+const boxKey = (box) => box.kind + (box.name ?? keyOf(box));
+
+/** That box in a newer tree, or the nearest above it. */
+function followTrail(root) {
+  let at = root;
+  for (const step of flameTrail.slice(1)) {
+    const keys = new Set((step.members ?? [step]).map(boxKey));
+    const found = at.children.filter((child) => keys.has(boxKey(child)));
+    if (found.length === 0) break;
+    at = step.members ? groupOf(found, step.name, at) : found[0];
+  }
+  return at;
+}
+
+function pathTo(box) {
+  return box ? [...pathTo(box.parent), box] : [];
+}
+
 /** In a young JVM the start-up would leave the requests no room. */
 function firstFocus(root) {
   const served = root.children.filter((box) => box.kind === "endpoint" && box.name !== "<none>");
@@ -54,14 +75,8 @@ function chainBelow(box) {
   return chain;
 }
 
-/** The names of the boxes down to the chosen one, and the width as it was measured. Both outlast a new drawing of the page. */
-let flamePath = null;
+/** The width as it was measured, so that a new drawing of the page starts with it. */
 let flamePixels = null;
-
-const boxAt = (box, [name, ...below]) => {
-  const child = box.children.find((each) => boxName(each) === name);
-  return child ? boxAt(child, below) : box;
-};
 
 function flameSection() {
   const root = adoptBoxes(view.flame);
@@ -74,7 +89,6 @@ function flameSection() {
   const graph = el("div.flame", {role: "group", "aria-label": "Flame graph", onkeydown: move});
   const details = el("div.flame-detail");
   let pixels = flamePixels ?? Math.min(innerWidth, 1400) - 80;
-  const first = flamePath ? boxAt(root, flamePath) : firstFocus(root);
   let focus = root;
   let placed = []; // Depth first: a box is followed by what stands under it.
 
@@ -132,14 +146,17 @@ function flameSection() {
   function choose(box) {
     const row = box.kind === "statement" && rowOf(box);
     if (row) location.hash = statementHref(row);
-    else zoom(box.opens ?? box).focus({preventScroll: true});
+    else goTo(box.opens ?? box).focus({preventScroll: true});
+  }
+
+  function goTo(box) {
+    flameTrail = pathTo(box);
+    return zoom(box);
   }
 
   function zoom(to) {
     focus = to;
-    const path = [];
-    for (let box = focus; box; box = box.parent) path.unshift(box);
-    if (to !== first || flamePath) flamePath = path.slice(1).map(boxName);
+    const path = pathTo(focus);
     placed = [];
     placeBelow(focus, path.reduce((top, box) => place(box, top, 0, 1), 0), 0, 1);
     graph.style.height = most(placed, ({bottom}) => bottom) + "px";
@@ -198,10 +215,10 @@ function flameSection() {
     const button = zoom(focus);
     if (hadFocus) button.focus({preventScroll: true});
   }).observe(caption);
-  zoom(first);
+  zoom(flameTrail ? followTrail(root) : firstFocus(root));
   const page = section("code", "Calling code",
     ["Database time by endpoint, and by the application's methods as sampled stacks tell. ", wholeRunMark()],
     el("div.card.padded", graph, caption), details);
-  page.addEventListener("keydown", (event) => event.key === "Escape" && zoom(root).focus());
+  page.addEventListener("keydown", (event) => event.key === "Escape" && goTo(root).focus());
   return page;
 }

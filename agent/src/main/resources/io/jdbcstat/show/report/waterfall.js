@@ -3,6 +3,9 @@
 const WATERFALL_COSTLIEST = 20;
 const WATERFALL_LEAST_HIDDEN = 3;
 
+/** The examples whose every step the reader has asked for. They stay so when a live page is redrawn. */
+const unabridged = new Set();
+
 function exampleRequests(endpoint) {
   const examples = view.waterfalls.filter((example) => example.endpoint === endpoint.name);
   const title = ({slowest, chattiest}) => `Example request${endpoint.exact ? "" : ", of those sampled"}: `
@@ -38,6 +41,7 @@ function abridged(lines, requestMs) {
 
 function waterfall(example) {
   const {lines} = example;
+  const identity = JSON.stringify([example.endpoint, example.at, example.request_time]);
   const length = Math.max(example.request_time, most(lines, (line) => line.until));
   const threads = lines.some((line) => line.thread !== 1);
   const box = (tone, from, to, style) =>
@@ -55,8 +59,11 @@ function waterfall(example) {
 
   function name(line) {
     if (!line.hidden) return statementLink(line);
-    return el("button.link", {onclick: () => draw(lines).rows[1 + lines.indexOf(line.hidden[0])].querySelector("a")?.focus()},
-      `${plural(line.hidden.length, "shorter step")}`);
+    const showAll = () => {
+      unabridged.add(identity);
+      draw(lines).rows[1 + lines.indexOf(line.hidden[0])].querySelector("a")?.focus();
+    };
+    return el("button.link", {onclick: showAll}, plural(line.hidden.length, "shorter step"));
   }
 
   const columns = [
@@ -96,6 +103,6 @@ function waterfall(example) {
       lines.some((line) => line.loop) && " A bracket marks a loop, whose steps have the sums of all its rounds."),
     el("div.table.waterfall", el("div.scroll", el("table", {"aria-label": "Steps of the request"},
       el("thead", el("tr", columns.map(([title, kind]) => el("th." + kind, {scope: "col"}, title)))),
-      draw(abridged(lines, example.request_time))))),
+      draw(unabridged.has(identity) ? lines : abridged(lines, example.request_time))))),
   ];
 }

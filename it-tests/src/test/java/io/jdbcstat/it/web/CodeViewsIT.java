@@ -93,6 +93,23 @@ class CodeViewsIT {
     }
 
     @Test
+    void whatTheReaderHasOpenedOutlastsARedrawing() {
+        browser.open(depot.toUri());
+        browser.click(BOXES, "Depot.serveFourLines");
+        browser.click("#endpoints a", "serveWideSelects");
+        browser.click(STEPS + " button", "shorter steps");
+        WebElement drawnBefore = browser.elements(BOXES).get(0);
+
+        browser.evaluate("location.hash += '&last=1'");
+        browser.settle();
+
+        assertThat(browser.elements(BOXES)).doesNotContain(drawnBefore);
+        assertThat(browser.elements("[aria-label='Lines of the method'] tbody tr"))
+                .hasSize(4);
+        assertThat(browser.elements(STEPS)).hasSizeGreaterThan(Depot.WIDE_SELECTS);
+    }
+
+    @Test
     void everyOneOfManyEndpointsCanBeReachedAndEscapeLeadsBack() {
         browser.open(crowded.toUri());
         assertThat(browser.elements(BOXES)).allMatch(box -> box.getRect().getWidth() >= 23);
