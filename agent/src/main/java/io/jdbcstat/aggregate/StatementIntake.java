@@ -9,6 +9,7 @@ import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
+import io.jdbcstat.event.Subject;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stats.Binding;
@@ -119,11 +120,19 @@ final class StatementIntake {
         return row;
     }
 
-    /** A gap makes no row: its statement was skipped, is ignored, or has been reset. */
-    void recordGap(Context after, double scale, long nanos, @Nullable Endpoint endpoint) {
-        StatementRow row = tables.statements.get(after.subject.key);
+    /** A gap makes no row: its statement was skipped, is ignored, or has been reset. Returns the row that got it. */
+    @Nullable
+    StatementRow addIdle(Subject statement, double nanos) {
+        StatementRow row = tables.statements.get(statement.key);
         if (row != null) {
-            row.add(Figure.IDLE_TIME, scale * nanos / 1e6);
+            row.add(Figure.IDLE_TIME, nanos / 1e6);
+        }
+        return row;
+    }
+
+    void recordGap(Context after, double scale, long nanos, @Nullable Endpoint endpoint) {
+        StatementRow row = addIdle(after.subject, scale * nanos);
+        if (row != null) {
             row.callers.addIdle(after.path, scale * nanos);
             findings.idled(
                     new Place(after.statement(), endpoint == null ? null : endpoint.name, after.path), nanos, null);

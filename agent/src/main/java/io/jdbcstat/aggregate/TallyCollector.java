@@ -14,25 +14,18 @@ import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.queue.Tallies;
 import io.jdbcstat.record.probe.state.Failures;
 import io.jdbcstat.stats.Figure;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Moves what the tallies have counted into the rows, and lets go of tallies that have gone quiet. */
 final class TallyCollector {
     /** A quiet tally is retired after this long, and a thread that was just counting in it has as long again. */
     private static final long QUIET_NANOS = 10_000_000_000L;
 
-    private static final class Watched {
-        final Tally tally;
-        long countedAt;
+    /** When each last had something. The oldest comes first, so an execution makes its row before its gap needs it. */
+    private final Map<Tally, Long> countedAt = new LinkedHashMap<>();
 
-        Watched(Tally tally, long now) {
-            this.tally = tally;
-            this.countedAt = now;
-        }
-    }
-
-    private final List<Watched> watched = new ArrayList<>();
     private final Tallies tallies;
     private final Tables tables;
     private final StatementIntake statements;
@@ -45,20 +38,21 @@ final class TallyCollector {
 
     void collect(long now) {
         for (Tally opened = tallies.pollOpened(); opened != null; opened = tallies.pollOpened()) {
-            watched.add(new Watched(opened, now));
+            countedAt.put(opened, now);
         }
-        for (int i = watched.size() - 1; i >= 0; i--) {
-            Watched one = watched.get(i);
-            if (!one.tally.isEmpty()) {
-                collect(one.tally);
-                one.countedAt = now;
-            } else if (now - one.countedAt > QUIET_NANOS && !one.tally.retired) {
-                tallies.retire(one.tally);
-                one.countedAt = now;
-            } else if (now - one.countedAt > QUIET_NANOS) {
-                watched.set(i, watched.get(watched.size() - 1));
-                watched.remove(watched.size() - 1);
-                tallies.release(one.tally);
+        for (var all = countedAt.entrySet().iterator(); all.hasNext(); ) {
+            Map.Entry<Tally, Long> entry = all.next();
+            Tally tally = entry.getKey();
+            boolean quiet = now - entry.getValue() > QUIET_NANOS;
+            if (!tally.isEmpty()) {
+                collect(tally);
+                entry.setValue(now);
+            } else if (quiet && !tally.retired) {
+                tallies.retire(tally);
+                entry.setValue(now);
+            } else if (quiet) {
+                all.remove();
+                tallies.release(tally);
             }
         }
     }
@@ -83,11 +77,12 @@ final class TallyCollector {
             case Event.BORROW -> {
                 tables.pool((Pool) subject).addWaits(sums, failures, third);
                 endpointOf(tally).add(Figure.WAIT_TIME, sums.nanos() / 1e6);
+                endpointOf(tally).add(Figure.ERRORS, (double) failures);
             }
             case Event.RETURN -> tables.pool((Pool) subject).addHolds(sums);
             case Event.REQUEST -> tables.endpoint((Endpoint) subject).addRequests(sums, third, second, failures);
             case Event.GAP -> {
-                statements.rowOf((StatementHandle) subject).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
+                statements.addIdle(subject, (double) sums.nanos());
                 endpointOf(tally).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
             }
             case Event.PREPARE -> statements.rowOf((StatementHandle) subject).addPlans(sums);
