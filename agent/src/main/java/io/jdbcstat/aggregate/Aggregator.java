@@ -193,10 +193,10 @@ public final class Aggregator implements Agent {
             incidents.catchUp(now);
         }
         evictIfFull();
-        if (channel.status().skippedOutsideRequests.getAndSet(false)) {
+        if (channel.status().skippedOutsideRequests.take()) {
             tables.none().markEstimated();
         }
-        if (channel.status().missedWhileOff.getAndSet(false)) {
+        if (channel.status().missedAnywhere.take()) {
             tables.markAllEstimated();
         }
         if (isMinuteOver()) {
@@ -287,7 +287,7 @@ public final class Aggregator implements Agent {
     void forgetRowless(long newBytes) {
         HandleCache handles = probe.handles();
         evicted = false;
-        if (handles.overflowed().getAndSet(false)) {
+        if (handles.overflowed().take()) {
             // New texts have counted as <other>, and a row that the cache had forgotten looked new.
             for (StatementRow row : tables.statements.rows()) {
                 if (handles.find(Keys.ofStatement(row.key)) == null && !row.key.equals(StatementKey.OTHER)) {

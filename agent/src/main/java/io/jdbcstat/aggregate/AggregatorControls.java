@@ -173,7 +173,7 @@ public final class AggregatorControls implements Controls {
             status.apply(changed);
             turnedOn = wasOff && !status.policy.off;
         }
-        if (turnedOn && status.missedWhileOff.get()) {
+        if (turnedOn && status.missedAnywhere.isRaised()) {
             // The mark is for the rows that existed while recording was off, not for those that start now.
             catchUp();
         }

@@ -2,6 +2,7 @@ package io.jdbcstat.aggregate;
 
 import io.jdbcstat.aggregate.control.HeapRoom;
 import io.jdbcstat.aggregate.control.LentSnapshot;
+import io.jdbcstat.common.thread.Turn;
 import io.jdbcstat.history.Archive;
 import io.jdbcstat.history.JvmHistory;
 import io.jdbcstat.stats.Activity;
@@ -16,8 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * take turns of their own, so that a slow folder holds up no plain snapshot.
  */
 final class HistoryLoans {
-    private static final int PATIENCE_SECONDS = 20;
     private static final Duration SHOWN_BY_DEFAULT = Duration.ofDays(1);
 
     private final ClosedMinutes minutes;
@@ -36,7 +34,7 @@ final class HistoryLoans {
     private final @Nullable Path folder;
     private final LongConsumer onSize;
     private final Archive archive;
-    private final Semaphore turn = new Semaphore(1, true);
+    private final Turn turn = new Turn();
 
     HistoryLoans(ClosedMinutes minutes, Origin origin, @Nullable Path folder, LongConsumer onSize) {
         this.onSize = onSize;
@@ -101,22 +99,14 @@ final class HistoryLoans {
     }
 
     private LentSnapshot inTurn(Supplier<Loan> taker) {
-        // An application may read on a thread that is interrupted, which would also close the files.
+        turn.take();
+        // An application may read on a thread that is interrupted, which would close the files.
         boolean interrupted = Thread.interrupted();
         try {
-            if (!turn.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-                throw new IllegalStateException(
-                        "other readers have kept jdbcstat's history busy for " + PATIENCE_SECONDS + " s; try again");
-            }
-            try {
-                return taker.get();
-            } catch (RuntimeException | Error failure) {
-                turn.release();
-                throw failure;
-            }
-        } catch (InterruptedException e) {
-            interrupted = true;
-            throw new IllegalStateException("the thread was interrupted; try again", e);
+            return taker.get();
+        } catch (RuntimeException | Error failure) {
+            turn.end();
+            throw failure;
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -140,7 +130,7 @@ final class HistoryLoans {
 
         @Override
         public boolean isAwaited() {
-            return snapshot.get() != null && (turn.hasQueuedThreads() || (inner != null && inner.isAwaited()));
+            return snapshot.get() != null && (turn.isAwaited() || (inner != null && inner.isAwaited()));
         }
 
         @Override
@@ -149,7 +139,7 @@ final class HistoryLoans {
                 if (inner != null) {
                     inner.close();
                 }
-                turn.release();
+                turn.end();
             }
         }
     }

@@ -10,6 +10,7 @@ public final class Endpoint extends Subject {
     public static final String HTTP = "http";
     public static final String GRAPHQL = "graphql";
     public static final String TASK = "task";
+    public static final String TEST = "test";
 
     public final String kind;
     public final String name;
@@ -24,6 +25,6 @@ public final class Endpoint extends Subject {
         super(Keys.ofNames(name, null));
         this.kind = kind;
         this.name = name;
-        this.isTest = kind.equals("test");
+        this.isTest = kind.equals(TEST);
     }
 }

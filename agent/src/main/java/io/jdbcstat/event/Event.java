@@ -87,7 +87,7 @@ public final class Event {
         return is(header, SCALED) ? weight(header) : 1;
     }
 
-    /** Tells a test's calls apart. No execution of a test is scaled, so this takes the bits of {@link #drawnAfter}. */
+    /** Tells a test's calls apart. No test is {@link #SCALED}, so that flag tells this from {@link #drawnAfter}. */
     public static long inTurn(int turn) {
         return Integer.toUnsignedLong(turn << SAME_SHIFT);
     }
@@ -97,10 +97,10 @@ public final class Event {
     }
 
     public static int sameBefore(long header) {
-        return (int) (header >>> SAME_SHIFT) & COUNT_MASK;
+        return is(header, SCALED) ? (int) (header >>> SAME_SHIFT) & COUNT_MASK : 0;
     }
 
     public static int allBefore(long header) {
-        return (int) (header >>> ALL_SHIFT) & COUNT_MASK;
+        return is(header, SCALED) ? (int) (header >>> ALL_SHIFT) & COUNT_MASK : 0;
     }
 }

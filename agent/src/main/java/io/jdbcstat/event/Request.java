@@ -75,7 +75,7 @@ public final class Request {
 
     /** An HTTP request is likely to get a route, if it has none yet. */
     public boolean mayBeRenamed() {
-        return rank < ROUTE_RANK && endpoint.kind.equals("http");
+        return rank < ROUTE_RANK && endpoint.kind.equals(Endpoint.HTTP);
     }
 
     public boolean isAnswered() {

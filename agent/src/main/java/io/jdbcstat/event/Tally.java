@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
     public static final int COUNT = 0;
     public static final int NANOS = 1;
+
+    /** As in an event; for requests, the pieces of their work that could not be followed. */
     public static final int AMOUNT = 2;
+
     public static final int MAX_NANOS = 3;
 
     /** For requests, those that could not be followed. */

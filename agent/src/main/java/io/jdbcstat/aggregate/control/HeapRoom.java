@@ -41,7 +41,7 @@ public final class HeapRoom {
      */
     public static int tableRows(int max) {
         long affordable = Math.max(LEAST_ROWS, (Runtime.getRuntime().maxMemory() - HEAP_WITHOUT_ROWS) / HEAP_FOR_A_ROW);
-        return max > Integer.parseInt(Option.MAX.defaultText()) ? max : (int) Math.min(max, affordable);
+        return max > Option.DEFAULT_MAX ? max : (int) Math.min(max, affordable);
     }
 
     /**

@@ -65,7 +65,11 @@ final class Latencies {
 
     long bytes() {
         long open = minute == null || minute.isEmpty() ? 0 : minute.getMaxIndex() - minute.getMinIndex() + SPARE_BINS;
-        return WAITING_SAMPLES * Short.BYTES + open * Double.BYTES + (long) earlier.size() * PACKED_BIN_BYTES;
+        return WAITING_SAMPLES * Short.BYTES + open * Double.BYTES + bytesOf(earlier);
+    }
+
+    static long bytesOf(Histogram packed) {
+        return (long) packed.size() * PACKED_BIN_BYTES;
     }
 
     private Store open() {

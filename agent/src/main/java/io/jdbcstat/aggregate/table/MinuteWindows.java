@@ -16,9 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last 15 minutes.  A row counts into the running minute, so that costs an
- * execution nothing. Minutes follow the wall clock, so that those of different JVMs line up; their lengths come from the
- * monotonic one.
+ * The last 15 minutes. A row counts into the running minute, so that costs an execution nothing. Minutes follow the
+ * wall clock, so that those of different JVMs line up; their lengths come from the monotonic one.
  */
 public final class MinuteWindows {
     private static final long MINUTE_MS = Window.MINUTE_MS;
@@ -33,7 +32,6 @@ public final class MinuteWindows {
     private static final int MAX_ENDPOINTS = 500;
 
     private static final int ROW_BYTES = 32;
-    private static final int BIN_BYTES = Short.BYTES + Double.BYTES;
 
     private final Tables tables;
     private final List<Window> past = new ArrayList<>();
@@ -156,7 +154,7 @@ public final class MinuteWindows {
     }
 
     private static long bytesOf(Totals totals, @Nullable Histogram histogram) {
-        return ROW_BYTES + totals.bytes() + (histogram == null ? 0 : (long) histogram.size() * BIN_BYTES);
+        return ROW_BYTES + totals.bytes() + (histogram == null ? 0 : Latencies.bytesOf(histogram));
     }
 
     private Window running(long nowNanos, int maxEndpoints) {
@@ -172,6 +170,7 @@ public final class MinuteWindows {
             WindowEndpoint gained = row.minute(endpoints.size() < WITH_HISTOGRAM);
             if (gained != null) {
                 boolean fits = endpoints.size() < maxEndpoints || row.name.equals(EndpointStats.NONE);
+                // This makes that row, since a snapshot must list every endpoint that one of its windows names.
                 WindowEndpoint kept = fits ? gained : gained.as(tables.endpoints.other().name);
                 endpoints.merge(kept.name(), kept, WindowEndpoint::plus);
             }

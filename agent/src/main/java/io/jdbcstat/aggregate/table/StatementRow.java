@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class StatementRow extends Row<StatementRow, StatementStats> implements StatementHandle.RowLink {
     private static final int FIXED_BYTES = 1000;
     private static final int INHERITED_BYTES = 600;
-    private static final int BIN_BYTES = Short.BYTES + Double.BYTES;
     private static final int SITE_BYTES = 250;
     private static final int EXAMPLE_BYTES = 250;
     private static final int BINDING_BYTES = 100;
@@ -339,7 +338,7 @@ public final class StatementRow extends Row<StatementRow, StatementStats> implem
         if (inherited != null) {
             bytes += INHERITED_BYTES
                     + bytesOf(inherited.bindings())
-                    + (long) inherited.execHistogram().size() * BIN_BYTES
+                    + Latencies.bytesOf(inherited.execHistogram())
                     + (long) (inherited.callSites().size()
                                     + inherited.slowExamples().size())
                             * SITE_BYTES;

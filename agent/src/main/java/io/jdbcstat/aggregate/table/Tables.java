@@ -1,5 +1,6 @@
 package io.jdbcstat.aggregate.table;
 
+import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Keys;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tables {
     private static final int BYTES_PER_STATEMENT = 4400;
     private static final int BYTES_PER_ENDPOINT = 1600;
-    private static final int DEFAULT_MAX = 5000;
 
     /** Where tests run, the heap bounds the tables before this does. */
     private static final int ROWS_WITH_TESTS = 1_000_000;
@@ -51,7 +51,7 @@ public final class Tables {
     public Tables(int max, long nowMs) {
         this.max = max;
         this.nowMs = nowMs;
-        long rows = Math.max(DEFAULT_MAX, max);
+        long rows = Math.max(Option.DEFAULT_MAX, max);
         // In a small heap the application comes first.
         long heap = Runtime.getRuntime().maxMemory();
         statements = new BoundedTable<>(
@@ -95,7 +95,7 @@ public final class Tables {
     /** The gate needs every test and every statement. A {@code max} below the default is still obeyed. */
     private void makeRoomForTests() {
         holdsTests = true;
-        if (max >= DEFAULT_MAX) {
+        if (max >= Option.DEFAULT_MAX) {
             long quarter = Runtime.getRuntime().maxMemory() / 4;
             statements.allowAtLeast(ROWS_WITH_TESTS, quarter);
             endpoints.allowAtLeast(ROWS_WITH_TESTS, quarter);

@@ -14,7 +14,7 @@ public enum Option {
     SLOW_MS(Syntax.MILLISECONDS, "1000", true),
     IGNORE(Syntax.PATTERN, Syntax.NONE, true),
     LABEL(Syntax.TEXT, Syntax.NONE, true),
-    MAX(Syntax.COUNT, "5000", false),
+    MAX(Syntax.COUNT, "" + Option.DEFAULT_MAX, false),
     DUMP_ON_EXIT(Syntax.DUMP_TARGET, Syntax.NONE, false),
     SAVE(Syntax.PATH, Syntax.NONE, false),
     SAVE_INTERVAL(Syntax.INTERVAL, "1m", false),
@@ -34,6 +34,8 @@ public enum Option {
     ENTRY_POINTS(Syntax.METHODS, Syntax.NONE, true),
     WRAPPERS(Syntax.PREFIXES, Syntax.NONE, false),
     CONFIG(Syntax.PATH, Syntax.NONE, false);
+
+    public static final int DEFAULT_MAX = 5000;
 
     static final String PREFIX = "jdbcstat_";
 

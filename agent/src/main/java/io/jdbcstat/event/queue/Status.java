@@ -1,7 +1,7 @@
 package io.jdbcstat.event.queue;
 
 import io.jdbcstat.common.settings.Settings;
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.jdbcstat.event.Flag;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +14,14 @@ public final class Status {
     /** Written by whoever applies settings, one at a time. */
     public volatile Policy policy;
 
-    /** Something passed unseen, as while recording was off, so no row that exists is exact any more. */
-    public final AtomicBoolean missedWhileOff = new AtomicBoolean();
+    /** Something passed unseen, while recording was off or for lack of a tally. It may be any row's, so none is exact. */
+    public final Flag missedAnywhere = new Flag();
 
     /** Woken when the application first uses JDBC. */
     public volatile @Nullable Thread waitingForUse;
 
-    /** A numeric rate has skipped an execution of {@code <none>} since the aggregator last looked. */
-    public final AtomicBoolean skippedOutsideRequests = new AtomicBoolean();
+    /** A numeric rate has skipped an execution of {@code <none>}, which has no request at whose end to count it. */
+    public final Flag skippedOutsideRequests = new Flag();
 
     /** When the aggregator last tidied up, about once a second. */
     public volatile long aggregatorSeenAt;

@@ -4,8 +4,6 @@ import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Request;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +20,7 @@ public final class Stripe {
 
     private volatile MpscAtomicArrayQueue<Parcel> queue;
 
-    /** A test's parcels wait here while the queue is full, since the gate must not depend on the aggregator's pace. */
-    private final Queue<Parcel> ofTests = new ConcurrentLinkedQueue<>();
-
-    private final AtomicInteger waitingOfTests = new AtomicInteger();
-
-    /** How many more may wait so, in all stripes. */
-    private final AtomicInteger roomForTests;
+    private final Overflow ofTests;
 
     volatile boolean hasCarriedTests;
 
@@ -37,7 +29,7 @@ public final class Stripe {
     private long stuckSince;
 
     Stripe(int capacity, AtomicInteger roomForTests) {
-        this.roomForTests = roomForTests;
+        this.ofTests = new Overflow(roomForTests);
         this.capacity = capacity;
         this.queue = new MpscAtomicArrayQueue<>(capacity);
     }
@@ -49,14 +41,8 @@ public final class Stripe {
         }
         hasCarriedTests = true;
         // While any wait, later ones go behind them.
-        ParcelQueues.Offer offer = waitingOfTests.get() == 0 ? enqueue(parcel) : ParcelQueues.Offer.REFUSED;
-        if (offer != ParcelQueues.Offer.REFUSED || roomForTests.get() <= 0) {
-            return offer;
-        }
-        roomForTests.decrementAndGet();
-        ofTests.add(parcel);
-        waitingOfTests.incrementAndGet();
-        return ParcelQueues.Offer.TAKEN;
+        ParcelQueues.Offer offer = ofTests.size() == 0 ? enqueue(parcel) : ParcelQueues.Offer.REFUSED;
+        return offer == ParcelQueues.Offer.REFUSED && ofTests.add(parcel) ? ParcelQueues.Offer.TAKEN : offer;
     }
 
     private ParcelQueues.Offer enqueue(Parcel parcel) {
@@ -72,17 +58,12 @@ public final class Stripe {
     /** The next parcel, or null; never waits for a producer. Aggregator only. */
     public @Nullable Parcel poll() {
         Parcel next = queue.relaxedPoll();
-        if (next == null && waitingOfTests.get() > 0) {
-            next = ofTests.poll();
-            waitingOfTests.decrementAndGet();
-            roomForTests.incrementAndGet();
-        }
-        return next;
+        return next != null ? next : ofTests.poll();
     }
 
     /** The parcels whose slots are claimed, whether or not they are written yet. */
     public int size() {
-        return queue.size() + waitingOfTests.get();
+        return queue.size() + ofTests.size();
     }
 
     /** The parcels that are written, also behind a slot that a descheduled producer has only claimed. They stay. */

@@ -52,7 +52,7 @@ final class Drafts {
     }
 
     /** In a container, each start has the same id. */
-    static boolean isOursOrEnded(long pid) {
+    private static boolean isOursOrEnded(long pid) {
         return pid == ProcessHandle.current().pid() || ProcessHandle.of(pid).isEmpty();
     }
 

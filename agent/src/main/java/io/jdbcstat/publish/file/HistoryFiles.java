@@ -37,8 +37,7 @@ public final class HistoryFiles extends Exporter {
 
     @Override
     protected void begin() throws IOException {
-        WholeFile.createFolder(folder);
-        WholeFile.checkWritable(folder.resolve("jdbcstat.json"));
+        WholeFile.createWritableFolder(folder);
     }
 
     @Override

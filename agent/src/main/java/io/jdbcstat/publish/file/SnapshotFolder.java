@@ -26,8 +26,7 @@ public final class SnapshotFolder extends Exporter {
 
     @Override
     protected void begin() throws IOException {
-        WholeFile.createFolder(folder);
-        WholeFile.checkWritable(folder.resolve("jdbcstat.json"));
+        WholeFile.createWritableFolder(folder);
     }
 
     @Override

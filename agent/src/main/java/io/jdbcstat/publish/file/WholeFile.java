@@ -37,6 +37,11 @@ public final class WholeFile {
         }
     }
 
+    static void createWritableFolder(Path folder) throws IOException {
+        createFolder(folder);
+        checkWritable(folder.resolve("jdbcstat.json"));
+    }
+
     /** Fails as {@link #write} would, as far as that can be told without writing. */
     static void checkWritable(Path file) throws IOException {
         Path existing = Files.exists(file) ? file : file.toAbsolutePath().getParent();

@@ -5,6 +5,7 @@ import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.settings.Option;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.common.thread.Turn;
 import io.jdbcstat.publish.jmx.OpenRows.Item;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.stats.Activity;

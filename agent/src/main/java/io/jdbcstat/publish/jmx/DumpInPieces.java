@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.thread.Threads;
+import io.jdbcstat.common.thread.Turn;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.SnapshotJson;
 import java.io.BufferedOutputStream;

@@ -7,6 +7,7 @@ import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.common.thread.Turn;
 import io.jdbcstat.show.text.TextDump;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;

@@ -4,6 +4,7 @@ import io.jdbcstat.aggregate.control.Controls;
 import io.jdbcstat.common.Release;
 import io.jdbcstat.common.log.Log;
 import io.jdbcstat.common.settings.Option;
+import io.jdbcstat.common.thread.Turn;
 import io.jdbcstat.publish.jmx.Attributes.Reading;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -5,7 +5,7 @@ import io.jdbcstat.hook.Hooks;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code copyIn} and {@code copyOut} of pgjdbc that start an operation. Its other overloads running these. */
+/** The {@code copyIn} and {@code copyOut} of pgjdbc that start an operation. Its other overloads call these. */
 public final class CopyStartAdvice {
     private CopyStartAdvice() {}
 

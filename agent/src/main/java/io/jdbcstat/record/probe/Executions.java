@@ -37,9 +37,7 @@ record Executions(
 
     /** The whole cost of an execution while recording is off. */
     void miss(@Nullable StatementFields fields) {
-        if (!status.missedWhileOff.get()) {
-            status.missedWhileOff.set(true);
-        }
+        status.missedAnywhere.raise();
         if (fields != null) {
             dropPending(fields);
             if (fields.jdbcstat$owner() instanceof ConnectionState connection && connection.inTransaction) {

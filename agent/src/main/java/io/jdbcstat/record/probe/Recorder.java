@@ -5,6 +5,7 @@ import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Parcel;
 import io.jdbcstat.event.Request;
+import io.jdbcstat.event.Subject;
 import io.jdbcstat.event.Tally;
 import io.jdbcstat.event.Topic;
 import io.jdbcstat.event.queue.Clock;
@@ -49,32 +50,37 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
 
     private void recordByChance(Execution execution, Topic topic, long nanos, long rows) {
         ThreadState thread = execution.thread;
-        Context context = execution.context;
         if (execution.mode == Sampler.SKIPS) {
-            context.noteMissed(Event.weight(execution.header));
-            thread.skipped += noteUnsent(execution) ? 1 : 0;
-            if (thread.visit().owner() == null && !status.skippedOutsideRequests.get()) {
-                status.skippedOutsideRequests.set(true);
-            }
+            skip(execution);
             return;
         }
         if (Event.is(execution.header, Event.SCALED)) {
-            execution.header |= thread.countDrawn(context);
-        } else if (Event.weight(execution.header) == 1 || !context.subject.isBusy()) {
-            alone(execution);
-        } else if (thread.hasSlowedDown(execution.startNanos)) {
-            thread.endStretch();
-            alone(execution);
-        } else if (execution.mode == Sampler.TALLIES) {
-            if (tally(execution, nanos, rows)) {
+            execution.header |= thread.countDrawn(execution.context);
+        } else {
+            Subject subject = execution.context.subject;
+            boolean thinned = Outbox.mayBeThinned(execution.header, subject) && thread.keepsPace(execution.startNanos);
+            Tally tally = thinned ? outbox.tallyOf(thread, Event.EXECUTION, subject) : null;
+            if (tally == null) {
+                alone(execution);
+            } else if (execution.mode == Sampler.TALLIES) {
+                addTo(tally, execution, nanos, rows);
                 return;
             }
-            alone(execution);
-        } else if (outbox.tallyOf(thread, Event.EXECUTION, context.subject) == null) {
-            // Those that it would stand for have no tally, and so are sent too.
-            alone(execution);
         }
         send(execution, topic, nanos, rows);
+    }
+
+    private void skip(Execution execution) {
+        leaveOut(execution, Event.weight(execution.header));
+        if (execution.thread.visit().owner() == null) {
+            status.skippedOutsideRequests.raise();
+        }
+    }
+
+    /** It leaves no trace but a mark on its statement, and a count for its request. */
+    private static void leaveOut(Execution execution, float weight) {
+        execution.context.noteMissed(weight);
+        execution.thread.skipped += noteUnsent(execution) ? 1 : 0;
     }
 
     private static void alone(Execution execution) {
@@ -130,21 +136,20 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
             // Its stack is lost with it, and may have been the context's only one.
             execution.context.hasStack = !execution.context.path.isEmpty();
         }
-        if (Event.is(execution.header, Event.SCALED) || !tally(execution, nanos, rows)) {
+        Tally tally = Event.is(execution.header, Event.SCALED)
+                ? null
+                : outbox.tallyOf(execution.thread, Event.EXECUTION, execution.context.subject);
+        if (tally != null) {
+            addTo(tally, execution, nanos, rows);
+        } else {
             double calls = Event.scale(execution.header);
-            execution.context.noteMissed((float) calls);
+            leaveOut(execution, (float) calls);
             outbox.queues().countDropped(calls);
-            execution.thread.skipped += noteUnsent(execution) ? 1 : 0;
         }
     }
 
-    /** Returns false if there is no room for its tally. */
-    private boolean tally(Execution execution, long nanos, long rows) {
+    private static void addTo(Tally tally, Execution execution, long nanos, long rows) {
         ThreadState thread = execution.thread;
-        Tally tally = outbox.tallyOf(thread, Event.EXECUTION, execution.context.subject);
-        if (tally == null) {
-            return false;
-        }
         Outbox.count(thread, tally, Math.max(0, nanos));
         tally.add(thread.stripe, Tally.AMOUNT, rows);
         Detail detail = execution.detail;
@@ -155,7 +160,6 @@ record Recorder(Status status, Clock clock, Outbox outbox, Stacks stacks) {
         execution.recorded = true;
         execution.tally = tally;
         noteUnsent(execution);
-        return true;
     }
 
     /** Returns whether it was one of a request's own statements. */

@@ -94,7 +94,7 @@ public final class RequestProbe implements EntryProbe {
     public @Nullable Call beginDynamicTest(Object descriptor) {
         try {
             TestNames.Name name = TestNames.ofDescriptor(descriptor);
-            return beginMethod(Tests.KIND, name.owner(), name.member(), false);
+            return beginMethod(Endpoint.TEST, name.owner(), name.member(), false);
         } catch (ReflectiveOperationException unknownJUnit) {
             log.error("entry point", unknownJUnit);
             return null;
@@ -136,7 +136,7 @@ public final class RequestProbe implements EntryProbe {
 
     @Override
     public @Nullable Call beginFixtureOf(Object type, Object method) {
-        return Tests.asFixture(beginMethod(Tests.KIND, type, method, true));
+        return Tests.asFixture(beginMethod(Endpoint.TEST, type, method, true));
     }
 
     @Override
@@ -302,7 +302,7 @@ public final class RequestProbe implements EntryProbe {
 
     @Override
     public @Nullable Call suspendTest() {
-        return inRequestOf(Tests.KIND) ? requests.suspend() : null;
+        return inRequestOf(Endpoint.TEST) ? requests.suspend() : null;
     }
 
     private boolean inRequestOf(String kind) {

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What only tests have: fixtures, calls that are each judged by themselves, and tests inside tests. */
 final class Tests {
-    static final String KIND = "test";
-
     /** Rows of their own enclose their tests. Kotest does not report a test on the thread that runs it. */
     private static final List<String> KNOWN_ENGINES =
             List.of("[engine:junit-jupiter]", "[engine:junit-vintage]", "[engine:testng]", "[engine:kotest]");
@@ -66,7 +64,7 @@ final class Tests {
     /** Null if the thread is in that test already. Inside another, it takes that one's place until it ends. */
     @Nullable
     Call begin(TestNames.Name name) {
-        Endpoint test = names.ofMethod(KIND, name.owner(), name.member());
+        Endpoint test = names.ofMethod(Endpoint.TEST, name.owner(), name.member());
         Request around = requests.current();
         if (test == null || (around != null && (!around.endpoint.isTest || around.endpoint.key == test.key))) {
             return null;

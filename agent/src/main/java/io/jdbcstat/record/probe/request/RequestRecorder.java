@@ -48,10 +48,7 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         if (!ThreadTable.isListed(thread)) {
             // The thread will not find this state again, so its SQL counts under <other>.
             visit.open = false;
-            Tally tally = outbox.tallies().of(Event.REQUEST, endpoint, endpoint);
-            if (tally != null) {
-                tally.add(thread.stripe, Tally.FAILURES, 1);
-            }
+            outbox.addToRequests(thread, endpoint, Tally.FAILURES, 1);
             return null;
         }
         return visit;
@@ -112,12 +109,7 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
 
     /** Some of a request's work could not be followed, so its endpoint's figures are not exact. */
     public void noteUnseen(ThreadState thread, Endpoint endpoint) {
-        Tally tally = outbox.tallies().of(Event.REQUEST, endpoint, endpoint);
-        if (tally != null) {
-            tally.add(thread.stripe, Tally.AMOUNT, 1);
-        } else {
-            status.missedWhileOff.set(true);
-        }
+        outbox.addToRequests(thread, endpoint, Tally.AMOUNT, 1);
     }
 
     /** The visit of the entry point that the thread is inside, even while that is suspended; else null. */

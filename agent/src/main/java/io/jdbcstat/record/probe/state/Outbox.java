@@ -53,13 +53,20 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
     public void countSkipped(ThreadState thread) {
         if (thread.skipped != 0) {
             Endpoint endpoint = thread.endpoint();
-            Tally tally = endpoint == null ? null : tallyOf(thread, Event.REQUEST, endpoint);
-            if (tally != null) {
-                tally.add(thread.stripe, Tally.SECOND, thread.skipped);
-            } else if (endpoint != null) {
-                status.missedWhileOff.set(true);
+            if (endpoint != null) {
+                addToRequests(thread, endpoint, Tally.SECOND, thread.skipped);
             }
             thread.skipped = 0;
+        }
+    }
+
+    /** Adds to a cell of the endpoint's tally of requests. */
+    public void addToRequests(ThreadState thread, Endpoint endpoint, int cell, long amount) {
+        Tally tally = tallies.of(Event.REQUEST, endpoint, endpoint);
+        if (tally == null) {
+            status.missedAnywhere.raise();
+        } else {
+            tally.add(thread.stripe, cell, amount);
         }
     }
 
@@ -97,19 +104,18 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
         keepUp(thread, status.policy);
         thread.countEvent();
         int kind = Event.kind(header);
-        boolean always = thread.weight == Event.ALONE
-                || topic instanceof BorrowDetail
-                || !subject.isBusy()
-                || (kind != Event.REQUEST && mayBeRenamed(thread.visit().owner()));
-        Tally tally = always ? null : tallyOf(thread, kind, subject);
+        boolean thinned = mayBeThinned(thread.weight, subject)
+                && !(topic instanceof BorrowDetail)
+                && (kind == Event.REQUEST || !mayBeRenamed(thread.visit().owner()));
+        Tally tally = thinned ? tallyOf(thread, kind, subject) : null;
         long weight = tally == null ? Event.ALONE : thread.weight & ~Event.SCALED;
         if ((tally == null || thread.mode == Sampler.SENDS)
                 && add(thread, header | weight, topic, start, nanos, amount) != null) {
             return null;
         }
-        tally = always ? tallyOf(thread, kind, subject) : tally;
+        tally = thinned ? tally : tallyOf(thread, kind, subject);
         if (tally == null) {
-            status.missedWhileOff.set(true);
+            status.missedAnywhere.raise();
         } else if (Event.is(header, Event.CONTINUED)) {
             tally.add(thread.stripe, Tally.NANOS, nanos);
         } else {
@@ -117,6 +123,14 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             tally.add(thread.stripe, Tally.FAILURES, Event.is(header, Event.FAILED) ? 1 : 0);
         }
         return tally;
+    }
+
+    /**
+     * Whether only some of the subject's events are to be sent, by the draw in this header. The others need a tally:
+     * without one, each is sent and stands for itself alone.
+     */
+    public static boolean mayBeThinned(long header, Subject subject) {
+        return Event.weight(header) != 1 && subject.isBusy();
     }
 
     /** A tally would keep the name that it has now. */
@@ -174,7 +188,7 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             parcel.seal();
             thread.parcel = null;
             queues.countDropped(parcel.unreadExecutions());
-            status.missedWhileOff.set(true);
+            status.missedAnywhere.raise();
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.jdbcstat.record.probe.state;
 
 import io.jdbcstat.event.Context;
-import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Event;
 import io.jdbcstat.event.Request;
 import io.jdbcstat.event.queue.Policy;
@@ -92,8 +91,16 @@ public class Sampler {
         stretchEnd = events;
     }
 
-    /** Whether it was thinned for a pace that it no longer has. */
-    public final boolean hasSlowedDown(long now) {
+    /** False, and the end of the stretch, if it was thinned for a pace that it no longer has. */
+    public final boolean keepsPace(long now) {
+        if (hasSlowedDown(now)) {
+            endStretch();
+            return false;
+        }
+        return true;
+    }
+
+    private boolean hasSlowedDown(long now) {
         return now - pacedAt > PACED_NANOS;
     }
 
@@ -120,7 +127,7 @@ public class Sampler {
         policyId = policy.id;
         stretchEnd = events + (first ? FIRST_OF_A_REQUEST : STRETCH);
         double chance = policy.auto ? autoChance : policy.chance;
-        if (chance == 1 || (request != null && isAlwaysDrawn(request, policy, first))) {
+        if (chance == 1 || (request != null && (joinsTheFirst(request, first) || isNeverThinned(request, policy)))) {
             mode = SENDS;
             weight = Event.ALONE;
             return;
@@ -134,17 +141,18 @@ public class Sampler {
         }
     }
 
-    /**
-     * An endpoint's first requests give it an example, its lines and its loops, however low the rate. One that has no
-     * route yet is not thinned, since its tallies would have the wrong name.
-     */
-    private static boolean isAlwaysDrawn(Request request, Policy policy, boolean first) {
-        Endpoint endpoint = request.endpoint;
-        if (first && !request.amongFirst && endpoint.firstRequests < FIRST_REQUESTS) {
-            endpoint.firstRequests++;
+    /** An endpoint's first requests give it an example, its lines and its loops, however low the rate. */
+    private static boolean joinsTheFirst(Request request, boolean first) {
+        if (first && !request.amongFirst && request.endpoint.firstRequests < FIRST_REQUESTS) {
+            request.endpoint.firstRequests++;
             request.amongFirst = true;
         }
-        return endpoint.isTest || (first && request.amongFirst) || (policy.auto && request.mayBeRenamed());
+        return first && request.amongFirst;
+    }
+
+    /** The tallies of one that has no route yet would have the wrong name. */
+    private static boolean isNeverThinned(Request request, Policy policy) {
+        return request.endpoint.isTest || (policy.auto && request.mayBeRenamed());
     }
 
     /** For an execution of a scaled stretch: the bits that say how many were drawn with it. */

@@ -161,14 +161,9 @@ public final class ThreadState extends Sampler {
     }
 
     /** Whether forgetting this state would lose nothing. */
-    @SuppressWarnings("ReferenceEquality")
     boolean isIdle() {
         Parcel events = parcel;
-        Borrow lastBorrow = borrow;
-        return !frame.open
-                && (events == null || events.isRead())
-                && visit().isFree()
-                && (lastBorrow == null || !lastBorrow.open);
+        return !isInsideJdbc() && (events == null || events.isRead()) && visit().isFree();
     }
 
     /** Virtual threads have no name unless they are given one. */

@@ -1,6 +1,7 @@
 package io.jdbcstat.record.probe.statement;
 
 import io.jdbcstat.event.Database;
+import io.jdbcstat.event.Flag;
 import io.jdbcstat.event.Keys;
 import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.event.queue.ParcelQueues;
@@ -9,7 +10,6 @@ import io.jdbcstat.sql.NormalisedSql;
 import io.jdbcstat.sql.Normaliser;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public record HandleCache(
         StatementHandle other,
         AtomicLong newBytes,
         long maxNewBytes,
-        AtomicBoolean overflowed,
+        Flag overflowed,
         ParcelQueues queues) {
     private static final int WAYS = 4;
 
@@ -59,7 +59,7 @@ public record HandleCache(
                 StatementHandle.other(),
                 new AtomicLong(),
                 Math.min(maxNewBytes, Runtime.getRuntime().maxMemory() / 32),
-                new AtomicBoolean(),
+                new Flag(),
                 queues);
     }
 
@@ -150,8 +150,8 @@ public record HandleCache(
             queues.wakeAggregator();
         }
         boolean room = newBytes.get() < maxNewBytes;
-        if (!room && !overflowed.get()) {
-            overflowed.set(true);
+        if (!room) {
+            overflowed.raise();
         }
         return room;
     }

@@ -1,26 +1,26 @@
-package io.jdbcstat.publish.jmx;
+package io.jdbcstat.common.thread;
 
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Lets clients build their answers one after another, so that many together take no more heap than one. */
-final class Turn {
+/** Lets readers build their answers one after another, so that many together take no more heap than one. */
+public final class Turn {
     private static final int PATIENCE_SECONDS = 20;
 
     private final Semaphore free = new Semaphore(1, true);
 
     /** Throws an IllegalStateException rather than wait long. */
-    void take() {
+    public void take() {
         // An application may read on a thread that is already interrupted.
         boolean interrupted = Thread.interrupted();
         try {
             if (!free.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
                 throw new IllegalStateException(
-                        "other clients have kept jdbcstat busy for " + PATIENCE_SECONDS + " s; try again");
+                        "other readers have kept jdbcstat busy for " + PATIENCE_SECONDS + " s; try again");
             }
         } catch (InterruptedException e) {
             interrupted = true;
-            throw new IllegalStateException("interrupted while other clients were reading", e);
+            throw new IllegalStateException("the thread was interrupted; try again", e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -29,11 +29,11 @@ final class Turn {
     }
 
     /** Any thread may end the turn that another took. */
-    void end() {
+    public void end() {
         free.release();
     }
 
-    boolean isAwaited() {
+    public boolean isAwaited() {
         return free.hasQueuedThreads();
     }
 }
