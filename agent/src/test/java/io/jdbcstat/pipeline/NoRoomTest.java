@@ -1,0 +1,168 @@
+package io.jdbcstat.pipeline;
+
+import static io.jdbcstat.pipeline.TestPipeline.MICROS;
+import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.jdbcstat.event.Endpoint;
+import io.jdbcstat.event.Event;
+import io.jdbcstat.event.Pool;
+import io.jdbcstat.hook.Call;
+import io.jdbcstat.hook.StandIn;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Figure;
+import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.WindowEndpoint;
+import java.sql.SQLException;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+/** What stays true when the queue, the tallies, the table of threads or a minute is full. */
+class NoRoomTest {
+    private static final String HOT = "select hot";
+    private static final int MORE_THAN_A_QUEUE_HOLDS = 110_000;
+
+    private final TestPipeline pipeline = new TestPipeline("");
+    private final StandIn hot = pipeline.prepare(HOT);
+
+    private void runHot(int calls, long nanos) {
+        for (int i = 0; i < calls; i++) {
+            pipeline.update(hot, nanos, 1);
+        }
+    }
+
+    private void fillTallies() {
+        for (int i = 0; i < 20_000; i++) {
+            pipeline.channel.tallies().of(Event.BORROW, new Pool("pool-" + i), null);
+        }
+        assertThat(pipeline.channel.tallies().of(Event.BORROW, new Pool("one more"), null))
+                .isNull();
+    }
+
+    private void fillQueue() {
+        pipeline.stalled = true;
+        runHot(MORE_THAN_A_QUEUE_HOLDS, 30 * MICROS);
+    }
+
+    @Test
+    void withoutATallyEachExecutionIsSentAndStandsForItself() {
+        fillTallies();
+        runHot(100_000, 2 * MICROS);
+
+        StatementStats row = pipeline.row(HOT);
+        assertThat(row.calls()).isEqualTo(100_000);
+        assertThat(row.samples()).isEqualTo(100_000);
+        assertThat(row.execHistogram().totalCount()).isEqualTo(100_000);
+        assertThat(row.exact()).isTrue();
+    }
+
+    @Test
+    void withoutATallyEachCommitIsSentAndStandsForItself() {
+        fillTallies();
+        pipeline.set("sample_rate", "0.1");
+        for (int i = 0; i < 5000; i++) {
+            pipeline.connectionCall("commit", null);
+            pipeline.pass(MILLIS);
+        }
+
+        var commits = pipeline.snapshot().transactions().get(0).commits();
+        assertThat(commits.timing().count()).isEqualTo(5000);
+        assertThat(commits.histogram().totalCount()).isEqualTo(5000);
+    }
+
+    @Test
+    void endpointWhoseSkippedExecutionsFindNoTallyIsAnEstimate() {
+        fillTallies();
+        pipeline.set("sample_rate", "0.000001");
+        for (int i = 0; i < 10; i++) {
+            pipeline.request("GET /a", () -> runHot(3, MICROS));
+        }
+
+        assertThat(pipeline.endpoint("GET /a").statements()).isLessThan(30);
+        assertThat(pipeline.endpoint("GET /a").exact()).isFalse();
+    }
+
+    @Test
+    void executionsOfATestWaitBehindAFullQueue() {
+        pipeline.stalled = true;
+        Call test = pipeline.requests.begin(pipeline.requests.endpoint(Endpoint.TEST, "ATest#all"), false);
+        runHot(MORE_THAN_A_QUEUE_HOLDS, MICROS);
+        pipeline.requests.end(test);
+
+        assertThat(pipeline.row(HOT).samples()).isEqualTo(MORE_THAN_A_QUEUE_HOLDS);
+        assertThat(pipeline.endpoint("ATest#all").exact()).isTrue();
+    }
+
+    @Test
+    void failedBorrowThatFindsTheQueueFullIsAnErrorOfItsEndpoint() {
+        pipeline.borrow(pipeline.connection, MICROS);
+        fillQueue();
+        pipeline.request("GET /a", () -> pipeline.borrow(null, MILLIS, new SQLException("refused")));
+
+        assertThat(pipeline.snapshot().pools().get(0).failures()).isEqualTo(1);
+        assertThat(pipeline.endpoint("GET /a").totals().get(Figure.ERRORS)).isEqualTo(1);
+    }
+
+    @Test
+    void gapThatFindsTheQueueFullGivesNoRowToAnIgnoredStatement() {
+        pipeline.set("ignore", "hidden");
+        fillQueue();
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.update(pipeline.prepare("select hidden"), MICROS, 1);
+        pipeline.pass(7 * MILLIS);
+        pipeline.update(pipeline.prepare("select shown"), MICROS, 1);
+        pipeline.pass(5 * MILLIS);
+        pipeline.connectionCall("commit", null);
+
+        assertThat(pipeline.snapshot().statements())
+                .extracting(StatementStats::query)
+                .containsOnly(HOT, "select shown");
+        assertThat(pipeline.row("select shown").totals().get(Figure.IDLE_TIME)).isCloseTo(5, within(1e-6));
+        assertThat(pipeline.endpoint(EndpointStats.NONE).totals().get(Figure.IDLE_TIME))
+                .isCloseTo(12, within(1e-6));
+    }
+
+    @Test
+    void threadThatLosesItsPlaceInTheMiddleOfAResultLosesNoRow() throws Exception {
+        for (int i = 0; i < 4700; i++) {
+            // One that is inside a driver keeps its place.
+            onNewThread(() -> pipeline.probe.beforeDriverCall());
+        }
+
+        onNewThread(() -> {
+            pipeline.aggregator.onStart();
+            StandIn rows = pipeline.open(hot, MICROS);
+            pipeline.next(rows, 0, true);
+            pipeline.controls.catchUp();
+            pipeline.probe.threads().sweep();
+            assertThat(pipeline.probe.threads().existing()).isNull();
+            for (int row = 1; row <= 10; row++) {
+                pipeline.next(rows, 0, row < 10);
+            }
+            assertThat(pipeline.row(HOT).rows()).isEqualTo(10);
+        });
+    }
+
+    private static void onNewThread(Runnable work) throws Exception {
+        FutureTask<Void> task = new FutureTask<>(work, null);
+        new Thread(task).start();
+        task.get();
+    }
+
+    @Test
+    void snapshotListsEveryEndpointThatACrowdedMinuteNames() {
+        for (int i = 0; i < 600; i++) {
+            pipeline.request("GET /" + i, () -> runHot(1, MILLIS));
+        }
+        pipeline.pass(61_000 * MILLIS);
+
+        Snapshot snapshot = pipeline.snapshot();
+        assertThat(snapshot.windows().get(0).endpoints())
+                .extracting(WindowEndpoint::name)
+                .contains(EndpointStats.OTHER)
+                .isSubsetOf(
+                        snapshot.endpoints().stream().map(EndpointStats::name).toList());
+    }
+}
