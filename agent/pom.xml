@@ -314,6 +314,7 @@
                 <phase>prepare-package</phase>
                 <goals><goal>jar</goal></goals>
                 <configuration>
+                  <attach>false</attach>
                   <doclint>none</doclint>
                   <quiet>true</quiet>
                   <use>false</use>

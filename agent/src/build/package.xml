@@ -8,10 +8,10 @@
   <property name="jvmdowngrader" value="${xyz.wagyourtail.jvmdowngrader:jvmdowngrader:jar:all}"/>
   <dirname property="here" file="${ant.file}"/>
 
-  <!-- A zip holds local times, so with a zone the bytes would depend on where they are built. -->
+  <!-- A zip holds local times, and Ant takes a time as local only in this form. Any other would depend on the zone. -->
   <loadresource property="time">
     <string value="${project.build.outputTimestamp}"/>
-    <filterchain><deletecharacters chars="Z"/></filterchain>
+    <filterchain><replaceregex pattern="(....)-(..)-(..)T.*" replace="\2/\3/\1 12:00 PM"/></filterchain>
   </loadresource>
 
   <!-- Naming the git folder keeps an enclosing repository's commit out of a build from unpacked sources. -->
@@ -97,7 +97,6 @@
     <delete dir="${out}/release"/>
     <copy file="${out}/jdbcstat.jar" tofile="${named}.jar"/>
     <copy file="${out}/jdbcstat-java8.jar" tofile="${named}-java8.jar"/>
-    <copy file="${out}/jdbcstat-javadoc.jar" tofile="${named}-javadoc.jar"/>
     <copy file="${out}/release-pom.xml" tofile="${named}.pom"/>
     <copy file="${out}/THIRD-PARTY.txt" tofile="${named}-third-party.txt"/>
     <!-- Not by Maven's plug-in, since the jars hold two modules. -->
@@ -106,6 +105,11 @@
       <fileset dir="${here}/../main/resources"/>
       <fileset dir="${here}/../../../agent-bootstrap/src/main/java"/>
     </jar>
+    <!-- The plug-in's own jar has file modes, which depend on the umask. -->
+    <zip destfile="${named}-javadoc.jar" encoding="UTF-8" filesonly="true" modificationtime="${time}">
+      <zipfileset src="${out}/jdbcstat-javadoc.jar" filemode="644"/>
+    </zip>
+    <attachartifact file="${named}-javadoc.jar" classifier="javadoc"/>
     <attachartifact file="${named}-sources.jar" classifier="sources"/>
     <attachartifact file="${named}-third-party.txt" classifier="third-party" type="txt"/>
   </target>
