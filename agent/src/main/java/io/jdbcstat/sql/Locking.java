@@ -5,15 +5,14 @@ import java.util.List;
 /** Tells from a normalised text whether a statement may leave locks with its transaction. */
 public final class Locking {
     private static final List<String> IN_SELECT = List.of(
-            " for update",
-            " for no key update",
-            " for share",
-            " for key share",
-            " lock in share mode",
+            "for update",
+            "for no key update",
+            "for share",
+            "for key share",
+            "lock in share mode",
             "updlock",
             "xlock",
-            "holdlock",
-            "advisory_xact_lock");
+            "holdlock");
 
     private static final List<String> ON_WHOLE_TABLES =
             List.of("lock ", "alter ", "create ", "drop ", "truncate ", "rename ", "reindex ", "cluster ", "refresh ");
@@ -38,13 +37,13 @@ public final class Locking {
 
     public static boolean locksWhatItReads(String text) {
         for (String words : IN_SELECT) {
-            int at = text.indexOf(words);
-            int end = at + words.length();
-            if (at >= 0 && (end == text.length() || " (),;_".indexOf(text.charAt(end)) >= 0)) {
-                return true;
+            for (int at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
+                if (partsWords(text, at - 1) && partsWords(text, at + words.length())) {
+                    return true;
+                }
             }
         }
-        return false;
+        return text.contains("advisory_xact_lock");
     }
 
     /** Such a statement waits for readers too, and makes them wait. */
@@ -55,5 +54,9 @@ public final class Locking {
             }
         }
         return false;
+    }
+
+    private static boolean partsWords(String text, int at) {
+        return at < 0 || at == text.length() || " (),;".indexOf(text.charAt(at)) >= 0;
     }
 }

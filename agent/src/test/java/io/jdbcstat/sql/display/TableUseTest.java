@@ -41,6 +41,10 @@ class TableUseTest {
             lock table stock                          | true
             select id from stock                      | false
             select maxlocks from settings             | false
+            select id from outboxlock where a = ?     | false
+            select xlock_id from settings             | false
+            select maxlocks from stock with (xlock)   | true
+            select pg_advisory_xact_lock_shared(?)    | true
             copy stock to stdout                      | false
             set local lock_timeout = ?                | false
             """)
