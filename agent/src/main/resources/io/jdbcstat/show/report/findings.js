@@ -63,7 +63,7 @@ function findingCards(subject) {
 
 function findingsSection() {
   const findings = rankedFindings;
-  if (isHistory()) return section("findings", "Findings", ["History keeps no findings.", wholeRunLink("findings")]);
+  if (isHistory()) return section("findings", "Findings", ["History keeps no findings.", wholeRunLink("findings")], adviceCards());
   return statements.length > 0 && section("findings", "Findings",
     findings.length > 0 ? ["Likely misuses of JDBC, by their time. What happened once, long ago or before the first request comes later. ", wholeRunMark()] : "No misuse of JDBC was seen.",
     adviceCards(),

@@ -27,7 +27,7 @@ function statementCell({row}) {
       sites.length > 0 && el("span", frame(costliest(sites).frame), others(sites)),
       senders.length > 0 && el("span", endpointLink(costliest(senders).endpoint.name), others(senders)),
       keyBadges(row),
-      row.server_plan?.notes.length > 0 && badge("Sequential scan", "warn"),
+      row.server_plan?.notes.some((note) => note.startsWith("Sequential scan")) && badge("Sequential scan", "warn"),
       findingBadges(row)),
   ];
 }

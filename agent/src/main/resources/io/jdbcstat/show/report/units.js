@@ -16,7 +16,6 @@ const distinct = (items) => [...new Set(items)];
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const most = (items, value) => items.reduce((max, item) => Math.max(max, value(item)), 0);
 const instant = (iso) => iso.slice(0, 19).replace("T", " ") + " UTC";
-const clock = (iso) => iso.slice(11, 16);
 
 const DAY_NAME = new Intl.DateTimeFormat("en-GB", {day: "numeric", month: "short", timeZone: "UTC"});
 

@@ -38,6 +38,26 @@ class ServerReportIT {
     }
 
     @Test
+    void onlyAPlanThatScansIsMarkedAndAPeriodHasItsAdviceToo() throws Exception {
+        Database shop = Release.DEBIAN.newShop();
+        Path snapshot = Sender.send(
+                shop.url(),
+                "postgresql",
+                List.of("select id from orders where total = ? # 7.0", "select total from orders where id = ? # 7"));
+        Path period = folder.resolve("period.html");
+        Release.cli(shop, "report", snapshot, "--from", "1h", "-o", period).run();
+
+        try (Browser browser = Browser.chromium(folder)) {
+            browser.open(report(shop, snapshot).toUri());
+            assertThat(browser.text("#statements")).contains("where id").containsOnlyOnce("Sequential scan");
+
+            browser.open(period.toUri());
+            assertThat(browser.text("#findings"))
+                    .contains("History keeps no findings", "Index on public.orders (total)");
+        }
+    }
+
+    @Test
     void aWaiterBehindTwoHoldersCountsOnceAndItsDirectBlockerIsShown() throws Exception {
         Database shop = Release.DEBIAN.newShop();
         CompletableFuture<Void> migration;
