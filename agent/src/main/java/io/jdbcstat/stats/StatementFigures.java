@@ -32,6 +32,16 @@ public interface StatementFigures {
         return Work.EXECUTING.spentIn(totals());
     }
 
+    /** Without that of the calls that have not ended, and so what a mean is taken of. */
+    default double endedExecTime() {
+        return totals().get(Figure.EXEC_TIME);
+    }
+
+    /** 0 if no call has ended. */
+    default double meanExecTime() {
+        return totals().per(Figure.EXEC_TIME, Figure.CALLS);
+    }
+
     default double totalFetchTime() {
         return totals().get(Figure.FETCH_TIME);
     }

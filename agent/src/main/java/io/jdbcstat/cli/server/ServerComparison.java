@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * One of our rows beside the server's figures for it.
  *
  * @param calls ours
- * @param totalExecTime ours
+ * @param totalExecTime of those calls
  * @param exact false if ours are estimates
  * @param batched whether it ran in batches. One is a single call for us and any number for the server, so neither
  *     calls nor means can be compared

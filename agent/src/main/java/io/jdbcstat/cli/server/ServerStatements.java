@@ -59,7 +59,7 @@ public final class ServerStatements {
 
     /** Null without a match. */
     public @Nullable ServerComparison compare(PeriodRow row) {
-        return compare(row.statement(), row.calls(), row.total(), row.exact());
+        return compare(row.statement(), row.calls(), row.gain().endedExecTime(), row.exact());
     }
 
     /** Null without a match. */

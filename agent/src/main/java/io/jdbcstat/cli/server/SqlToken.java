@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
  * single character. Such a text has no strings and no comments but hints; where a forged one has, their opening
  * characters come out as tokens.
  *
+ * <p>It is not the normaliser's lexer, which drops comments and guesses at broken quotes. What is sent to a server must
+ * be split as PostgreSQL splits it, with nothing passed over that it would read.
+ *
  * @param spaced whether white space or a hint stood before it
  */
 public record SqlToken(String text, boolean spaced) {

@@ -15,6 +15,8 @@ import io.jdbcstat.cli.server.StatementTotals.EntryId;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.analysis.PeriodRow;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,6 +44,18 @@ class ServerStatementsTest {
         assertThat(comparison.server().calls()).isEqualTo(400);
         assertThat(comparison.callShare()).isEqualTo(0.25);
         assertThat(comparison.gap()).isCloseTo(2, within(1e-9));
+    }
+
+    @Test
+    void aCallThatStillRunsIsNoPartOfTheGap() {
+        StatementStats hung = SampleSnapshots.row(ROW.query())
+                .key(ROW.key())
+                .calls(100, 3)
+                .unfinished(60_000)
+                .build();
+        PeriodRow row = Period.whole(SampleSnapshots.of(hung)).rows().get(0);
+
+        assertThat(join(START, new Entry("app", SQL, 100)).compare(row).gap()).isCloseTo(2, within(1e-9));
     }
 
     @Test
