@@ -8,36 +8,36 @@ import java.util.Map;
 
 /** A verdict for a terminal or a build's log, where the end is read first. */
 public final class VerdictText {
+    private static final int MAX_PASSING = 20;
     private static final int MAX_SCOPES_OF_A_CHANGE = 5;
 
     private VerdictText() {}
 
     public static List<String> lines(Verdict verdict) {
-        List<List<String>> sections = new ArrayList<>();
-        for (OutcomeGroup group : OutcomeGroup.of(verdict)) {
-            List<String> section = new ArrayList<>(List.of(group.status().heading + ":"));
-            group.shown().forEach(outcome -> lines(outcome).forEach(line -> section.add("  " + line)));
-            if (group.hidden() > 0) {
-                section.add("  and " + group.hidden() + " more");
-            }
-            sections.add(0, section);
-        }
-        if (!verdict.textChanges().isEmpty()) {
-            int failures = verdict.outcomes(Status.FAILED).isEmpty() ? 0 : 1;
-            sections.add(sections.size() - failures, changedTexts(verdict));
-        }
         List<String> lines = new ArrayList<>();
-        for (List<String> section : sections) {
-            lines.addAll(section);
-            lines.add("");
+        for (Status status : List.of(Status.NOT_RUN, Status.NEW, Status.CHANGED)) {
+            lines.addAll(section(verdict, status, MAX_PASSING));
         }
+        lines.addAll(changedTexts(verdict));
+        lines.addAll(section(verdict, Status.FAILED, Integer.MAX_VALUE));
         lines.add(verdict.summary());
         lines.addAll(closing(verdict));
         return lines;
     }
 
+    private static List<String> section(Verdict verdict, Status status, int most) {
+        List<Outcome> all = verdict.outcomes(status);
+        List<String> lines = new ArrayList<>();
+        all.stream().limit(most).forEach(outcome -> lines(outcome).forEach(line -> lines.add("  " + line)));
+        if (all.size() > most) {
+            lines.add("  and " + (all.size() - most) + " more");
+        }
+        return headed(status, lines);
+    }
+
+    /** Each is told once, and not under each test that sends it. */
     private static List<String> changedTexts(Verdict verdict) {
-        List<String> lines = new ArrayList<>(List.of(Status.REWORDED.heading + ":"));
+        List<String> lines = new ArrayList<>();
         for (Map.Entry<TextChange, List<Scope>> change : verdict.textChanges()) {
             List<Scope> scopes = change.getValue();
             lines(change.getKey()).forEach(line -> lines.add("  " + line));
@@ -49,6 +49,15 @@ public final class VerdictText {
             if (scopes.size() > MAX_SCOPES_OF_A_CHANGE) {
                 lines.add("      and " + (scopes.size() - MAX_SCOPES_OF_A_CHANGE) + " more");
             }
+        }
+        return headed(Status.REWORDED, lines);
+    }
+
+    private static List<String> headed(Status status, List<String> body) {
+        List<String> lines = new ArrayList<>(body);
+        if (!body.isEmpty()) {
+            lines.add(0, status.heading + ":");
+            lines.add("");
         }
         return lines;
     }
