@@ -51,7 +51,7 @@ final class ExplainCommand extends BaseCommand {
         snapshot.statements().forEach(row -> found.put(row.key(), row.query()));
         snapshot.activity().forEach(entry -> {
             if (entry.queryId() != null && entry.query() != null && entry.db() != null) {
-                found.putIfAbsent(new StatementKey(entry.queryId(), entry.db(), entry.user(), true), entry.query());
+                found.putIfAbsent(entry.key(), entry.query());
             }
         });
         found.keySet().removeIf(key -> !key.hexId().startsWith(digits));

@@ -48,6 +48,9 @@ abstract class ListCommand extends BaseCommand {
     /** Text also lists the statements that have only just begun. Programs get those that have figures. */
     final Workload workload(Period period, Remarks remarks) {
         return Workload.of(
-                format == Format.TEXT ? period : period.of(period.snapshot().withActivity(List.of())), remarks);
+                format == Format.TEXT
+                        ? period
+                        : period.withSnapshot(period.snapshot().withActivity(List.of())),
+                remarks);
     }
 }

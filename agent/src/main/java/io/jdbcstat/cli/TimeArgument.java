@@ -70,13 +70,13 @@ final class TimeArgument {
         return ofNow.apply(now);
     }
 
-    /** As the end of a period. A time of day that has not come since its start is the one still to come. */
+    /** As the end of a period. A time of day that has not come since its start is the one still to come, if that makes a
+     * period of under 12 hours. */
     Instant after(Instant start, Instant now) {
         Instant latest = at(now);
         Instant next = latest.plus(Duration.ofDays(1));
         return timeOfDay
-                        && !latest.isAfter(start)
-                        && !latest.equals(start)
+                        && latest.isBefore(start)
                         && Duration.between(start, next).toHours() < 12
                 ? next
                 : latest;

@@ -93,7 +93,7 @@ public final class Archive {
     /** The next minute, with a mark if it is the JVM's first or has another label. */
     synchronized Snapshot marked(Snapshot minute) {
         Info info = minute.info();
-        Span span = new Span(info.statsReset(), info.takenAt());
+        Span span = info.span();
         List<Mark> marks = last != null && Objects.equals(last.label(), info.label())
                 ? List.of()
                 : List.of(new Mark(span.from(), last == null ? Mark.START : Mark.LABEL, info.jvmName(), info.label()));

@@ -4,7 +4,6 @@ import io.jdbcstat.common.log.Reason;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
-import io.jdbcstat.stats.analysis.PeriodSum;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +79,7 @@ public final class JvmHistory {
     public Snapshot period(Span wanted) {
         Info now = openMinute.info();
         Span asked = wanted.within(new Span(Instant.MIN, now.takenAt()));
-        Span open = PeriodSum.spanOf(openMinute);
+        Span open = openMinute.info().span();
         PeriodReader reader = new PeriodReader(
                 this::open, asked, HistoryFolder.kept(all, open).reaching(open), MAX_ROWS);
         unreadable.forEach(reader::leftOut);

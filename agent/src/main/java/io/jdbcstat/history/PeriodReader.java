@@ -51,7 +51,7 @@ final class PeriodReader {
 
     /** Adds the run that is still going on. Its open minute may have been closed and stored since. */
     void add(Collection<Volume> volumes, Snapshot openMinute) {
-        Span open = PeriodSum.spanOf(openMinute);
+        Span open = openMinute.info().span();
         PeriodSum run = sum(volumes, asked.within(new Span(Instant.MIN, open.from())));
         if (open.overlaps(asked) && openMinute.info().observedMs() > 0) {
             run.add(openMinute);

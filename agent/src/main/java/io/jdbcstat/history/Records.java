@@ -45,7 +45,7 @@ final class Records {
                 return bytes.toByteArray();
             }
             rows = (int) Math.max(1, rows * Math.min(0.9, (double) maxBytes / bytes.size()));
-            PeriodSum lighter = new PeriodSum(PeriodSum.spanOf(record), level.step(), rows);
+            PeriodSum lighter = new PeriodSum(record.info().span(), level.step(), rows);
             lighter.add(record);
             kept = lighter.result();
         }

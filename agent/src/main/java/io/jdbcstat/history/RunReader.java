@@ -78,7 +78,7 @@ final class RunReader {
     /** Whole, it has every row but some time too much. Its windows have the right time, but only the heaviest rows. */
     private static Snapshot partOf(Snapshot record, Volume volume, Span wanted) {
         boolean whole = volume.level() == Level.TEN_MINUTES
-                || wanted.contains(PeriodSum.spanOf(record))
+                || wanted.contains(record.info().span())
                 || wanted.length().compareTo(volume.span().length()) >= 0;
         return whole ? record : Cut.of(MainLines.addedTo(record), wanted);
     }

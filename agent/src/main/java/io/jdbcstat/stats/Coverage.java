@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How much of the time that was asked for a snapshot knows.
@@ -20,6 +21,18 @@ public record Coverage(Span asked, boolean ofPeriod, List<Span> kept, List<Mark>
 
     public Coverage {
         kept = joined(kept);
+    }
+
+    /** Of the sum of two JVMs' periods. */
+    public Coverage plus(Coverage other) {
+        return new Coverage(
+                asked.reaching(other.asked),
+                ofPeriod && other.ofPeriod,
+                Stream.concat(kept.stream(), other.kept.stream()).toList(),
+                Stream.concat(marks.stream(), other.marks.stream())
+                        .sorted(Comparator.comparing(Mark::at))
+                        .toList(),
+                Stream.concat(unreadable.stream(), other.unreadable.stream()).toList());
     }
 
     /** The parts of the time asked for of which nothing is known, oldest first. */

@@ -87,6 +87,16 @@ public final class Histogram {
         return total;
     }
 
+    /** The standard deviation around the true mean, which the bins know only roughly. It must not be empty. */
+    public double spreadAround(double mean) {
+        double squares = 0;
+        for (int bin = 0; bin < size(); bin++) {
+            double apart = value(bin) - mean;
+            squares += counts[bin] * apart * apart;
+        }
+        return Math.sqrt(squares / totalCount());
+    }
+
     /** The least duration that covers the given share of the weight; 0 when empty. */
     public double percentile(double share) {
         double wanted = share * totalCount();

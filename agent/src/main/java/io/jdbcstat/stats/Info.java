@@ -110,6 +110,11 @@ public record Info(
                 drivers);
     }
 
+    /** From the start of the counting until it was taken. */
+    public Span span() {
+        return new Span(statsReset, takenAt);
+    }
+
     /** Tells the JVMs of a fleet apart, which may share a label or a host. */
     public String jvmName() {
         return (label == null || label.equals(host) ? "" : label + " ") + pid + "@" + host;

@@ -1,6 +1,8 @@
 package io.jdbcstat.stats;
 
 import io.jdbcstat.stats.analysis.SameNames;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +65,25 @@ public record Snapshot(
         return coverage != null && coverage.ofPeriod();
     }
 
+    /** Whether it is not one JVM's own. A period that was cut from a merged snapshot has lost its sources. */
+    public boolean isMerged() {
+        return !sources.isEmpty() || info.pid() == 0;
+    }
+
     /** This JVM, or those that the snapshot was merged from. */
     public List<Info> jvms() {
         return sources.isEmpty()
                 ? List.of(info)
                 : sources.stream().map(SourceTotals::info).toList();
+    }
+
+    /** When the start-up ended; {@link Instant#MIN} if no request is known. */
+    public Instant firstRequest() {
+        return endpoints.stream()
+                .filter(endpoint -> endpoint.requests() > 0)
+                .map(EndpointStats::statsSince)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
     }
 
     public Snapshot withInfo(Info changed) {
@@ -145,22 +161,6 @@ public record Snapshot(
                 changed,
                 lastBorrowTimeout,
                 sources,
-                endpoints,
-                incidents,
-                coverage);
-    }
-
-    public Snapshot withSources(List<SourceTotals> changed) {
-        return new Snapshot(
-                info,
-                statements,
-                activity,
-                findings,
-                transactions,
-                pools,
-                windows,
-                lastBorrowTimeout,
-                changed,
                 endpoints,
                 incidents,
                 coverage);

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
  * One minute of the wall clock, or a longer step of history.
  *
  * @param observedMs the part of it that was watched; of many JVMs, the sum of theirs
- * @param statements the rows that were active in it; each key is also in the snapshot's statements
- * @param endpoints those that were active in it; each name is also in the snapshot's endpoints
+ * @param statements the rows that were active in it; each but {@code <other>} is also in the snapshot's statements
+ * @param endpoints those that were active in it; each but {@code <other>} is also in the snapshot's endpoints
  * @param peakLoad the connections at work in the busiest minute of any one JVM; 0 if it is a minute itself
  * @param timeByJvm the time of all {@link Work} by {@link Info#jvmName}; empty for a single JVM
  */
@@ -74,20 +74,20 @@ public record Window(
                 endpoints.stream().map(gain -> endpoint.test(gain.name()) ? gain : gain.as(EndpointStats.OTHER)));
     }
 
-    /** The sum has this one's start and length. */
-    public Window plus(Window more) {
-        Map<String, Double> byJvm = new LinkedHashMap<>(timeByJvm);
-        more.timeByJvm.forEach((jvm, time) -> byJvm.merge(jvm, time, Double::sum));
+    /** Of one or more. The sum has the start and the length of the first. */
+    public static Window sum(List<Window> parts) {
+        Map<String, Double> byJvm = new LinkedHashMap<>();
+        parts.forEach(part -> part.timeByJvm.forEach((jvm, time) -> byJvm.merge(jvm, time, Double::sum)));
         return new Window(
-                        start,
-                        lengthMs,
-                        observedMs + more.observedMs,
-                        statements,
-                        endpoints,
-                        Math.max(peakLoad, more.peakLoad),
+                        parts.get(0).start,
+                        parts.get(0).lengthMs,
+                        parts.stream().mapToLong(Window::observedMs).sum(),
+                        List.of(),
+                        List.of(),
+                        parts.stream().mapToDouble(Window::peakLoad).max().orElse(0),
                         byJvm)
                 .withRows(
-                        Stream.concat(statements.stream(), more.statements.stream()),
-                        Stream.concat(endpoints.stream(), more.endpoints.stream()));
+                        parts.stream().flatMap(part -> part.statements.stream()),
+                        parts.stream().flatMap(part -> part.endpoints.stream()));
     }
 }

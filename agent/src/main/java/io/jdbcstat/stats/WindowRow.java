@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one row gained in a {@link Window}, or in another stretch of time.
  *
- * @param execHistogram null outside the window's top 100 by time
+ * @param execHistogram null outside a recent minute's top 100 by time, and in the windows of a long period
  */
 public record WindowRow(
         StatementKey key, Totals totals, @Nullable Histogram execHistogram) implements StatementFigures {

@@ -144,6 +144,15 @@ class PeriodsTest {
     }
 
     @Test
+    void mergedHistoryStillSaysWhatItLacks() {
+        commands.ok("merge @history -o @fleet.json");
+
+        assertThat(commands.ok("dump @fleet.json"))
+                .startsWith("Not all kept: 10min")
+                .contains("History keeps no findings");
+    }
+
+    @Test
     void aFolderAndASnapshotOfOneOfItsJvmsAreNotAddedUp() throws IOException {
 
         commands.write(

@@ -25,7 +25,7 @@ public final class MinuteRecord {
     private MinuteRecord() {}
 
     public static Snapshot of(Tables tables, Info info, CallSiteChooser chooser) {
-        Span span = new Span(info.statsReset(), info.takenAt());
+        Span span = info.span();
         List<StatementStats> statements = statements(tables, span);
         Set<StatementKey> named = statements.stream().map(StatementStats::key).collect(Collectors.toSet());
         return new Snapshot(

@@ -70,7 +70,7 @@ final class SnapshotFiles {
         }
         Snapshot merged = merger.result();
         Snapshot sum = merged.sources().size() == 1 ? first.get(0) : merged;
-        Span all = PeriodSum.spanOf(sum);
+        Span all = sum.info().span();
         return unreadable.isEmpty()
                 ? sum
                 : sum.withCoverage(new Coverage(all, false, List.of(all), List.of(), unreadable));

@@ -6,7 +6,6 @@ import io.jdbcstat.stats.CallSite;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Totals;
@@ -89,7 +88,8 @@ record Abridgement(int detailed, int listed, int named) {
             }
         }
         // Also when it is empty: the minutes and the endpoints refer to it.
-        rows.add(Gains.statement(rest, StatementKey.OTHER_QUERY, exact, Map.of(), run(whole)));
+        rows.add(Gains.statement(
+                rest, StatementKey.OTHER_QUERY, exact, Map.of(), whole.info().span()));
         return rows;
     }
 
@@ -126,12 +126,8 @@ record Abridgement(int detailed, int listed, int named) {
         }
         if (endpoints.size() > listed
                 && endpoints.stream().noneMatch(endpoint -> endpoint.name().equals(EndpointStats.OTHER))) {
-            endpoints.add(Gains.endpoint(
-                    new WindowEndpoint(EndpointStats.OTHER, Totals.NONE, null),
-                    EndpointStats.OTHER_KIND,
-                    true,
-                    List.of(),
-                    run(whole)));
+            endpoints.add(Gains.emptyEndpoint(
+                    EndpointStats.OTHER, EndpointStats.OTHER_KIND, whole.info().span()));
         }
         return endpoints;
     }
@@ -145,10 +141,6 @@ record Abridgement(int detailed, int listed, int named) {
         Set<String> endpoints = heaviest(
                 window.endpoints().stream(), WindowEndpoint::name, gain -> Work.allSpentIn(gain.totals()), listed);
         return window.naming(rows::contains, endpoints::contains);
-    }
-
-    private static Span run(Snapshot whole) {
-        return new Span(whole.info().statsReset(), whole.info().takenAt());
     }
 
     private static <K> Set<K> heaviest(Map<K, Double> times, int most) {

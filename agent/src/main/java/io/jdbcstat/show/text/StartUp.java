@@ -3,13 +3,10 @@ package io.jdbcstat.show.text;
 import static java.util.stream.Collectors.toSet;
 
 import io.jdbcstat.stats.EndpointStatement;
-import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -25,17 +22,12 @@ final class StartUp {
     private final int jvms;
 
     StartUp(Snapshot snapshot) {
-        List<EndpointStats> served = snapshot.endpoints().stream()
+        inRequests = snapshot.endpoints().stream()
                 .filter(endpoint -> endpoint.requests() > 0)
-                .toList();
-        inRequests = served.stream()
                 .flatMap(endpoint -> endpoint.byStatement().stream())
                 .map(EndpointStatement::key)
                 .collect(toSet());
-        firstRequest = served.stream()
-                .map(EndpointStats::statsSince)
-                .min(Comparator.naturalOrder())
-                .orElse(Instant.MIN);
+        firstRequest = snapshot.firstRequest();
         jvms = snapshot.jvms().size();
     }
 

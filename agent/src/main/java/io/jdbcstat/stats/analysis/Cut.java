@@ -25,7 +25,7 @@ public final class Cut {
                 .toList();
         Coverage coverage = coverage(whole, asked, windows);
         Span kept = coverage.kept().stream().reduce(Span::reaching).orElse(new Span(asked.from(), asked.from()));
-        Window sum = windows.stream().reduce(Window::plus).orElse(new Window(kept.from(), 0, List.of(), List.of()));
+        Window sum = windows.isEmpty() ? new Window(kept.from(), 0, List.of(), List.of()) : Window.sum(windows);
 
         Map<StatementKey, StatementStats> rows = Sums.index(whole.statements(), StatementStats::key);
         Named<StatementKey> namedRows = new Named<>(StatementKey.OTHER);
@@ -69,9 +69,7 @@ public final class Cut {
     /** What these windows of the snapshot know of the time asked for. */
     static Coverage coverage(Snapshot whole, Span asked, List<Window> windows) {
         Coverage all = whole.coverage();
-        List<Span> watched = all != null
-                ? all.kept()
-                : List.of(new Span(whole.info().statsReset(), whole.info().takenAt()));
+        List<Span> watched = all != null ? all.kept() : List.of(whole.info().span());
         List<Span> kept = windows.stream()
                 .flatMap(window -> watched.stream().map(window.span()::within))
                 .filter(span -> !span.isEmpty())

@@ -1,6 +1,5 @@
 package io.jdbcstat.stats.analysis;
 
-import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
 import java.time.Instant;
@@ -22,11 +21,7 @@ public final class FindingOrder {
 
     /** Whether a finding was last seen before any request, and so is of the start-up. */
     public static Predicate<Finding> beforeFirstRequest(Snapshot snapshot) {
-        Instant first = snapshot.endpoints().stream()
-                .filter(endpoint -> endpoint.requests() > 0)
-                .map(EndpointStats::statsSince)
-                .min(Comparator.naturalOrder())
-                .orElse(Instant.MIN);
+        Instant first = snapshot.firstRequest();
         return finding -> finding.endpoint() == null
                 && finding.lastSeen() != null
                 && finding.lastSeen().isBefore(first);

@@ -6,6 +6,7 @@ import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Timing;
 import io.jdbcstat.stats.Totals;
@@ -43,6 +44,15 @@ public final class Gains {
                 List.of());
     }
 
+    /** A row of zeros, which is there for its text. */
+    public static StatementStats emptyStatement(StatementKey key, String query, Span span) {
+        return statement(Sums.nothing(key), query, true, Map.of(), span);
+    }
+
+    public static EndpointStats emptyEndpoint(String name, String kind, Span span) {
+        return endpoint(new WindowEndpoint(name, Totals.NONE, null), kind, true, List.of(), span);
+    }
+
     public static EndpointStats endpoint(
             WindowEndpoint gain, String kind, boolean exact, List<EndpointStatement> byStatement, Span span) {
         Totals totals = gain.totals();
@@ -64,11 +74,7 @@ public final class Gains {
             return new Distribution(new Timing(count, total, 0, 0, 0), Histogram.EMPTY);
         }
         double mean = total / count;
-        double squares = 0;
-        for (int bin = 0; bin < histogram.size(); bin++) {
-            double apart = histogram.value(bin) - mean;
-            squares += histogram.count(bin) * apart * apart;
-        }
+        double spread = histogram.spreadAround(mean);
         boolean one = count <= 1;
         return new Distribution(
                 new Timing(
@@ -76,7 +82,7 @@ public final class Gains {
                         total,
                         one ? mean : Math.min(mean, histogram.value(0)),
                         one ? mean : Math.max(mean, histogram.value(histogram.size() - 1)),
-                        one ? 0 : squares * count / histogram.totalCount()),
+                        one ? 0 : count * spread * spread),
                 histogram);
     }
 }

@@ -21,6 +21,9 @@ final class MergedWindows {
     private final NavigableMap<Instant, Minute> minutes = new TreeMap<>();
 
     void add(Window window) {
+        if (window.lengthMs() > Window.MINUTE_MS) {
+            return; // An hour of history cannot be taken apart.
+        }
         Minute minute = minutes.computeIfAbsent(window.start().truncatedTo(ChronoUnit.MINUTES), start -> new Minute());
         minute.observedMs += window.observedMs();
         window.statements().forEach(row -> minute.rows.merge(row.key(), row, WindowRow::plus));

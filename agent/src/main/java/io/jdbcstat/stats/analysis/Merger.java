@@ -1,6 +1,7 @@
 package io.jdbcstat.stats.analysis;
 
 import io.jdbcstat.stats.BorrowTimeout;
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.DriverStatus;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Incident;
@@ -10,6 +11,7 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.TransactionStats;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * up like the rest, which makes every rate of the result a rate for one JVM.
  */
 public final class Merger {
-    private static final String MIXED = "mixed";
+    /** Stands for a label or a setting in which the JVMs differ. */
+    public static final String MIXED = "mixed";
 
     private final int maxRows;
     private final Map<StatementKey, StatementStats> statements = new LinkedHashMap<>();
@@ -40,6 +43,8 @@ public final class Merger {
     private final MergedWindows windows = new MergedWindows();
     private final MergedSources sources = new MergedSources();
     private final MergedEndpoints endpoints;
+    private final List<Coverage> periods = new ArrayList<>();
+    private boolean onlyPeriods = true;
     private @Nullable Info info;
     private @Nullable BorrowTimeout lastBorrowTimeout;
     private List<Incident> incidents = List.of();
@@ -55,6 +60,8 @@ public final class Merger {
         requireSameIds(snapshot);
         sources.add(snapshot);
         snapshot.windows().forEach(windows::add);
+        onlyPeriods &= snapshot.isOfPeriod();
+        Stream.ofNullable(snapshot.coverage()).forEach(periods::add);
         incidents = IncidentList.of(incidents, IncidentList.named(snapshot));
         addRows(snapshot);
     }
@@ -125,7 +132,12 @@ public final class Merger {
                 sources.result(),
                 endpoints.result(this::isFolded),
                 IncidentList.asOf(incidents, sum.takenAt()),
-                null);
+                coverage());
+    }
+
+    /** A sum of nothing but periods is one too, and so must not pass for a run that had no findings. */
+    private @Nullable Coverage coverage() {
+        return onlyPeriods ? periods.stream().reduce(Coverage::plus).orElse(null) : null;
     }
 
     private List<StatementStats> byTime() {

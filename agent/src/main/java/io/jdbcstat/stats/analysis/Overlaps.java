@@ -3,7 +3,6 @@ package io.jdbcstat.stats.analysis;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
-import io.jdbcstat.stats.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,10 +30,6 @@ public final class Overlaps {
     private record Part(int snapshot, Info info, boolean ofPeriod) {
         List<Object> jvm() {
             return List.of(info.host(), info.pid());
-        }
-
-        Span span() {
-            return new Span(info.statsReset(), info.takenAt());
         }
     }
 
@@ -81,7 +76,7 @@ public final class Overlaps {
         List<Overlap> all = new ArrayList<>();
         for (Part period : parts) {
             for (Part other : period.ofPeriod ? byJvm.getOrDefault(period.jvm(), List.of()) : List.<Part>of()) {
-                if (other.snapshot != period.snapshot && other.span().overlaps(period.span())) {
+                if (other.snapshot != period.snapshot && other.info.span().overlaps(period.info.span())) {
                     all.add(new Overlap(names.get(other.snapshot), names.get(period.snapshot)));
                 }
             }

@@ -2,7 +2,6 @@ package io.jdbcstat.stats.analysis;
 
 import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.EndpointStats;
-import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +40,7 @@ public record Period(
                 snapshot.info().observedMs(),
                 clockMs(
                         snapshot,
-                        Instant.EPOCH,
+                        snapshot.info().statsReset(),
                         snapshot.info().takenAt(),
                         snapshot.info().observedMs()),
                 snapshot.statements().stream().map(Subtraction::whole).toList(),
@@ -76,6 +74,11 @@ public record Period(
         return ofWindows(snapshot, length, true);
     }
 
+    /** The recent minutes that {@link #last} leaves out. */
+    public static Period beforeLast(Snapshot snapshot, Duration length) {
+        return ofWindows(snapshot, length, false);
+    }
+
     /** This period of a snapshot's last minutes, knowing how many were asked for. */
     public Period withCoverage(Duration asked) {
         Instant end = snapshot.info().takenAt();
@@ -84,12 +87,12 @@ public record Period(
                 .filter(window -> window.span().overlaps(span))
                 .toList();
         Coverage known = Cut.coverage(snapshot, span, windows);
-        return of(snapshot.withCoverage(
+        return withSnapshot(snapshot.withCoverage(
                 new Coverage(span, snapshot.isOfPeriod(), known.kept(), known.marks(), known.unreadable())));
     }
 
     /** The same figures, with another form of their snapshot. */
-    public Period of(Snapshot changed) {
+    public Period withSnapshot(Snapshot changed) {
         return new Period(changed, start, observedMs, clockMs, rows, endpoints);
     }
 
@@ -97,11 +100,6 @@ public record Period(
     public long missingMs() {
         Coverage coverage = snapshot.coverage();
         return coverage == null ? 0 : coverage.missingMs();
-    }
-
-    /** The recent minutes that {@link #last} leaves out. */
-    public static Period beforeLast(Snapshot snapshot, Duration length) {
-        return ofWindows(snapshot, length, false);
     }
 
     /** The rate of all JVMs together. */
@@ -150,19 +148,15 @@ public record Period(
     }
 
     private static Period ofWindows(Snapshot snapshot, Duration length, boolean recent) {
-        Instant start = snapshot.info().takenAt();
-        Instant border = start.minus(length).truncatedTo(ChronoUnit.MINUTES);
-        long observedMs = 0;
-        Map<StatementKey, WindowRow> gains = new HashMap<>();
-        Map<String, WindowEndpoint> endpointGains = new HashMap<>();
-        for (Window window : snapshot.windows()) {
-            if (window.start().isBefore(border) != recent) {
-                start = Sums.earlier(start, window.start());
-                observedMs += window.observedMs();
-                window.statements().forEach(row -> gains.merge(row.key(), row, WindowRow::plus));
-                window.endpoints().forEach(gain -> endpointGains.merge(gain.name(), gain, WindowEndpoint::plus));
-            }
-        }
+        Instant end = snapshot.info().takenAt();
+        Instant border = end.minus(length).truncatedTo(ChronoUnit.MINUTES);
+        List<Window> windows = snapshot.windows().stream()
+                .filter(window -> window.start().isBefore(border) != recent)
+                .toList();
+        Window sum = windows.isEmpty() ? new Window(end, 0, List.of(), List.of()) : Window.sum(windows);
+        Instant start = Sums.earlier(end, sum.start());
+        Map<StatementKey, WindowRow> gains = Sums.index(sum.statements(), WindowRow::key);
+        Map<String, WindowEndpoint> endpointGains = Sums.index(sum.endpoints(), WindowEndpoint::name);
         List<PeriodRow> rows = new ArrayList<>();
         for (StatementStats statement : snapshot.statements()) {
             WindowRow gain = gains.get(statement.key());
@@ -180,21 +174,22 @@ public record Period(
                                 : new PeriodEndpoint(endpoint, gain, endpoint.exact(), null));
             }
         }
-        long clockMs = clockMs(snapshot, start, recent ? snapshot.info().takenAt() : border, observedMs);
+        long clockMs = clockMs(snapshot, start, recent ? end : border, sum.observedMs());
         // The first minute may have begun before the counting did.
         return new Period(
                 snapshot,
                 Sums.later(start, snapshot.info().statsReset()),
-                observedMs,
+                sum.observedMs(),
                 clockMs,
                 List.copyOf(rows),
                 List.copyOf(endpoints));
     }
 
     private static long clockMs(Snapshot snapshot, Instant from, Instant to, long observedMs) {
-        return snapshot.sources().isEmpty()
-                ? observedMs
-                : Math.min(observedMs, new WatchedTime(snapshot).watchedMs(from, to));
+        return snapshot.isMerged()
+                ? Math.min(
+                        observedMs, WatchedTime.in(snapshot, new Span(from, to)).toMillis())
+                : observedMs;
     }
 
     /** A statement's part in some minutes. Where these keep no variance, it is worked out as for one sample rate throughout. */
@@ -208,7 +203,6 @@ public record Period(
                 gain,
                 exact,
                 callsVariance,
-                Noise.spread(
-                        statement.exec(), gain.totals().per(Figure.EXEC_TIME, Figure.CALLS), gain.execHistogram()));
+                Noise.spread(statement.exec(), gain.meanExecTime(), gain.execHistogram()));
     }
 }

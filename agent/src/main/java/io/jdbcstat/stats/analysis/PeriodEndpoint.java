@@ -59,14 +59,6 @@ public record PeriodEndpoint(
                 : Percentiles.clamped(histogram, endpoint.requestTime().timing(), share);
     }
 
-    /** Of a part of the endpoint's life, it is known only as well as a percentile. */
-    public @Nullable Double maxRequestTime() {
-        Double top = percentile(1);
-        return top != null && isWhole()
-                ? Double.valueOf(Math.max(top, endpoint.requestTime().timing().max()))
-                : top;
-    }
-
     /** The most statements in one request; null unless the period holds all of the endpoint's requests, and in history. */
     public @Nullable Long maxStatements() {
         return isWhole() && (endpoint.maxStatements() > 0 || statements() == 0) ? endpoint.maxStatements() : null;

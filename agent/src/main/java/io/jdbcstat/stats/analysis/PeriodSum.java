@@ -58,11 +58,6 @@ public final class PeriodSum {
         steps = new Steps(asked, step);
     }
 
-    /** From the first moment that a period's snapshot knows to the last. */
-    public static Span spanOf(Snapshot period) {
-        return new Span(period.info().statsReset(), period.info().takenAt());
-    }
-
     /** Its windows name only their heaviest rows, however few they are. */
     public PeriodSum light() {
         steps.neverInFull();
@@ -140,7 +135,7 @@ public final class PeriodSum {
     public Snapshot result(List<String> unreadable) {
         Snapshot sum = onlyJvm != null ? onlyJvm : latest != null ? summed(latest) : nothing();
         Coverage own = onlyJvm != null ? Objects.requireNonNull(onlyJvm.coverage()) : null;
-        Span known = spanOf(sum);
+        Span known = sum.info().span();
         Span closed = new Span(
                 asked.from().equals(Span.ALWAYS.from()) && !known.isEmpty() ? known.from() : asked.from(),
                 asked.to().equals(Span.ALWAYS.to()) && !known.isEmpty() ? known.to() : asked.to());
@@ -161,8 +156,7 @@ public final class PeriodSum {
                 Sums.index(rows.statements(), StatementStats::key).keySet();
         Set<String> names = Sums.index(rows.endpoints(), EndpointStats::name).keySet();
         return MainLines.addedTo(new Snapshot(
-                (jvms > 1 ? all : last)
-                        .during(new Span(all.statsReset(), all.takenAt()), all.observedMs(), all.dropped()),
+                (jvms > 1 ? all : last).during(all.span(), all.observedMs(), all.dropped()),
                 rows.statements().stream().map(this::qualified).toList(),
                 List.of(),
                 List.of(),

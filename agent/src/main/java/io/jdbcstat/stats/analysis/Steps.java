@@ -65,7 +65,7 @@ public final class Steps {
 
     /** @param jvm whose part it is; null while one JVM is summed */
     void add(Snapshot part, @Nullable String jvm) {
-        Span span = PeriodSum.spanOf(part);
+        Span span = part.info().span();
         if (jvm == null && Span.stepAround(span.from(), step).contains(span)) {
             // Its own sums name more rows than its windows do.
             Window whole = asWindow(part);
@@ -94,7 +94,9 @@ public final class Steps {
         Window earlier = windows.get(start);
         windows.put(
                 start,
-                lightened(earlier == null ? placed : earlier.plus(placed), open || earlier != null ? WHILE_OPEN : 1));
+                lightened(
+                        earlier == null ? placed : Window.sum(List.of(earlier, placed)),
+                        open || earlier != null ? WHILE_OPEN : 1));
     }
 
     List<Window> result(Predicate<StatementKey> statement, Predicate<String> endpoint) {

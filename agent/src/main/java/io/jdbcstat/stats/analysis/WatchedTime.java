@@ -1,32 +1,27 @@
 package io.jdbcstat.stats.analysis;
 
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
 /** The wall clock's time during which at least one JVM of a snapshot was watched. */
 final class WatchedTime {
-    private record Span(long fromMs, long toMs) {}
+    private WatchedTime() {}
 
-    private final List<Span> spans;
-
-    WatchedTime(Snapshot snapshot) {
-        spans = snapshot.jvms().stream()
-                .map(jvm -> new Span(
-                        jvm.takenAt().toEpochMilli() - jvm.observedMs(),
-                        jvm.takenAt().toEpochMilli()))
-                .sorted(Comparator.comparingLong(Span::fromMs))
+    static Duration in(Snapshot snapshot, Span asked) {
+        List<Span> runs = snapshot.jvms().stream()
+                .map(jvm -> new Span(jvm.takenAt().minusMillis(jvm.observedMs()), jvm.takenAt()))
+                .sorted(Comparator.comparing(Span::from))
                 .toList();
-    }
-
-    long watchedMs(Instant from, Instant to) {
-        long watched = 0;
-        long reached = from.toEpochMilli();
-        for (Span span : spans) {
-            long end = Math.min(span.toMs, to.toEpochMilli());
-            watched += Math.max(0, end - Math.max(reached, span.fromMs));
-            reached = Math.max(reached, end);
+        Duration watched = Duration.ZERO;
+        Instant reached = asked.from();
+        for (Span run : runs) {
+            Span more = run.within(new Span(reached, asked.to()));
+            watched = watched.plus(more.length());
+            reached = more.to();
         }
         return watched;
     }

@@ -7,9 +7,7 @@ import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementStats;
-import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.Window;
-import io.jdbcstat.stats.WindowEndpoint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,8 +48,7 @@ public final class WithHistory {
                 .map(row -> withoutFigures(row, never));
         Stream<EndpointStats> pastEndpoints = period.endpoints().stream()
                 .filter(one -> named.contains(one.name()))
-                .map(one -> Gains.endpoint(
-                        new WindowEndpoint(one.name(), Totals.NONE, null), one.kind(), true, List.of(), never));
+                .map(one -> Gains.emptyEndpoint(one.name(), one.kind(), never));
 
         Coverage stored = Objects.requireNonNull(period.coverage());
         List<Span> kept = new ArrayList<>(stored.kept());
@@ -79,7 +76,7 @@ public final class WithHistory {
 
     private static StatementStats withoutFigures(StatementStats row, Span never) {
         String site = row.mainCallSite();
-        return Gains.statement(Sums.nothing(row.key()), row.query(), true, Map.of(), never)
+        return Gains.emptyStatement(row.key(), row.query(), never)
                 .withCallers(site == null ? List.of() : List.of(new CallSite(site, 0, 0, 0, List.of(), 0)), List.of());
     }
 }

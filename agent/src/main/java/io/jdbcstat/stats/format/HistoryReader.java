@@ -68,7 +68,7 @@ final class HistoryReader {
         switch (name) {
             case "info" -> {
                 info = records.info(json.entry(path));
-                span = new Span(info.statsReset(), info.takenAt());
+                span = info.span();
             }
             case "coverage" -> coverage = CoverageJson.read(json.entry(path));
             case "statements" -> entries(json, path, statements, this::statement);

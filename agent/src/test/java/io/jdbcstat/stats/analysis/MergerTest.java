@@ -18,8 +18,10 @@ import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.SourceTotals;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import io.jdbcstat.stats.format.SnapshotJson;
@@ -247,6 +249,18 @@ class MergerTest {
         Snapshot shop = SampleSnapshots.shop();
         assertThat(Period.last(merge(10, shop, shop), Duration.ofMinutes(5)).clockMs())
                 .isEqualTo(300_000);
+        Span five = Span.of(START.plusSeconds(120), Duration.ofMinutes(5));
+        assertThat(Period.whole(Cut.of(merge(10, shop, shop), five)).clockMs()).isEqualTo(300_000);
+    }
+
+    @Test
+    void anHourOfHistoryIsNotTakenForAMinute() {
+        Snapshot shop = SampleSnapshots.shop();
+        Window hour =
+                new Window(START, 3_600_000, 3_600_000, shop.windows().get(0).statements(), List.of(), 1, Map.of());
+
+        assertThat(merge(10, shop, shop.withWindows(List.of(hour))).windows())
+                .isEqualTo(merge(10, shop).windows());
     }
 
     private static Finding finding(String endpoint, long occurrences, double time) {

@@ -87,10 +87,8 @@ final class Yesterday {
                 .filter(start -> !DOWN.contains(start))
                 .map(start -> minute(start, random))
                 .toList();
-        Window run = minutes.stream()
-                .filter(minute -> RUN.contains(minute.start()))
-                .reduce(Window::plus)
-                .orElseThrow();
+        Window run = Window.sum(
+                minutes.stream().filter(minute -> RUN.contains(minute.start())).toList());
         Info info = new Info(
                 RUN.to(),
                 RUN.length().toMillis(),
@@ -175,7 +173,7 @@ final class Yesterday {
             List<Window> minutes = day.windows().stream()
                     .filter(minute -> hour.contains(minute.start()))
                     .toList();
-            Window sum = minutes.stream().reduce(Window::plus).orElseThrow();
+            Window sum = Window.sum(minutes);
             hours.add(new Window(
                     start,
                     3_600_000,
@@ -206,7 +204,7 @@ final class Yesterday {
         List<Window> minutes = new ArrayList<>();
         for (Window minute : day.windows()) {
             boolean recent = minutes.size() >= day.windows().size() - 15;
-            minutes.add(minute.plus(new Window(
+            Window more = new Window(
                     minute.start(),
                     0,
                     (recent ? rows : some(rows, 5, random))
@@ -216,7 +214,8 @@ final class Yesterday {
                     (recent ? endpoints : some(endpoints, 6, random))
                             .stream()
                                     .map(page -> new WindowEndpoint(page.name(), light(random), null))
-                                    .toList())));
+                                    .toList());
+            minutes.add(Window.sum(List.of(minute, more)));
         }
         return day.withStatements(rows).withEndpoints(endpoints).withWindows(minutes);
     }
