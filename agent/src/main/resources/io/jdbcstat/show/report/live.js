@@ -67,7 +67,7 @@ const hasSelection = () => getSelection().type === "Range" && !document.activeEl
 /** Between two refreshes it only asks whether the JVM is there. */
 async function tick() {
   const wantsNews = Date.now() >= live.dueAt && !pressing && !hasSelection();
-  if (live.asking || live.paused || document.hidden || live.behind && !wantsNews) return;
+  if (live.asking || live.paused || document.hidden || main.ariaBusy || live.behind && !wantsNews) return;
   live.asking = true;
   const when = choice;
   const answer = await (wantsNews ? fetchChosen(when) : hear(() => askAgent("alive", 2 * LIVE_TICK_MS)));

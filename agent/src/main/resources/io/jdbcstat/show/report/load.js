@@ -191,7 +191,7 @@ function drawAreas() {
     legend: {show: false},
     scales: {x: {time: false, range: [span.from, span.to]}, y: {range: [0, 1.12 * highest || 1]}},
     axes: [
-      {...axis, size: PLOT_MARGIN.bottom, space: 76, incrs: TICK_LENGTHS, grid: {show: false},
+      {...axis, size: PLOT_MARGIN.bottom, space: 64, incrs: TICK_LENGTHS, grid: {show: false},
         // A name at the very end would be cut.
         values: (plot, ticks) => ticks.map((ms) => plot.valToPos(ms, "x") > plotArea.clientWidth - 24 ? "" : tickText(ms))},
       {...axis, size: PLOT_MARGIN.left, space: 34, grid: {stroke: colourOf("grid"), width: 1},

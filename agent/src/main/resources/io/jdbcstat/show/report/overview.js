@@ -29,7 +29,7 @@ function periodCaption() {
   return (isChosen() || differs) && el("p.caption", el("b", isChosen() || isHistory() ? "The period" : "The whole run"), " ", spanText(period),
     el("span.note", [...period.statements, ...period.endpoints].some(({partial}) => partial)
       ? "≥ marks a lower bound: older minutes name only their heaviest rows, and have the rest in <other>."
-      : "All that follows is of this time, unless it is marked."));
+      : "The totals and tables are of this time, unless they are marked."));
 }
 
 function overviewTotals() {

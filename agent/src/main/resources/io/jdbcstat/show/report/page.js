@@ -92,18 +92,23 @@ function drawPage(answer) {
 
 async function followAddress() {
   const asked = readAddress().choice;
-  if (!choice || href("", {}, asked) !== href()) {
+  const isFirst = !choice;
+  if (isFirst || href("", {}, asked) !== href()) {
     choice = asked;
     live.dueAt = 0;
-    main.ariaBusy = true;
-    const answer = served && isChosen() ? await fetchChosen(asked) : null;
-    if (choice !== asked) return;
-    main.ariaBusy = null;
-    const isBackToBase = served && period && !isChosen();
-    drawPage(answer);
-    if (isBackToBase) tick();
+    const waits = served && isChosen();
+    main.ariaBusy = waits || null;
+    // A page that has nothing yet shows its own sums meanwhile.
+    if (!waits || isFirst) drawPage(null);
+    if (waits) {
+      const answer = await fetchChosen(asked);
+      if (choice !== asked) return;
+      main.ariaBusy = null;
+      drawPage(answer);
+    } else if (served && !isFirst) {
+      tick();
+    }
   }
-  if (!period) return;
   const address = readAddress();
   if (isDetail(address)) showDetail(address);
   else hideDetail();
@@ -119,10 +124,10 @@ document.body.append(
     el("button", {onclick: toggleTheme, title: "Key: t"}, "Theme"))),
   main,
   detail);
-await followAddress();
 document.addEventListener("keydown", onKey);
 addEventListener("hashchange", onNewAddress);
 addEventListener("resize", drawLoadChart);
 prefersDark.addEventListener("change", drawAreas);
-[...sectionList.children].find((child) => child.id === readAddress().place)?.scrollIntoView();
 if (served) startLive();
+await followAddress();
+[...sectionList.children].find((child) => child.id === readAddress().place)?.scrollIntoView();
