@@ -151,10 +151,11 @@ function loadLegend(steps) {
 
 /** Says what the legend sums, and what else is drawn. */
 function chartKey(lanes, steps) {
+  const isSummed = (incident) => !isChosen() || overlap(incident, period) > 0;
   const item = (sign, words) => el("span", el("i." + sign), words);
   return el("p.note.key",
     steps.length > 0 && el("span", stacking.counts + " from " + spanText({from: steps[0].from, to: steps.at(-1).to})),
-    lanes.map(({label, tone, incidents}) => item("incident." + tone, `${label}: ${plural(incidents.length, "incident")}`)),
+    lanes.map(({label, tone, incidents}) => item("incident." + tone, `${label}: ${plural(incidents.filter(isSummed).length, "incident")}`)),
     chart.steps.some((step) => step.peak_load > 0) && item("peak", "The busiest minute of each step"),
     chartNotes.querySelector(".unwatched") && item("unwatched", "Not watched"));
 }

@@ -14,12 +14,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
@@ -139,11 +141,20 @@ abstract class Browser implements AutoCloseable {
     }
 
     String text(String selector) {
-        return words(driver.findElement(By.cssSelector(selector)));
+        return steadily(() -> words(driver.findElement(By.cssSelector(selector))));
     }
 
     List<String> texts(String selector) {
-        return elements(selector).stream().map(Browser::words).toList();
+        return steadily(() -> elements(selector).stream().map(Browser::words).toList());
+    }
+
+    /** A served page may draw itself anew between finding an element and using it. */
+    private static <T> T steadily(Supplier<T> use) {
+        try {
+            return use.get();
+        } catch (StaleElementReferenceException redrawn) {
+            return steadily(use);
+        }
     }
 
     /** With each run of white space as one blank, since browsers differ in where they break lines. */
@@ -157,12 +168,15 @@ abstract class Browser implements AutoCloseable {
 
     /** Clicks the first match that contains the text. */
     void click(String selector, String text) {
+        steadily(() -> {
         WebElement target = elements(selector).stream()
                 .filter(element -> words(element).contains(text))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(text + " is not among " + texts(selector)));
         driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", target);
         target.click();
+ return target;
+});
         settle();
     }
 

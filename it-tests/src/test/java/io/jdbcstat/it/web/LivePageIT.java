@@ -17,7 +17,6 @@ import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.StaleElementReferenceException;
 
 /** The page as a running agent serves it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -104,7 +103,7 @@ class LivePageIT {
         open(pod);
         String tick = "document.dispatchEvent(new Event('visibilitychange'))";
         browser.evaluate(
-                "window.asked = [], window.ask = fetch, fetch = (...all) => (asked.push(String(all[0])), ask(...all)), 0");
+                "window.asked = [], window.ask = window.fetch, window.fetch = (...all) => (asked.push(String(all[0])), ask.apply(window, all)), 0");
         browser.evaluate(
                 "Object.defineProperty(document, 'hidden', {value: true, configurable: true}), asked.length = 0, "
                         + tick);
@@ -152,12 +151,11 @@ class LivePageIT {
                 .stream().map(String::valueOf).toList();
     }
 
-    /** The page rests for fifty times as long as an answer took. It may redraw in the middle of a look. */
+    /** The page rests for fifty times as long as an answer took. */
     private static void eventually(ThrowingRunnable check) {
         await().atMost(Duration.ofMinutes(4))
                 .pollInterval(Duration.ofMillis(500))
                 .pollInSameThread()
-                .ignoreException(StaleElementReferenceException.class)
                 .untilAsserted(check);
     }
 }
