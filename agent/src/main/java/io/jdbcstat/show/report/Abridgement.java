@@ -40,6 +40,10 @@ record Abridgement(int detailed, int listed, int named) {
             new Abridgement(20, 8, 1000),
             new Abridgement(5, 3, 100));
 
+    boolean isHarshest() {
+        return equals(MILDEST_FIRST.get(MILDEST_FIRST.size() - 1));
+    }
+
     String words(Snapshot whole) {
         int statements = whole.statements().size();
         return "To stay under 10 MB, this report is abridged. Only the " + detailed

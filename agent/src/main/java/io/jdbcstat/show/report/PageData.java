@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.format.ExtraFields;
 import io.jdbcstat.stats.format.SnapshotJson;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.Base64;
+import java.util.List;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,7 @@ record PageData(
     /** With the script, the page then stays under 10 MB. */
     private static final int MOST_PACKED_BYTES = 9_600_000;
 
+    private static final int SAMPLED_TEXTS = 100;
     private static final int BUFFER_BYTES = 16 * 1024;
 
     private interface Json {
@@ -40,14 +45,35 @@ record PageData(
         if (data.fits(MOST_PLAIN_BYTES)) {
             return data;
         }
+        // A JVM that exits waits only some seconds for its page, so a form whose texts alone are too large is not
+        // tried.
+        double mostRows = MOST_PACKED_BYTES / packedBytesOfAText(whole.statements());
         data = new PageData(whole, server, null, true);
         for (Abridgement next : Abridgement.MILDEST_FIRST) {
-            if (data.fits(MOST_PACKED_BYTES)) {
+            if (data.snapshot.statements().size() <= mostRows && data.fits(MOST_PACKED_BYTES)) {
                 break;
             }
-            data = new PageData(next.of(whole), server, next.words(whole), true);
+            if (Math.min(next.named(), whole.statements().size()) <= mostRows || next.isHarshest()) {
+                data = new PageData(next.of(whole), server, next.words(whole), true);
+            }
         }
         return data;
+    }
+
+    /** On average, from a sample. A text is in the snapshot and in the view, and four bytes stand for three. */
+    private static double packedBytesOfAText(List<StatementStats> rows) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        int sample = Math.min(rows.size(), SAMPLED_TEXTS);
+        try (Writer out = packing(packed)) {
+            for (int i = 0; i < sample; i++) {
+                out.write(rows.get(i * (rows.size() / sample)).query());
+            }
+        }
+        return 2 * packed.size() * 4.0 / 3 / Math.max(1, sample);
+    }
+
+    private static Writer packing(OutputStream out) throws IOException {
+        return new OutputStreamWriter(new FastGzip(out), UTF_8);
     }
 
     void writeTo(Writer out) throws IOException {
@@ -59,7 +85,7 @@ record PageData(
         out.write("<script type=\"application/" + (packed ? "gzip" : "json") + "\" id=\"" + id + "\">");
         if (packed) {
             OutputStream base64 = Base64.getEncoder().wrap(new AsciiOutput(out));
-            try (Writer text = new OutputStreamWriter(new GZIPOutputStream(base64, BUFFER_BYTES), UTF_8)) {
+            try (Writer text = packing(base64)) {
                 json.writeTo(text);
             }
         } else {
@@ -75,6 +101,13 @@ record PageData(
             return false;
         }
         return true;
+    }
+
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream out) throws IOException {
+            super(out, BUFFER_BYTES);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
     }
 
     /** Takes so many bytes, and keeps none. */

@@ -169,14 +169,14 @@ abstract class Browser implements AutoCloseable {
     /** Clicks the first match that contains the text. */
     void click(String selector, String text) {
         steadily(() -> {
-        WebElement target = elements(selector).stream()
-                .filter(element -> words(element).contains(text))
-                .findFirst()
-                .orElseThrow(() -> new AssertionError(text + " is not among " + texts(selector)));
-        driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", target);
-        target.click();
- return target;
-});
+            WebElement target = elements(selector).stream()
+                    .filter(element -> words(element).contains(text))
+                    .findFirst()
+                    .orElseThrow(() -> new AssertionError(text + " is not among " + texts(selector)));
+            driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", target);
+            target.click();
+            return target;
+        });
         settle();
     }
 
