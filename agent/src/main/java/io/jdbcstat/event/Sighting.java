@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state one of the states of {@link Activity}
  * @param context of the running execution, or else the last one
+ * @param batch the texts of a running batch that has several; otherwise empty
  * @param ending "commit" or "rollback" while it is inside that call
  * @param thread null once it has died or moved on
  * @param writes the first statements with which its open transaction has written or locked
@@ -21,6 +22,7 @@ public record Sighting(
         long since,
         @Nullable Database database,
         @Nullable Context context,
+        List<BatchPart> batch,
         @Nullable String ending,
         @Nullable Thread thread,
         @Nullable String threadName,

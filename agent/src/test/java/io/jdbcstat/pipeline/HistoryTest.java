@@ -2,6 +2,7 @@ package io.jdbcstat.pipeline;
 
 import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.aggregate.control.LentSnapshot;
@@ -64,6 +65,24 @@ class HistoryTest {
         assertThat(ended.total()).isCloseTo(15_000, within(300.0));
         assertThat(Period.whole(minutes(0, 4)).totalTime()).isCloseTo(165_000, within(1.0));
         assertThat(app.row(UPDATE).totalExecTime()).isEqualTo(165_000);
+    }
+
+    @Test
+    void aBlockedBatchOfSeveralTextsCountsOnce() {
+        StandIn statement = app.prepare(null);
+        List.of("delete from a", "delete from b", "delete from b", "delete from b")
+                .forEach(sql -> app.probe.afterSetUp(statement, "addBatch", sql));
+        Call call = app.probe.beforeBatch(statement, statement);
+        app.pass(64 * SECOND);
+        app.probe.afterBatch(call, new int[4], null);
+        call.frame.open = false;
+        app.update(app.prepare(UPDATE), 60 * SECOND, 1);
+        app.pass(60 * SECOND);
+
+        assertThat(Period.whole(minutes(0, 3)).rows())
+                .extracting(row -> row.statement().query(), row -> Math.round(row.total() / 1000))
+                .containsExactlyInAnyOrder(
+                        tuple("delete from a", 16L), tuple("delete from b", 48L), tuple(UPDATE, 60L));
     }
 
     @Test

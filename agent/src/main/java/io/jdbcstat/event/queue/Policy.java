@@ -43,7 +43,11 @@ public final class Policy {
 
     /** Whether {@code ignore} or {@code track_utility} keeps this statement out. */
     public boolean mutes(Context context) {
-        return mutesAny && verdictOn(context.statement()) != id;
+        return mutesAny && mutes(context.statement());
+    }
+
+    public boolean mutes(StatementHandle statement) {
+        return mutesAny && verdictOn(statement) != id;
     }
 
     private int verdictOn(StatementHandle handle) {

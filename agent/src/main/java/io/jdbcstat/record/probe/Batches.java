@@ -15,6 +15,7 @@ import io.jdbcstat.record.probe.state.PlainBatch;
 import io.jdbcstat.record.probe.state.ThreadState;
 import io.jdbcstat.record.probe.state.ThreadTable;
 import io.jdbcstat.record.probe.statement.HandleCache;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what is added to a batch, and records one call for each distinct text when it runs. */
@@ -75,12 +76,18 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         Context first = plain != null
                 ? executions.contextOf(frame, plain.texts.get(0))
                 : executions.contextOf(frame, fields, null);
+        if (plain != null && plain.texts.size() > 1 && frame.ownsConnection) {
+            frame.connection.batch = plain.parts();
+        }
         return new Batch(executions.start(frame, statement, fields, null, first, policy), entries, plain);
     }
 
     void finish(Batch batch, @Nullable Object returned, @Nullable Throwable failure) {
         Execution execution = batch.execution;
         long nanos = executions.stop(execution);
+        if (batch.plain != null && execution.frame().ownsConnection) {
+            execution.connection.batch = List.of();
+        }
         if (execution.frame().delegated) {
             return;
         }
@@ -118,7 +125,7 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
                 part.detail().cpuNanos = Detail.NO_CPU_TIME;
             }
             part.detail().literals = batch.literals[i];
-            long share = nanos < 0 ? nanos : Math.round((double) nanos * batch.entries[i] / batch.size());
+            long share = nanos < 0 ? nanos : Math.round((double) nanos * batch.shareOfTime(i));
             record(part, share, batch.entries[i], rows[i], rows.length > 1 ? Event.INEXACT : flags, uncounted);
             uncounted = policy.mutes(part.context) ? uncounted : null;
         }

@@ -1,5 +1,6 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.BatchPart;
 import io.jdbcstat.event.Context;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.Pool;
@@ -7,6 +8,7 @@ import io.jdbcstat.event.StatementHandle;
 import io.jdbcstat.stats.Activity;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ public final class ConnectionState {
 
     /** Of the running statement, or else the last one. */
     public @Nullable Context context;
+
+    /** Of a running batch that has several texts. */
+    public List<BatchPart> batch = List.of();
 
     /** When the connection was last in use. */
     public long idleSince;

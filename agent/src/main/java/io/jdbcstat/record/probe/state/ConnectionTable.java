@@ -134,6 +134,7 @@ public final class ConnectionTable {
                 ConnectionState.timeOr(running ? connection.startedAt : connection.idleSince, now),
                 connection.isDatabaseKnown() ? connection.database() : null,
                 connection.context,
+                connection.batch,
                 seen == ConnectionState.COMMITTING
                         ? "commit"
                         : seen == ConnectionState.ROLLING_BACK ? "rollback" : null,
@@ -155,6 +156,7 @@ public final class ConnectionTable {
                 borrow.since,
                 null,
                 null,
+                List.of(),
                 null,
                 thread.thread(),
                 thread.name(),

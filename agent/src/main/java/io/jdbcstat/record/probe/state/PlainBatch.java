@@ -1,5 +1,6 @@
 package io.jdbcstat.record.probe.state;
 
+import io.jdbcstat.event.BatchPart;
 import io.jdbcstat.event.Database;
 import io.jdbcstat.event.StatementHandle;
 import java.util.ArrayList;
@@ -48,6 +49,20 @@ public final class PlainBatch {
 
     public long size() {
         return size;
+    }
+
+    /** A driver does not tell which entry took the time, so each has an equal share. */
+    public double shareOfTime(int text) {
+        return (double) entries[text] / (double) size;
+    }
+
+    /** Immutable, so that another thread may read it. */
+    public List<BatchPart> parts() {
+        BatchPart[] parts = new BatchPart[texts.size()];
+        for (int text = 0; text < parts.length; text++) {
+            parts[text] = new BatchPart(texts.get(text), shareOfTime(text));
+        }
+        return List.of(parts);
     }
 
     /** The rows of each text, from the rows of each entry. */
