@@ -45,6 +45,8 @@ class AdviceIT {
             create index on orders (shop) where status = 'done';
             create table item (id bigint primary key, order_id bigint);
             insert into item select i, i / 2 from generate_series(1, 30000) i;
+            create table person (id bigint, name text, a varchar(255), b varchar(255), c varchar(255), d varchar(255));
+            insert into person select i, 'n' || i from generate_series(1, 20000) i;
             create table country as select i as id, 'c' || i as name from generate_series(1, 5000) i;
             create table event (id bigint, day int, device bigint) partition by range (day);
             create table event_1 partition of event for values from (0) to (1);
@@ -57,6 +59,7 @@ class AdviceIT {
     private static final String BY_CUSTOMER = "select id from orders where customer = ? # 7";
     private static final String LATEST =
             "select id from orders where customer = ? order by placed desc limit ? # 7 # 5";
+    private static final String DISTINCT = "select distinct * from person order by name limit 5";
     private static final String IN_REQUEST = "select id from customer where name = ? # n7";
     private static final String WRONG_KEY = "select name from customer where id = ? # 7.0";
     private static final String WRONG_TEXT = "select id from customer where mail = ? # m7";
@@ -122,6 +125,7 @@ class AdviceIT {
                 "select placed from orders where status = ? # done",
                 "select count(placed) from orders where shop = ? and status = 'done' # 7",
                 "select id from customer where note like ? limit 1 # %note%",
+                DISTINCT,
                 "select count(*) from orders");
     }
 
@@ -167,6 +171,13 @@ class AdviceIT {
             assertThat(advice.text("message")).contains("Unproven", "CREATE EXTENSION hypopg;");
             assertThat(advice.isNull("cost_after")).isTrue();
         }
+    }
+
+    @Test
+    void thePlanOfAWideDistinctNamesItsCure() {
+        assertThat(output("explain", snapshot, idOf(DISTINCT)))
+                .containsPattern("by 6\\s+columns")
+                .contains("DISTINCT");
     }
 
     @Test

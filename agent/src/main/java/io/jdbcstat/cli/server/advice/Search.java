@@ -219,6 +219,9 @@ final class Search {
 
     /** An index is read backwards as well, so directions matter only where they differ. */
     private List<Key> sortKeys(PlanNode sort) {
+        if (sort.isWideSort()) {
+            return List.of();
+        }
         List<Key> keys = new ArrayList<>();
         for (String text : sort.sortKeys()) {
             Matcher parts = SORT_KEY.matcher(text);

@@ -33,6 +33,8 @@ public record PlanNode(
         List<String> sortKeys,
         List<PlanNode> children) {
 
+    private static final int MAX_SORT_KEYS = 4;
+
     /** Each node before its children. The server reads its own JSON. */
     private static final String NODES = """
             with recursive node(path, n, workers) as (
@@ -77,6 +79,11 @@ public record PlanNode(
 
     public List<PlanNode> scansOfLargeTables() {
         return all().filter(node -> node.table != null && node.table.isLarge()).toList();
+    }
+
+    /** A sort by more keys than an index should have, as that of a DISTINCT by every selected column. */
+    public boolean isWideSort() {
+        return sortKeys.size() > MAX_SORT_KEYS;
     }
 
     public boolean is(String... types) {

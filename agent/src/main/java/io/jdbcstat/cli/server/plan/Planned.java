@@ -40,6 +40,13 @@ public record Planned(
                 .map(Planned::scanNote)
                 .distinct()
                 .forEach(notes::add);
+        root.all()
+                .filter(node -> node.is("Unique"))
+                .flatMap(unique -> unique.children().stream())
+                .filter(sort -> sort.isWideSort() && !sort.scansOfLargeTables().isEmpty())
+                .findFirst()
+                .ifPresent(sort -> notes.add("To remove duplicates, it first sorts all its rows by "
+                        + sort.sortKeys().size() + " columns. If no row can come twice, take DISTINCT out."));
         if (sql.typesAreKnown() && sql.parameters().stream().anyMatch(Value::hasType)) {
             notes.add("Planned with the application's types: "
                     + IntStream.range(0, types.size())
