@@ -8,6 +8,7 @@ import io.jdbcstat.cli.top.Screen;
 import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.cli.top.Terminals;
 import io.jdbcstat.show.text.Selection;
+import io.jdbcstat.show.text.TextTable;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.Overlaps;
 import java.io.IOException;
@@ -47,8 +48,8 @@ final class TopCommand extends BaseCommand {
             description = "Print so many plain frames, as into a pipe, and end.")
     private @Nullable Integer count;
 
-    @Option(names = "--width", paramLabel = "N", description = "Columns of a plain frame. Default: 80.")
-    private int columns = PLAIN_WIDTH;
+    @Option(names = "--width", paramLabel = "N", description = "Columns of a plain frame. Default: COLUMNS, or 80.")
+    private @Nullable Integer givenColumns;
 
     @Mixin
     private SortOption order = new SortOption();
@@ -63,7 +64,7 @@ final class TopCommand extends BaseCommand {
     public Integer call() throws IOException, InterruptedException {
         int frameCount = count == null ? Integer.MAX_VALUE : RowOptions.atLeastOne("--count", count);
         Selection selection = view.selection().withSort(order.sort());
-        RowOptions.atLeastOne("--width", columns);
+        RowOptions.atLeastOne("--width", columns());
         try (Server server = serverOption.open();
                 Sources sources = new Sources(view::withCallSites, server)) {
             addAll(sources);
@@ -104,7 +105,7 @@ final class TopCommand extends BaseCommand {
 
     private void printFrames(Sources sources, Screen screen, int frameCount) throws InterruptedException {
         if (!sources.live()) {
-            print(screen.plainFrame(columns));
+            print(screen.plainFrame(columns()));
             return;
         }
         // checkError flushes, and tells when the pipe's reader has gone.
@@ -115,8 +116,16 @@ final class TopCommand extends BaseCommand {
                 throw new CommandException(reading.failures().get(0));
             }
             screen.show(reading);
-            print(screen.plainFrame(columns));
+            print(screen.plainFrame(columns()));
             out().println();
         }
+    }
+
+    private int columns() {
+        if (givenColumns != null) {
+            return givenColumns;
+        }
+        int known = width();
+        return known == TextTable.ANY_WIDTH ? PLAIN_WIDTH : known;
     }
 }

@@ -137,7 +137,7 @@ class ViewsTest {
         assertThat(cli.ok("endpoints @shop.json"))
                 .containsPattern("share +reqs sql/req +max +mean +p99 err now wait exec fetch commit rest  endpoint")
                 .containsPattern("1200 +40 +40 +22ms .* 0 +1 +2% +55% +~14% +7% +23%  GET /orders/\\{id}");
-        assertThat(cli.ok("endpoints @shop.json --last 5m")).containsPattern(" 400 +40 +- +22ms .*GET /orders");
+        assertThat(cli.ok("endpoints @shop.json --last 5m")).containsPattern(" 400 +40 +22ms .*GET /orders");
     }
 
     @Test

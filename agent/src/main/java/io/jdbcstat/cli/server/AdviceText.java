@@ -2,6 +2,7 @@ package io.jdbcstat.cli.server;
 
 import io.jdbcstat.cli.server.Consultation.Ranked;
 import io.jdbcstat.common.text.PlainText;
+import io.jdbcstat.show.text.FrameText;
 import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.show.text.Units;
@@ -96,7 +97,7 @@ public final class AdviceText {
     private void helped(Ranked ranked) {
         named(ranked.advice().statements(), helped -> statement(INDENT + "sql  ", helped));
         named(ranked.endpoints(), endpoint -> INDENT + "in   " + endpoint);
-        named(ranked.callSites(), site -> INDENT + "at   " + site);
+        named(ranked.callSites(), site -> FrameText.line(INDENT + "at   ", site, width));
     }
 
     private <T> void named(List<T> items, Function<T, String> line) {

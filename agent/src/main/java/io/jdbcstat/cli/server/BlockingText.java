@@ -2,6 +2,7 @@ package io.jdbcstat.cli.server;
 
 import io.jdbcstat.cli.server.BlockingChain.Waiter;
 import io.jdbcstat.show.text.ActivityText;
+import io.jdbcstat.show.text.FrameText;
 import io.jdbcstat.show.text.Page;
 import io.jdbcstat.show.text.Phrases;
 import io.jdbcstat.show.text.Units;
@@ -87,12 +88,13 @@ public final class BlockingText {
         String inner = indent + "  ";
         page.say(indent + ids(alike) + ": " + state(first));
         page.say(inner + (alike.size() > 1 && first.ours() != null ? threads(alike) : who(first, knowsOurs)));
+        Activity ours = first.ours();
         alike.stream()
                 .map(Party::site)
                 .filter(Objects::nonNull)
                 .distinct()
-                .forEach(site -> page.say(inner + "at " + site));
-        Activity ours = first.ours();
+                .forEach(site ->
+                        page.say(FrameText.line(inner + ActivityText.siteLabel(ours, site), site, page.width())));
         if (ours != null) {
             ActivityText.writes(ours, page.width() - inner.length()).forEach(write -> page.say(inner + write));
         }
@@ -154,7 +156,7 @@ public final class BlockingText {
 
     private static String threads(List<Party> ours) {
         Activity first = Objects.requireNonNull(ours.get(0).ours());
-        return listed("ours: " + ours.size() + " threads", first.endpoint(), jvm(ours.get(0)));
+        return listed("ours: " + ours.size() + " threads", ActivityText.endpoint(first), jvm(ours.get(0)));
     }
 
     private static String who(Party party, boolean knowsOurs) {
@@ -162,7 +164,7 @@ public final class BlockingText {
         if (ours != null) {
             return listed(
                     "ours: thread " + Objects.requireNonNullElse(ours.thread(), "unknown"),
-                    ours.endpoint(),
+                    ActivityText.endpoint(ours),
                     jvm(party));
         }
         Backend other = party.backend();

@@ -6,6 +6,7 @@ import io.jdbcstat.show.text.TextTable;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A server's view, as {@code dump} and {@code top} show it. */
@@ -16,8 +17,8 @@ public record ServerRemarks(ServerView server) implements Remarks {
     }
 
     @Override
-    public List<String> legend() {
-        return StatsText.legend(server);
+    public List<String> legend(Predicate<String> hasColumn) {
+        return StatsText.legend(server, hasColumn);
     }
 
     @Override

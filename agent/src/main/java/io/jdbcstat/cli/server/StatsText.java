@@ -7,12 +7,24 @@ import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The server's figures of statements for the terminal. Every method adds nothing if they were not read. */
 public final class StatsText {
     private static final String[] BYTE_UNITS = {"B", "kB", "MB", "GB", "TB"};
     private static final String POINTER = "advise, with the same --server, says which statements lack an index";
+
+    private static final String GAP = "gap: our mean less the server's, mostly network and driver";
+    private static final String OURS = "ours: our share of its calls";
+    private static final List<String> DIGEST_COLUMNS =
+            List.of("examined: rows for each call", "no-index: the calls that scanned a table", OURS);
+    private static final List<String> BLOCK_COLUMNS = List.of(
+            OURS,
+            "read: blocks read for each call",
+            "hit: blocks from the cache",
+            "temp: temporary blocks",
+            "wal: bytes for each call");
 
     private StatsText() {}
 
@@ -39,16 +51,16 @@ public final class StatsText {
     }
 
     /** What those columns mean and cover. */
-    public static List<String> legend(ServerView server) {
+    public static List<String> legend(ServerView server, Predicate<String> hasColumn) {
         if (!server.statements().wereRead()) {
             return server.wasAsked() ? List.of(POINTER) : List.of();
         }
         return List.of(
                 "server: its mean, from " + server.statements().coverage(),
-                "gap: our mean less the server's, mostly network and driver; ours: our share of its calls",
-                areDigests(server)
-                        ? "examined: rows for each call; no-index: the calls that scanned a table"
-                        : "read, hit, temp: blocks for each call; wal: bytes for each call",
+                (areDigests(server) ? DIGEST_COLUMNS : BLOCK_COLUMNS)
+                        .stream()
+                                .filter(entry -> hasColumn.test(entry.substring(0, entry.indexOf(':'))))
+                                .reduce(GAP, (text, entry) -> text + "; " + entry),
                 POINTER);
     }
 

@@ -128,6 +128,6 @@ final class FixedPages {
     }
 
     void help(Page page) {
-        page.add(KEYS).add(feed.workload().remarks().legend());
+        page.add(KEYS).add(feed.workload().remarks().legend(column -> true));
     }
 }

@@ -69,7 +69,8 @@ final class StatementList extends Listing<PeriodRow> {
     @Override
     List<String> notes() {
         return Stream.concat(
-                        feed.workload().remarks().legend().stream().limit(1),
+                        feed.workload().remarks().legend(column -> true).stream()
+                                .limit(1),
                         Stream.ofNullable(chosen.get().endpoint()).map(name -> StatementTable.ENDPOINT_LEGEND))
                 .toList();
     }

@@ -23,6 +23,7 @@ public final class ActivityText {
     private static final String INDENT = "    ";
     private static final String QUERY = "query";
     private static final int LEAST_QUERY_WIDTH = 20;
+    private static final int LONG_NAME = 50;
 
     private ActivityText() {}
 
@@ -77,6 +78,19 @@ public final class ActivityText {
             groups.get(i).details(classes, page.width() - INDENT.length()).forEach(line -> page.say(INDENT + line));
         }
         return page;
+    }
+
+    /** The line that borrowed a connection is not where its thread is now, so it says what it is. */
+    public static String siteLabel(@Nullable Activity entry, String site) {
+        return entry != null && entry.heldFor() != null && !entry.isRunning() && site.equals(entry.borrowSite())
+                ? "borrowed at "
+                : "at ";
+    }
+
+    /** Without its packages if it is long, so that it is not broken across lines. */
+    public static @Nullable String endpoint(Activity entry) {
+        String name = entry.endpoint();
+        return name == null || name.length() <= LONG_NAME ? name : ClassNames.SIMPLE.endpoint(name);
     }
 
     /** A line for each write of its open transaction. */

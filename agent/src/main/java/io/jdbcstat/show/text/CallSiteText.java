@@ -27,6 +27,7 @@ final class CallSiteText {
                         .right("time", site -> Units.wholePercent(site.totalExecTime(), time))
                         .right("calls", site -> Units.wholePercent(site.calls(), calls))
                         .right("samples", site -> site.samples() == 0 ? null : Long.toString(site.samples()))
+                        .droppable()
                         .subject("frame", CallSite::frame, FrameText.shortener(classes)),
                 sites);
     }

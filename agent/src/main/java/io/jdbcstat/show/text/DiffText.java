@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A diff as text, to paste into a ticket. */
@@ -23,8 +24,8 @@ public final class DiffText {
     /** From here on, a factor reads better than a percentage. */
     private static final double MANY_TIMES = 9;
 
-    /** Without a limit, every change is listed, and so many of the rows that only differ by chance. */
-    private static final int FEW_NOISE_ROWS = 5;
+    /** Without a limit, only so many rows are listed of those that are gone, and of those that differ by chance. */
+    private static final int FEW_ROWS = 5;
 
     private DiffText() {}
 
@@ -51,14 +52,12 @@ public final class DiffText {
                         + Phrases.mark(diff.after().exact()) + figure(diff.time(), Units::duration)
                         + (diff.time().noise() ? ", within noise" : ""))
                 .say("Statements: " + counts(diff, leftOut));
+        Trouble.incidents(diff.after()).forEach(line -> page.say("The later period has " + line));
 
         EndpointDiffText.add(page, diff, classes, selection);
-        List<StatementDiff> rows = listed.stream().limit(selection.limit()).toList();
-        if (selection.limit() == Selection.NO_LIMIT) {
-            long changes =
-                    rows.stream().filter(row -> row.status() != Status.NOISE).count();
-            rows = rows.stream().limit(changes + FEW_NOISE_ROWS).toList();
-        }
+        List<StatementDiff> rows = selection.limit() == Selection.NO_LIMIT
+                ? worthALook(listed)
+                : listed.stream().limit(selection.limit()).toList();
         page.section(Phrases.titled("Statements by added time", rows.size(), listed.size()));
         table(rows)
                 .lines(rows, page.width(), row -> origin(classes, row, page.width()))
@@ -76,6 +75,19 @@ public final class DiffText {
         List<Finding> findings = selection.findings(after, diff.newFindings());
         List<Finding> first = findings.stream().limit(selection.limit()).toList();
         new FindingText(page, after).add(Phrases.titled("New findings", first.size(), findings.size()), first, false);
+    }
+
+    /** All that is new or changed, the costliest that are gone, and a little of the noise. */
+    private static List<StatementDiff> worthALook(List<StatementDiff> listed) {
+        Stream<StatementDiff> gone = listed.stream()
+                .filter(row -> row.status() == Status.GONE)
+                .sorted(Comparator.comparingDouble(row -> row.time().added()));
+        Stream<StatementDiff> noise = listed.stream().filter(row -> row.status() == Status.NOISE);
+        List<StatementDiff> few =
+                Stream.concat(gone.limit(FEW_ROWS), noise.limit(FEW_ROWS)).toList();
+        return listed.stream()
+                .filter(row -> row.status() == Status.NEW || row.status() == Status.CHANGED || few.contains(row))
+                .toList();
     }
 
     /** What runs once has no rate. It is listed only if it has changed, or is new and no DDL. */
@@ -153,10 +165,13 @@ public final class DiffText {
             @Nullable Change change,
             Function<PeriodRow, @Nullable Double> of,
             DoubleFunction<String> unit) {
+        if (row.after() == null || row.after().calls() == 0) {
+            return null;
+        }
         if (change != null) {
             return Phrases.mark(row.exact()) + figure(change, unit);
         }
-        Double after = row.after() == null ? null : of.apply(row.after());
+        Double after = of.apply(row.after());
         return after == null ? null : Phrases.mark(row.exact()) + unit.apply(after);
     }
 

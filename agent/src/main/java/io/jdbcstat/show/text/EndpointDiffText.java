@@ -50,11 +50,15 @@ public final class EndpointDiffText {
             return;
         }
         page.section(Phrases.titled("Endpoints that changed", rows.size(), changed.size()));
-        new TextTable<EndpointDiff>()
+        TextTable<EndpointDiff> table = new TextTable<EndpointDiff>()
                 .right("req/s", row -> figure(row, row.requests(), Units::number))
-                .right("sql/req", row -> figure(row, row.statementsPerRequest(), Units::number))
-                .right("mean", row -> figure(row, row.meanTime(), Units::duration))
-                .left("change", EndpointDiffText::verdict)
+                .right("sql/req", row -> perRequest(row, row.statementsPerRequest(), Units::number))
+                .right("mean", row -> perRequest(row, row.meanTime(), Units::duration));
+        // A request that fails early looks lean and fast.
+        if (rows.stream().anyMatch(row -> errors(row) > 0)) {
+            table.right("err", row -> Long.toString(errors(row)));
+        }
+        table.left("change", EndpointDiffText::verdict)
                 .subject("endpoint", EndpointDiff::name, EndpointTable.shortener(classes::endpoint))
                 .lines(rows, page.width(), row -> causes(row, page.width()))
                 .forEach(page::say);
@@ -70,6 +74,14 @@ public final class EndpointDiffText {
                 .limit(2)
                 .map(EndpointChange::label)
                 .collect(joining(", "));
+    }
+
+    private static long errors(EndpointDiff row) {
+        return row.after() == null ? 0 : row.after().errors();
+    }
+
+    private static String perRequest(EndpointDiff row, Change change, DoubleFunction<String> unit) {
+        return row.after() != null && row.after().requests() == 0 ? "-" : figure(row, change, unit);
     }
 
     private static String figure(EndpointDiff row, Change change, DoubleFunction<String> unit) {

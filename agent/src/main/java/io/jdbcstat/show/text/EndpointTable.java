@@ -125,7 +125,7 @@ public final class EndpointTable {
                         "max",
                         row -> row.requests() == 0
                                 ? null
-                                : marked(row.exact(), Objects.toString(row.maxStatements(), "-")))
+                                : marked(row.exact(), Objects.toString(row.maxStatements(), null)))
                 .droppable(1)
                 .right("mean", row -> mean(row, row.exact()))
                 .right("p99", row -> marked(row.exact(), Phrases.duration(row.percentile(0.99))));

@@ -3,6 +3,7 @@ package io.jdbcstat.show.text;
 import static io.jdbcstat.show.text.Phrases.marked;
 import static io.jdbcstat.show.text.Units.duration;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import io.jdbcstat.stats.EndpointFigures;
 import io.jdbcstat.stats.EndpointStatement;
@@ -11,14 +12,17 @@ import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.RequestExample;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import io.jdbcstat.stats.analysis.PeriodRow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** All that is known of an endpoint in a period. It indexes the snapshot once, for any number of endpoints. */
 public final class EndpointText {
@@ -33,6 +37,7 @@ public final class EndpointText {
     private final FindingText findingText;
     private final Map<String, List<Finding>> findings;
     private final Map<String, List<Minute>> minutes;
+    private final Map<StatementKey, PeriodRow> unfinished;
 
     public EndpointText(Page page, Workload workload) {
         Snapshot snapshot = workload.snapshot();
@@ -42,6 +47,9 @@ public final class EndpointText {
         this.findingText = new FindingText(page, snapshot);
         this.findings = FindingText.during(workload).stream()
                 .collect(groupingBy(finding -> Objects.requireNonNullElse(finding.endpoint(), EndpointStats.NONE)));
+        this.unfinished = workload.rows().stream()
+                .filter(row -> row.gain().totals().get(Figure.UNFINISHED_EXEC_TIME) != 0)
+                .collect(toMap(PeriodRow::key, row -> row));
         this.minutes = snapshot.windows().stream()
                 .flatMap(window -> window.endpoints().stream().map(gain -> new Minute(window.start(), gain)))
                 .sorted(Comparator.comparing(Minute::start).reversed())
@@ -99,6 +107,8 @@ public final class EndpointText {
                             + (row.transactions() == 0 ? "" : ", " + each(row, Figure.TRANSACTIONS, "transaction")));
             if (row.totalSqlTime() > OVERLAPPING * row.totalRequestTime()) {
                 page.say("            more than the mean: its threads overlap, or a request has not ended");
+            } else if (OVERLAPPING * (row.totalSqlTime() + row.totalRestTime()) < row.totalRequestTime()) {
+                page.say("            less than the mean: some requests began before this period");
             }
         }
         if (row.errors() > 0) {
@@ -142,11 +152,7 @@ public final class EndpointText {
         if (requests > 0 && row.maxStatements() != null) {
             table.right("max", part -> Units.count((double) part.maxCalls(), row.exact()));
         }
-        table.right(
-                        "mean",
-                        part -> part.calls() == 0
-                                ? null
-                                : marked(row.exact(), duration(part.totalExecTime() / part.calls())))
+        table.right("mean", part -> mean(part, row.exact()))
                 .right("rows/call", part -> marked(row.exact(), Units.number(part.rows() / part.calls())))
                 .droppable();
         StatementColumns.add(
@@ -163,8 +169,19 @@ public final class EndpointText {
         }
     }
 
+    /** Of the calls that ended. A part's time does not tell them from those that ran past the period's edge. */
+    private @Nullable String mean(EndpointStatement part, boolean exact) {
+        PeriodRow all = unfinished.get(part.key());
+        if (all != null) {
+            return all.calls() == part.calls() ? StatementTable.mean(all) : null;
+        }
+        return part.calls() == 0 ? null : marked(exact, duration(part.totalExecTime() / part.calls()));
+    }
+
     private List<String> origins(EndpointStatement part) {
-        String id = StatementTable.UNDER + part.key().hexId() + (part.thread() == null ? "" : "  on " + part.thread());
+        String id = StatementTable.UNDER
+                + StatementTable.id(part.key())
+                + (part.thread() == null ? "" : "  on " + part.thread());
         List<String> lines = new ArrayList<>();
         for (String site : part.callSites()) {
             lines.add(FrameText.line(

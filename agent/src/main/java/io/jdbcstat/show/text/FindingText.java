@@ -4,6 +4,7 @@ import static io.jdbcstat.show.text.Units.duration;
 
 import io.jdbcstat.common.text.PlainText;
 import io.jdbcstat.sql.display.ShortSql;
+import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
@@ -13,6 +14,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -21,6 +24,8 @@ public final class FindingText {
     private static final String INDENT = "    ";
 
     private static final String SQL_LABEL = INDENT + "sql    ";
+
+    private static final String PARENT = ", which sent the query before";
 
     private final Page page;
     private final Snapshot snapshot;
@@ -71,6 +76,10 @@ public final class FindingText {
             if (finding.callSite() != null) {
                 page.say(FrameText.line(classes, INDENT + "at     ", finding.callSite(), page.width()));
             }
+            lineOfParent(finding)
+                    .ifPresent(site ->
+                            page.say(FrameText.line(classes, INDENT + "see    ", site, page.width() - PARENT.length())
+                                    + PARENT));
             if (stacks) {
                 List<String> stack = finding.stack();
                 int callers = finding.callSite() == null ? 0 : stack.indexOf(finding.callSite()) + 1;
@@ -80,6 +89,20 @@ public final class FindingText {
                 page.say(INDENT + "cure   ", finding.cure());
             }
         }
+    }
+
+    /** A lazy load that a library sets off has no line to change, but the query that loaded its owners has. */
+    private Optional<String> lineOfParent(Finding finding) {
+        if (finding.callSite() != null && !Frames.isLibrary(finding.callSite())) {
+            return Optional.empty();
+        }
+        return snapshot.endpoints().stream()
+                .filter(endpoint -> endpoint.name().equals(finding.endpoint()))
+                .flatMap(endpoint -> endpoint.byStatement().stream())
+                .filter(part -> Objects.equals(part.key().queryId(), finding.precedingQueryId()))
+                .flatMap(part -> part.callSites().stream())
+                .filter(site -> !Frames.isLibrary(site))
+                .findFirst();
     }
 
     private Map<Long, String> shortQueries(List<Finding> findings) {

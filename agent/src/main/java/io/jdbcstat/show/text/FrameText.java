@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Frames, abbreviated as far as their line demands. */
-final class FrameText {
+public final class FrameText {
     /** The class, the method, and the line's number if there is one. */
     private static final Pattern FRAME = Pattern.compile("([^(]+)(\\.[^.(]++)\\([^:]*+(:[0-9]+)?");
 
@@ -25,6 +25,11 @@ final class FrameText {
         }
         String bare = label + classes.shorten(parts.group(1)) + frame.substring(parts.end(1));
         return bare.length() <= width ? bare : label + brief(classes, frame);
+    }
+
+    /** The same for a frame that has no namesake to be told from. */
+    public static String line(String label, String frame, int width) {
+        return line(ClassNames.SIMPLE, label, frame, width);
     }
 
     /** Such as {@code Accounts.orderHistory:33}. */

@@ -39,7 +39,9 @@ record GroupText(ConnectionGroup group) {
     List<String> details(ClassNames classes, int width) {
         List<@Nullable String> lines = new ArrayList<>();
         if (!group.first().isFree()) {
-            group.sites().forEach(site -> lines.add(FrameText.line(classes, "at ", site, width)));
+            group.sites()
+                    .forEach(site -> lines.add(
+                            FrameText.line(classes, ActivityText.siteLabel(group.first(), site), site, width)));
             String transaction = longest(Activity::transactionAge);
             lines.add(Stream.of(
                             few(group.each(Activity::endpoint)),

@@ -1,5 +1,6 @@
 package io.jdbcstat.show.text;
 
+import io.jdbcstat.sql.Locking;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Write;
@@ -139,9 +140,19 @@ public record IncidentStory(
             steps.add(
                     write.equals(Write.OTHERS)
                             ? new Step("and wrote with more statements", null, null, null)
-                            : new Step(locked ? LOCKED : "wrote", write.queryId(), write.query(), write.callSite()));
+                            : new Step(
+                                    locked ? LOCKED : labelOf(write),
+                                    write.queryId(),
+                                    write.query(),
+                                    write.callSite()));
         }
         return steps;
+    }
+
+    static String labelOf(Write write) {
+        return write.query().startsWith("select ") && Locking.locksWhatItReads(write.query())
+                ? "read and locked"
+                : "wrote";
     }
 
     /** Such as "for 30s", with what is known of its end. */

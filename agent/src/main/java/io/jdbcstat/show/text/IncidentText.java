@@ -120,7 +120,7 @@ public final class IncidentText {
         ConnectionGroup group = part.group();
         boolean waits = group.first().state().equals(Activity.WAITING);
         Long pid = group.count() == 1 ? group.first().serverPid() : null;
-        return part.role() + " " + (pid == null ? Long.toString(group.count()) : "pid " + pid)
+        return part.role() + " " + (pid == null ? Long.toString(group.count()) : "server pid " + pid)
                 + (waits ? "" : " " + group.state())
                 + Phrases.known(group.count() > 1 ? " for up to " : " for ", group.longest(Activity::age))
                 + place(classes, group);

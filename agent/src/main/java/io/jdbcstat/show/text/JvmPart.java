@@ -2,12 +2,14 @@ package io.jdbcstat.show.text;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import io.jdbcstat.stats.analysis.PeriodRow;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
  */
 public record JvmPart(
         String name,
+        Span span,
         long observedMs,
         boolean exact,
         double calls,
@@ -32,6 +35,7 @@ public record JvmPart(
     public static JvmPart of(Period period) {
         return new JvmPart(
                 period.snapshot().info().jvmName(),
+                new Span(period.start(), period.snapshot().info().takenAt()),
                 period.observedMs(),
                 period.exact(),
                 period.calls(),
@@ -49,6 +53,7 @@ public record JvmPart(
         return period.snapshot().sources().stream()
                 .map(source -> new JvmPart(
                         source.info().jvmName(),
+                        new Span(source.info().statsReset(), source.info().takenAt()),
                         source.info().observedMs(),
                         source.exact(),
                         source.calls(),
@@ -57,6 +62,13 @@ public record JvmPart(
                         index(source.statements().stream(), WindowRow::key),
                         index(source.endpoints().stream(), WindowEndpoint::name)))
                 .toList();
+    }
+
+    /** Whether the two ran together for most of the shorter one's time, and so met the same load. */
+    boolean ranBeside(JvmPart other) {
+        Duration together = span.within(other.span).length();
+        return Stream.of(span, other.span)
+                .anyMatch(one -> together.multipliedBy(2).compareTo(one.length()) >= 0);
     }
 
     double perSecond(double amount) {

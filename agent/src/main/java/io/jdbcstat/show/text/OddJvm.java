@@ -156,11 +156,11 @@ public final class OddJvm {
         return Objects.requireNonNull(figure.apply(jvm));
     }
 
-    /** The median of the other JVMs; none unless this one and another have the figure. */
+    /** The median of the JVMs that ran beside this one; none unless this one and another have the figure. */
     @SuppressWarnings("ReferenceEquality") // two JVMs may have equal figures
     private Optional<Double> usual(JvmPart jvm, Function<JvmPart, @Nullable Double> figure) {
         List<Double> others = jvms.stream()
-                .filter(other -> other != jvm)
+                .filter(other -> other != jvm && other.ranBeside(jvm))
                 .flatMap(other -> Stream.ofNullable(figure.apply(other)))
                 .sorted()
                 .toList();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Phrases and cells that several views share. */
 public final class Phrases {
-    public static final String NOT_EXACT = "~ not exact: an estimate from samples";
+    public static final String NOT_EXACT = "~ not exact: an estimate, from samples or a batch";
 
     private Phrases() {}
 

@@ -72,7 +72,8 @@ public final class PoolText {
                 .right("borrowed", at -> Long.toString(at.site.borrowed()))
                 .right("held", at -> ifAny(at.site.borrows(), at.site.totalHoldTime()))
                 .right("borrows", at -> at.site.borrows() == 0 ? null : Units.count(at.site.borrows(), false))
-                .right("samples", at -> at.site.samples() == 0 ? null : Long.toString(at.site.samples()));
+                .right("samples", at -> at.site.samples() == 0 ? null : Long.toString(at.site.samples()))
+                .droppable();
         if (pools.size() > 1) {
             table.left("pool", at -> at.pool.name());
         }

@@ -3,6 +3,7 @@ package io.jdbcstat.show.text;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.analysis.PeriodRow;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a database server adds to the views. The agent loads this package, and so it cannot know the server's. */
@@ -13,7 +14,7 @@ public interface Remarks {
     default void columns(TextTable<PeriodRow> table) {}
 
     /** What those columns mean; the first line says what they cover. */
-    default List<String> legend() {
+    default List<String> legend(Predicate<String> hasColumn) {
         return List.of();
     }
 

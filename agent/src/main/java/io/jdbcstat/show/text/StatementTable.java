@@ -46,7 +46,7 @@ public final class StatementTable {
         text.table
                 .right("total", row -> marked(row.exact(), duration(workload.time(row))))
                 .right("calls", row -> Units.count(row.calls(), row.exact()));
-        if (rows.stream().anyMatch(row -> !row.exact())) {
+        if (rows.stream().anyMatch(row -> row.callsVariance() > 0)) {
             text.table
                     .right("+/-", row -> row.exact() ? "" : Units.count(row.callsError(), true))
                     .droppable();
@@ -80,12 +80,17 @@ public final class StatementTable {
     public static String origin(ClassNames classes, StatementStats row, int width) {
         String site = row.mainCallSite();
         if (site == null) {
-            return row.key().hexId();
+            return id(row.key());
         }
-        String start = row.key().hexId() + "  at ";
+        String start = id(row.key()) + "  at ";
         int others = row.callSites().size() - 1;
         String end = others == 0 ? "" : " and " + Phrases.plural(others, "other site");
         return FrameText.line(classes, start, site, width - end.length()) + end;
+    }
+
+    /** The row of the rest has no id that a command would take, so it says what it is. */
+    static String id(StatementKey key) {
+        return key.equals(StatementKey.OTHER) ? "the statements that have no row of their own" : key.hexId();
     }
 
     /** The line under a statement's row. */

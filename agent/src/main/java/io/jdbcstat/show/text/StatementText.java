@@ -68,8 +68,8 @@ public final class StatementText {
         int sqlWidth = Math.min(page.width(), MAX_SQL_WIDTH);
         String title = Phrases.sql("", statement.query(), sqlWidth);
         page.say(title)
-                .say("queryid " + key.hexId() + "  " + Phrases.target(key.db(), key.user())
-                        + (key.toplevel() ? "" : "  (nested)"));
+                .say((key.equals(StatementKey.OTHER) ? "" : "queryid ") + StatementTable.id(key) + "  "
+                        + Phrases.target(key.db(), key.user()) + (key.toplevel() ? "" : "  (nested)"));
         page.section("In " + Phrases.span(workload.period()));
         figures(row);
         running(workload.running(row));
@@ -96,7 +96,9 @@ public final class StatementText {
     private void figures(PeriodRow row) {
         StatementFigures gain = row.gain();
         page.say("calls    " + Units.count(row.calls(), row.exact())
-                + (row.exact() ? "" : " +/-" + Math.round(row.callsError()) + ", from " + gain.samples() + " samples")
+                + (row.callsVariance() == 0
+                        ? ""
+                        : " +/-" + Math.round(row.callsError()) + ", from " + gain.samples() + " samples")
                 + (row.calls() == 0
                         ? ""
                         : "; " + Objects.requireNonNullElse(StatementTable.rowsPerCall(row), "unknown") + " rows/call")
@@ -177,6 +179,7 @@ public final class StatementText {
                                 use -> use.endpoint.requests() == 0 || use.part.maxCalls() == 0
                                         ? null
                                         : Units.count((double) use.part.maxCalls(), use.endpoint.exact()))
+                        .droppable()
                         .subject(
                                 "endpoint",
                                 use -> use.endpoint.name(),

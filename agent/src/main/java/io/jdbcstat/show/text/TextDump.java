@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 
@@ -190,8 +191,13 @@ public final class TextDump {
             return;
         }
         page.section(Phrases.titled("Statements by " + selection.sort(), rows.size(), matching.size()));
-        StatementTable.totals(workload, selection, rows, page.width()).forEach(page::say);
-        page.add(workload.remarks().legend());
+        Iterator<String> lines =
+                StatementTable.totals(workload, selection, rows, page.width()).iterator();
+        String header = lines.next();
+        page.say(header);
+        lines.forEachRemaining(page::say);
+        List<String> columns = List.of(header.split(" +", -1));
+        page.add(workload.remarks().legend(columns::contains));
         if (selection.endpoint() != null) {
             page.say(StatementTable.ENDPOINT_LEGEND);
         }
@@ -199,7 +205,7 @@ public final class TextDump {
             page.say("now: executions that are still running; their time so far is in share and total");
         }
         if (rows.stream().anyMatch(row -> !row.exact())) {
-            page.say(Phrases.NOT_EXACT + "; +/- is the 95% interval");
+            page.say(Phrases.NOT_EXACT + (columns.contains("+/-") ? "; +/- is the 95% interval" : ""));
         }
         if (rows.stream().anyMatch(row -> row.calls() > 0 && row.percentile(0.99) == null)) {
             page.say("- unknown: "

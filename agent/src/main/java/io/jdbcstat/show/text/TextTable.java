@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An aligned table that fits a width. Every cell passes through {@link PlainText}. The last column takes the room
- * that is left; where that is little, the columns marked {@link #droppable} go.
+ * that is left; where that is little, the columns marked {@link #droppable} go. So does one with no known figure.
  *
  * @param <R> a row
  */
@@ -44,7 +44,11 @@ public final class TextTable<R> {
     private record Spec<T>(String header, Function<T, @Nullable String> cell, boolean right, int worth) {}
 
     /** A column's header and cells. */
-    private record Cells(Spec<?> spec, List<String> texts, int width) {}
+    private record Cells(Spec<?> spec, List<String> texts, int width) {
+        boolean allUnknown() {
+            return texts.size() > 1 && texts.stream().skip(1).allMatch("-"::equals);
+        }
+    }
 
     private final List<Spec<R>> specs = new ArrayList<>();
     private @Nullable RowShortener<R> shortener;
@@ -88,7 +92,7 @@ public final class TextTable<R> {
         return this;
     }
 
-    /** Lets the column just added go when the table is too wide. */
+    /** Lets the column just added go when the table is too wide, or when it would hold only dashes. */
     public TextTable<R> droppable() {
         return droppable(0);
     }
@@ -109,7 +113,10 @@ public final class TextTable<R> {
     public Stream<String> lines(List<R> rows, int width, Function<R, List<String>> under) {
         List<Cells> columns = new ArrayList<>();
         for (Spec<R> spec : specs.subList(0, specs.size() - 1)) {
-            columns.add(cells(spec, rows, MAX_INNER_WIDTH));
+            Cells column = cells(spec, rows, MAX_INNER_WIDTH);
+            if (spec.worth == NEVER_DROPPED || !column.allUnknown()) {
+                columns.add(column);
+            }
         }
         columns.add(cells(specs.get(specs.size() - 1), rows, ANY_WIDTH));
         dropToFit(columns, width);

@@ -5,6 +5,7 @@ import io.jdbcstat.stats.BorrowTimeout;
 import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.IncidentList;
+import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.Troubles;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +41,11 @@ public final class Trouble {
         lines.addAll(lastTimeout(jvm, workload, now, from, width));
         lines.addAll(earlier(jvm, now, from));
         return lines;
+    }
+
+    /** A line that names the period's worst incident, if it has any. */
+    static List<String> incidents(Period period) {
+        return earlier(period.snapshot(), List.of(), period.start());
     }
 
     private static List<String> lastTimeout(

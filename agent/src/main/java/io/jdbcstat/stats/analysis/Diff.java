@@ -58,10 +58,19 @@ public record Diff(
         return new Diff(
                 before,
                 after,
-                Noise.timeRate(before, before.topLevelRows(), after, after.topLevelRows()),
+                Noise.timeRate(before, before.topLevelRows(), after, after.topLevelRows())
+                        .carriedBy(addedBeyondChance(diffs)),
                 Heaviest.of(diffs, diff -> diff.time().added(), diffs.size()),
                 newFindings(before, after),
                 EndpointDiff.of(before, after));
+    }
+
+    private static double addedBeyondChance(List<StatementDiff> diffs) {
+        return diffs.stream()
+                .filter(diff ->
+                        diff.statement().key().toplevel() && !diff.time().noise())
+                .mapToDouble(diff -> diff.time().added())
+                .sum();
     }
 
     private static StatementKey text(PeriodRow row) {

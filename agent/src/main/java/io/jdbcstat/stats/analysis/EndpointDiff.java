@@ -100,12 +100,17 @@ public record EndpointDiff(
         Set<EndpointChange> changes = EnumSet.noneOf(EndpointChange.class);
         note(changes, traffic, EndpointChange.MORE_TRAFFIC, EndpointChange.LESS_TRAFFIC);
         note(changes, chatter, EndpointChange.CHATTIER, EndpointChange.LEANER);
-        note(changes, meanTime, EndpointChange.SLOWER, EndpointChange.FASTER);
+        Change sqlTime = Noise.sqlTimeRate(before, a, after, b).explainedBy(traffic, chatter);
+        if (sqlTime.added() > 0 && Noise.hangs(a, b)) {
+            changes.add(EndpointChange.SLOWER);
+        } else {
+            note(changes, meanTime, EndpointChange.SLOWER, EndpointChange.FASTER);
+        }
         return new EndpointDiff(
                 b.name(),
                 a,
                 b,
-                Noise.sqlTimeRate(before, a, after, b).explainedBy(traffic, chatter),
+                sqlTime,
                 new Change(
                         before.perSecond((double) a.requests()),
                         after.perSecond((double) b.requests()),

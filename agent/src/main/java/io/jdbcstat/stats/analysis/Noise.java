@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class Noise {
     private static final double Z = 3;
 
+    /** A stall adds at least so long, which a collection or a cold cache seldom does, and so many standard errors. */
+    private static final double STALL_MS = 5000;
+
+    private static final double STALL_Z = 30;
+
     /** Durations with this mean and standard deviation, which tell as much as {@code size} equally weighted ones. */
     private record Sample(double mean, double spread, double size) {
         double variance() {
@@ -65,6 +70,14 @@ final class Noise {
         double rateA = before.perSecond(a.totalSqlTime());
         double rateB = after.perSecond(b.totalSqlTime());
         return change(rateA, rateB, 2 * (square(rateA) * relativeVariance(a) + square(rateB) * relativeVariance(b)), Z);
+    }
+
+    /** Whether requests hang at the end of the later period. They have not ended, so no mean shows them yet. */
+    static boolean hangs(PeriodEndpoint a, PeriodEndpoint b) {
+        double unfinished = b.totals().get(Figure.UNFINISHED_WAIT_TIME)
+                + b.totals().get(Figure.UNFINISHED_EXEC_TIME)
+                + b.totals().get(Figure.UNFINISHED_COMMIT_TIME);
+        return a.requests() > 0 && unfinished > Math.max(STALL_MS, STALL_Z * a.meanRequestTime());
     }
 
     static Change requestTime(PeriodEndpoint a, PeriodEndpoint b) {
@@ -152,7 +165,16 @@ final class Noise {
         Sample spreadA = a.size < 2 ? b : a;
         Sample spreadB = b.size < 2 ? a : b;
         double freedom = Math.min(spreadA.size, spreadB.size) - 1;
-        return change(a.mean, b.mean, spreadA.variance() / a.size + spreadB.variance() / b.size, studentLimit(freedom));
+        Change usual = change(
+                a.mean, b.mean, spreadA.variance() / a.size + spreadB.variance() / b.size, studentLimit(freedom));
+        return new Change(a.mean, b.mean, usual.significant() || stalled(a, b) || stalled(b, a));
+    }
+
+    /** A few calls that hung widen their own side's spread enough to hide in it, so the calm side's judges them. */
+    private static boolean stalled(Sample calm, Sample slow) {
+        double added = slow.mean - calm.mean;
+        double error = Math.max(calm.spread, calm.mean) * Math.sqrt(1 / calm.size + 1 / slow.size);
+        return added * slow.size > STALL_MS && added > STALL_Z * error;
     }
 
     private static Sample requestTimes(PeriodEndpoint row) {

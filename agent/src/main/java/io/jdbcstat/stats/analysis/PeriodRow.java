@@ -55,7 +55,7 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
         if (histogram == null || histogram.size() == 0) {
             return null;
         }
-        return Percentiles.clamped(histogram, statement.exec(), share);
+        return calls() == 1 ? mean() : Percentiles.clamped(histogram, statement.exec(), share);
     }
 
     /** Of a part of the statement's life, or after a reset of its extremes, it is known only as well as a percentile. No percentile exceeds it. */

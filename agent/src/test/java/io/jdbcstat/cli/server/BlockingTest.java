@@ -45,6 +45,34 @@ class BlockingTest {
     }
 
     @Test
+    void aLongLineOrEndpointLosesItsPackagesAndIsNotBroken() {
+        String cart = "com.acme.a.very.long.name.of.a.package.that.leaves.no.room.at.all.Cart";
+        Activity waiter = new Activity(
+                Activity.EXECUTING,
+                9000,
+                DB,
+                null,
+                1L,
+                "update t set a = ?",
+                "http-2",
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                "PUT " + cart + "#pay",
+                2L,
+                cart + ".pay(Cart.java:7)",
+                List.of());
+        ServerActivity activity =
+                ServerActivity.join(application(waiter), Set.of(DB), server(backend(1), backend(2, 1L)), problems::add);
+        ServerView view = new ServerView(DB, activity, ServerStatements.NONE, Map.of(), null, problems);
+
+        assertThat(BlockingText.chains(new Page(80), view).lines())
+                .contains("      ours: thread http-2, PUT Cart#pay", "      at Cart.pay(Cart.java:7)");
+    }
+
+    @Test
     void withSeveralJvmsAChainSaysInWhichEachConnectionIs() {
         List<Snapshot> jvms = List.of(
                 application(connection(DB, 1)).get(0),

@@ -58,7 +58,7 @@ class ScreenTest {
         Screen screen = screen(SampleSnapshots.shop());
 
         assertThat(press(screen, "f")).contains("n_plus_one", "OrderService.java:42", "after  select price");
-        assertThat(press(screen, "a")).containsPattern("idle in transaction .*\n +at .*Checkout.java:77");
+        assertThat(press(screen, "a")).containsPattern("idle in transaction .*\n +borrowed at .*Checkout.java:77");
         assertThat(press(screen, "p")).contains("Databases", "Last borrow timeout");
         assertThat(press(screen, Keyboard.ESCAPE, Keyboard.ENTER, Keyboard.END))
                 .contains("Stacks", "Slowest executions");

@@ -1,5 +1,6 @@
 package io.jdbcstat.show.text;
 
+import static io.jdbcstat.stats.SampleSnapshots.START;
 import static io.jdbcstat.stats.SampleSnapshots.endpoint;
 import static io.jdbcstat.stats.SampleSnapshots.info;
 import static io.jdbcstat.stats.SampleSnapshots.row;
@@ -12,14 +13,20 @@ import io.jdbcstat.cli.top.Sources;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Write;
 import io.jdbcstat.stats.analysis.Diff;
 import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.Period;
+import io.jdbcstat.stats.analysis.Snapshots;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -179,6 +186,124 @@ class TrueViewsTest {
                 row("select b").calls(500, 0.1).errors("08006", 500).build();
         assertThat(odd(jvm("a", 500, 2, failing), jvm("b", 500, 2)))
                 .contains("50.0% of its calls fail, and 0.0% elsewhere");
+    }
+
+    @Test
+    void runsThatFollowedEachOtherAreNoFleet() {
+        Snapshot first = SampleSnapshots.of(
+                Snapshots.info("a", START, 600, 0, 1), row(FIND).calls(1000, 20).build());
+        IntFunction<Snapshot> startedAfter = seconds -> SampleSnapshots.of(
+                Snapshots.info("b", START.plusSeconds(seconds), 600, 0, 1),
+                row(FIND).calls(1000, 2).build());
+
+        assertThat(odd(first, startedAfter.apply(60))).startsWith("Odd JVM");
+        assertThat(odd(first, startedAfter.apply(570))).isEmpty();
+        assertThat(odd(first, startedAfter.apply(3600))).isEmpty();
+    }
+
+    @Test
+    void theRowOfTheRestShowsNoId() {
+        Workload workload = workload(SampleSnapshots.shop());
+
+        new TextDump(page, workload, Selection.ALL).everything();
+        workload.rows().forEach(new StatementText(page, workload)::add);
+        workload.period().endpoints().forEach(new EndpointText(page, workload)::add);
+
+        assertThat(text()).contains("no row of their own").doesNotContain("0000000000000000");
+    }
+
+    @Test
+    void aDiffListsOnlyTheCostliestOfManyThatAreGone() {
+        StatementStats[] gone = IntStream.range(10, 60)
+                .mapToObj(i -> row("select c" + i).calls(10, i).build())
+                .toArray(StatementStats[]::new);
+        Snapshot before = SampleSnapshots.of(info("a", "auto"), gone);
+
+        DiffText.add(page, Diff.of(Period.whole(before), Period.whole(jvm("b", 100, 2))), Selection.ALL);
+
+        assertThat(text())
+                .contains("50 gone", "(6 of 51)", "select c55", "select c59")
+                .doesNotContain("select c54");
+    }
+
+    @Test
+    void aLazyLoadInALibraryNamesTheLineOfTheQueryBeforeIt() {
+        String lazy = "org.hibernate.collection.spi.PersistentBag.size(PersistentBag.java:353)";
+        StatementStats books = row(FIND).site(lazy).build();
+        StatementStats owners = row("select name from owners")
+                .site("shop.Owners.list(Owners.java:29)")
+                .build();
+        Finding loop = new Finding(
+                "n_plus_one",
+                books.key(),
+                FIND,
+                lazy,
+                "",
+                "",
+                owners.key().queryId(),
+                Map.of(),
+                "GET /a",
+                5,
+                1,
+                null,
+                List.of());
+        Snapshot snapshot =
+                SampleSnapshots.of(books, owners).withEndpoints(List.of(endpoint("GET /a", "http", 5, books, owners)));
+
+        new FindingText(page, snapshot).add("Findings", List.of(loop), false);
+
+        assertThat(text()).contains("shop.Owners.list(Owners.java:29), which sent the query before");
+    }
+
+    @Test
+    void theMeanInAnEndpointLeavesOutWhatStillRuns() {
+        StatementStats hanging = row(FIND).calls(10, 3).unfinished(60_000).build();
+        EndpointStats endpoint = endpoint("GET /a", "http", 10, hanging);
+        Workload workload = workload(SampleSnapshots.of(hanging)
+                .withEndpoints(List.of(endpoint.withDetails(
+                        List.of(new EndpointStatement(hanging.key(), 10, 1, 10, 60_030, null)), List.of()))));
+
+        new EndpointText(page, workload).add(workload.period().endpoints().get(0));
+
+        assertThat(text()).containsPattern(" 3ms .*from items");
+    }
+
+    @Test
+    void aLockingReadIsNoWrite() {
+        List<Write> writes = List.of(new Write(1, FIND + " for update", null), new Write(2, "delete from items", null));
+
+        assertThat(writes).map(write -> IncidentStory.labelOf(write)).containsExactly("read and locked", "wrote");
+    }
+
+    @Test
+    void oneCallHasOneDuration() {
+        assertThat(workload(SampleSnapshots.of(row(FIND).calls(1, 223).build()))
+                        .rows()
+                        .get(0)
+                        .percentile(0.99))
+                .isEqualTo(223);
+    }
+
+    @Test
+    void aLegendExplainsOnlyWhatIsShown() {
+        StatementStats[] rows = {
+            row(FIND + " and a_long_condition_that_needs_all_the_room = ?")
+                    .calls(10_000, 2)
+                    .sampled(100)
+                    .build()
+        };
+        Page narrow = new Page(80);
+
+        new TextDump(narrow, workload(SampleSnapshots.of(rows)), Selection.ALL).overview();
+        new TextDump(
+                        page,
+                        workload(SampleSnapshots.of(
+                                row("select 1").calls(10_000, 2).sampled(100).build())),
+                        Selection.ALL)
+                .overview();
+
+        assertThat(narrow.lines()).noneMatch(line -> line.contains("+/-"));
+        assertThat(text()).contains("+/- is the 95% interval");
     }
 
     @Test

@@ -65,6 +65,21 @@ class DiffTest {
                 .isEqualTo(Status.NOISE);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 60000, false", "3, 30000, false", "9, 60000, false", "1, 300, true"})
+    void aFewCallsThatHungAreNoNoiseButOnePauseIs(int calls, double ms, boolean noise) {
+        Snapshot calm = jvm("a", 60, exact("q", times(50, 3)), exact("steady", times(500, 1)));
+        Snapshot stalled = jvm(
+                "b",
+                60,
+                Sums.of(exact("q", times(40, 3)), exact("q", times(calls, ms))),
+                exact("steady", times(500, 1)));
+
+        assertThat(diff(calm, stalled).statements().get(0).mean().noise()).isEqualTo(noise);
+        assertThat(diff(calm, stalled).time().roseBy(0.2)).isEqualTo(!noise);
+        assertThat(diff(stalled, calm).time().noise()).isEqualTo(noise);
+    }
+
     @Test
     void oneCallOnEachSideProvesNothing() {
         assertThat(only(row("q").calls(1, 1), row("q").calls(1, 9)).status()).isEqualTo(Status.NOISE);

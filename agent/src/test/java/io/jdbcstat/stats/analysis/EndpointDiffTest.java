@@ -8,6 +8,7 @@ import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.StatementStats;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -33,6 +34,17 @@ class EndpointDiffTest {
         assertThat(page.changes()).containsExactly(EndpointChange.MORE_TRAFFIC);
         assertThat(page.requests()).isEqualTo(new Change(5, 10, true));
         assertThat(page.statements()).isEmpty();
+    }
+
+    @Test
+    void requestsThatStillHangAreSlowerAndNotJustFewer() {
+        StatementStats hanging =
+                SampleSnapshots.row("owner").calls(0, 1).unfinished(120_000).build();
+        Snapshot blocked = Snapshots.jvm("b", 60, hanging)
+                .withEndpoints(List.of(SampleSnapshots.endpoint("GET /", "http", 0, hanging)));
+
+        assertThat(diff(BEFORE, blocked).get(0).changes())
+                .containsExactly(EndpointChange.SLOWER, EndpointChange.LESS_TRAFFIC);
     }
 
     @Test

@@ -74,7 +74,7 @@ class IncidentsIT {
                             "Blocked for",
                             "waiting 3 executing",
                             "#onReserve at Warehouse.onReserve:",
-                            "likely held by pid ",
+                            "likely held by server pid ",
                             "wrote insert into notes",
                             "locked update stock set units = units - ? where id = ?  at Warehouse.takeFromShelf:",
                             "last ran select count(*) from notes",
@@ -127,7 +127,7 @@ class IncidentsIT {
             Cli.CURRENT.output("reset", app.process.pid());
             assertThat(text("activity", app.address))
                     .containsOnlyOnce("5 connections")
-                    .containsPattern("Borrow sites.*\n.*\n +5 +- +- +- .*onLeak")
+                    .containsPattern("Borrow sites.*\n.*\n +5 +- +- .*onLeak")
                     .doesNotContain("<other>");
         }
     }

@@ -67,7 +67,14 @@ class StatementsIT {
 
         assertThat(cli(shop, "dump", snapshot).run().quietly().stdout())
                 .containsPattern("mean .*server .*gap")
-                .contains("another period", "25%");
+                .contains("another period", "25%", "wal: ");
+        assertThat(cli(shop, "dump", snapshot)
+                        .env("COLUMNS", "80")
+                        .run()
+                        .quietly()
+                        .stdout())
+                .contains("gap: ")
+                .doesNotContain("wal");
         assertThat(cli(shop, "dump", snapshot, "--format", "csv")
                         .run()
                         .quietly()

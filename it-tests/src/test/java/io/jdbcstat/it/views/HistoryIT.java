@@ -9,6 +9,7 @@ import io.jdbcstat.it.cli.Cli;
 import io.jdbcstat.it.harness.Dump;
 import io.jdbcstat.it.harness.Entry;
 import io.jdbcstat.it.harness.Fork;
+import io.jdbcstat.it.harness.Outcome;
 import io.jdbcstat.it.harness.Running;
 import io.jdbcstat.testbed.MavenArtifacts;
 import io.jdbcstat.testbed.Ports;
@@ -36,6 +37,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code history}, and periods of a running JVM. */
 class HistoryIT {
     private static final Cli CLI = Cli.CURRENT;
+
+    /** The Spring Boot application's lock stall, as the first version of the format has it. */
+    private static final Path NIGHT =
+            Project.root().resolve("it-tests/src/test/resources/io/jdbcstat/it/views/history-1");
+
+    private static final String STALL = "2026-12-31T03:00:00Z";
+    private static final String AFTER_STALL = "2026-12-31T03:01:00Z";
 
     @TempDir
     Path folder;
@@ -77,12 +85,45 @@ class HistoryIT {
         assertThat(all.toString()).doesNotContain("secret-literal");
     }
 
-    /** The Spring Boot application's lock stall, as the first version of the format has it. */
+    @Test
+    void aDiffTellsOfALockStallAndFailsOnIt() {
+        Outcome diff = CLI.fork("diff", NIGHT, "--from", STALL, "--to", AFTER_STALL, "--fail-on", "total=50%")
+                .run();
+
+        assertThat(diff.stdout())
+                .contains("7.62s +346%", "The later period has 4 incidents")
+                .containsPattern("mean +err +change");
+        assertThat(diff.stdout() + diff.stderr()).contains("for all statements together");
+    }
+
+    @Test
+    void aPeriodHasNoColumnOfDashesAndOneMeanForAStatement() {
+        assertThat(CLI.output("endpoints", NIGHT)).containsPattern("sql/req +mean");
+        assertThat(CLI.output("dump", NIGHT, "--filter", "renew", "--detail"))
+                .containsPattern("calls/req +endpoint")
+                .containsPattern("calls +frame");
+        assertThat(CLI.output("endpoints", NIGHT, "--endpoint", "renewals", "--from", STALL, "--to", AFTER_STALL))
+                .containsPattern(" 31s .*update loan")
+                .contains("some requests began before this period");
+    }
+
+    @Test
+    void aPlainFrameOfTopFitsTheVariableColumns() {
+        assertThat(CLI.fork("top", NIGHT, "-n", 1)
+                        .env("COLUMNS", "100")
+                        .run()
+                        .quietly()
+                        .stdout()
+                        .lines()
+                        .mapToInt(String::length)
+                        .max()
+                        .orElseThrow())
+                .isBetween(81, 100);
+    }
+
     @Test
     void aStoredFolderOpensWhole() {
-        Path stored = Project.root().resolve("it-tests/src/test/resources/io/jdbcstat/it/views/history-1");
-
-        Dump night = CLI.dump(stored);
+        Dump night = CLI.dump(NIGHT);
 
         assertThat(night.row("set reminders = ?").calls()).isEqualTo(174);
         assertThat(night.row("set reminders = ?").list("call_sites").get(0).text("frame"))
