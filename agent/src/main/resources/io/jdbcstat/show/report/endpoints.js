@@ -50,7 +50,7 @@ function endpointsSection() {
         period.endpoints.some((figures) => figures.idle_in_transaction_time > 0)
           && numberColumn("Idle", "idle_in_transaction_time", alwaysEstimated(duration), "Idle in a transaction, in all its requests"),
         numberColumn("Mean", "mean_request_time", estimatedTime, "Of a request, from entry to exit"),
-        minor(numberColumn("p99", "p99_request_time", estimatedTime)),
+        ifKnownIn(period.endpoints, minor(numberColumn("p99", "p99_request_time", estimatedTime))),
         {
           ...numberColumn("Where its time goes", (figures) => 1 - restShare(figures), (_, figures) => stripes(requestParts(figures)),
             "Sorts by the share of SQL"),

@@ -26,11 +26,18 @@ function findingWeight(finding) {
     " in ", plural(finding.occurrences, "occurrence"), ofStatement && ", in all its endpoints", period !== wholeRun && ", in the whole run");
 }
 
+/** A lazy load that a library sets off has no line to change, but the query that loaded its owners has. */
+function lineOfParent({call_site: site, endpoint, preceding_queryid: preceding}) {
+  const parent = endpointsByName.get(endpoint)?.by_statement.find((sent) => sent.queryid === preceding);
+  return (!site || libraryFrames.has(site)) && !libraryFrames.has(parent?.call_site) && parent?.call_site;
+}
+
 /** `subject` has the finding: the page, or a row or an endpoint, which the card does not name again. */
 function findingCard(finding, subject, withCure) {
   const {db, user, preceding_queryid: preceding} = finding;
   // Stored messages name the preceding statement by its id.
   const message = preceding ? finding.message.replace("statement " + preceding, "the statement below") : finding.message;
+  const parentLine = lineOfParent(finding);
   return el("article.finding",
     el("header", el("h3", findingTitle(finding)),
       finding.occurrences > 0 && findingWeight(finding)),
@@ -38,6 +45,7 @@ function findingCard(finding, subject, withCure) {
     rowOf(finding) !== subject && statementLink(finding),
     el("p", shortFramesIn(message)),
     preceding && el("div.preceding", el("span.note", "After"), statementLink({queryid: preceding, db, user})),
+    parentLine && el("div.tags", el("span.note", "which was sent at"), frame(parentLine)),
     withCure && el("p.cure", el("b", "Usual cure "), finding.cure),
     fold("Evidence", () => [
       evidence(finding),

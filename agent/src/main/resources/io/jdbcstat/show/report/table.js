@@ -15,6 +15,9 @@ function numberColumn(title, field, format, help) {
 /** Left out where there is no room for it; the row's detail has the figure. */
 const minor = (column) => ({...column, kind: column.kind + ".minor"});
 
+/** False where the column would hold only dashes, as a percentile's does in a period that keeps none. */
+const ifKnownIn = (rows, column) => rows.some((row) => column.value(row) != null) && column;
+
 const timeColumn = (title, field, help) => numberColumn(title, field, duration, help);
 const shareColumn = (title, field, help, text = percent) =>
   numberColumn(title, field, (share, row) => [meter(share), el("span.share", text(share, row))], help);

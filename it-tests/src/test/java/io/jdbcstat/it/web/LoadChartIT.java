@@ -187,6 +187,7 @@ class LoadChartIT {
         assertThat(browser.cell("#statements", STOCK, "Calls")).isEqualTo("10,000");
         assertThat(browser.cell("#statements", STOCK, "Max")).matches("≈4(\\.\\d+)? ms");
         assertThat(browser.cell("#statements", "from product", "p99")).isEqualTo("–");
+        assertThat(browser.text("#endpoints thead")).contains("Mean").doesNotContain("p99");
         assertThat(browser.text(".caption")).contains("≥ marks a lower bound");
     }
 

@@ -157,6 +157,14 @@ class ReportIT {
     }
 
     @Test
+    void aLoopWithNoLineOfItsOwnNamesItsParents() throws IOException {
+        browser.open(pages.withLazyLoads().toUri());
+        browser.click(LINKS, LOOP);
+
+        assertThat(browser.text("dialog .finding")).containsPattern("which was sent at\\s+Storefront\\.");
+    }
+
+    @Test
     void evidenceHasUnits() {
         browser.click("#activity a", SHARED);
         browser.elements("dialog .finding summary").forEach(summary -> summary.click());

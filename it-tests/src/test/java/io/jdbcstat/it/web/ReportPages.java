@@ -84,6 +84,13 @@ final class ReportPages implements AutoCloseable {
         return report("minutes", write("minutes", edited));
     }
 
+    /** No finding has a line of the application's. */
+    Path withLazyLoads() throws IOException {
+        ObjectNode edited = snapshot.deepCopy();
+        edited.get("findings").forEach(finding -> ((ObjectNode) finding).putNull("call_site"));
+        return report("lazy", write("lazy", edited));
+    }
+
     /** The loop is so hot that only one call in ten is in its histogram, though all are in its sums. */
     Path withHotLoop() throws IOException {
         ObjectNode edited = snapshot.deepCopy();
