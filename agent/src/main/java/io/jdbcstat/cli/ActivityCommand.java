@@ -18,7 +18,6 @@ import io.jdbcstat.stats.format.Column;
 import io.jdbcstat.stats.format.Columns;
 import io.jdbcstat.stats.format.CsvDump;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -99,7 +98,8 @@ final class ActivityCommand extends BaseCommand {
             BlockingText.chains(page, server);
         }
         for (Snapshot jvm : jvms) {
-            page.section(Phrases.origin(jvm) + ", at " + jvm.info().takenAt().truncatedTo(ChronoUnit.SECONDS))
+            page.section(Phrases.origin(jvm) + ", at "
+                            + Phrases.moment(jvm.info().takenAt()))
                     .say(ActivityText.summary(jvm));
             if (jvms.size() == 1) {
                 BlockingText.chains(page, server);

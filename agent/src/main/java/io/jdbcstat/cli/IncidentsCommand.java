@@ -14,7 +14,6 @@ import io.jdbcstat.stats.analysis.IncidentList;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.format.ActivityJson;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -49,9 +48,7 @@ final class IncidentsCommand extends BaseCommand {
         if (format == Format.CSV) {
             throw new CommandException("CSV has no room for holders and waiters; use --format json");
         }
-        if (limit < 1) {
-            throw new CommandException("--limit is " + limit + "; give 1 or more");
-        }
+        RowOptions.atLeastOne("--limit", limit);
         Snapshot snapshot;
         try (Source opened = Source.open(source)) {
             snapshot = period.given() ? withEnds(period.snapshotOf(opened), opened) : opened.withHistory();
@@ -89,14 +86,14 @@ final class IncidentsCommand extends BaseCommand {
         Page page = page(width());
         Info info = snapshot.info();
         Coverage coverage = snapshot.coverage();
-        Span watched = new Span(info.statsReset(), info.takenAt());
+        Span watched = info.span();
         if (coverage != null) {
             page.add(period.given() ? CoverageText.warnings(coverage) : List.of());
             watched = coverage.kept().stream().reduce(Span::reaching).orElse(watched);
         }
         page.say((incidents.isEmpty() ? "No incident is kept" : Phrases.plural(incidents.size(), "incident"))
-                + " from " + watched.from().truncatedTo(ChronoUnit.SECONDS) + " to "
-                + watched.to().truncatedTo(ChronoUnit.SECONDS) + ": " + Phrases.origin(snapshot));
+                + " from " + Phrases.moment(watched.from()) + " to "
+                + Phrases.moment(watched.to()) + ": " + Phrases.origin(snapshot));
         if (info.sampleRate().equals("0") || info.track().equals("none")) {
             page.say("None is seen while sample_rate is 0 or track is none.");
         }

@@ -71,7 +71,7 @@ public final class Feed {
             intervalLoads.remove(0);
         }
         Workload interval = workloadOf(LAST_INTERVAL);
-        interval.rows().forEach(row -> loads.put(row.key(), interval.period().perClockSecond(interval.time(row))));
+        interval.rows().forEach(row -> loads.put(row.key(), interval.period().perClockSecond(row.total())));
         minuteLoads = minuteLoads(latestSum);
         workload = span.isZero() ? interval : workloadOf(span);
     }

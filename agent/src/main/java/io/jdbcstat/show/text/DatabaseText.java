@@ -19,7 +19,21 @@ public final class DatabaseText {
     /** A longer label would leave the statement beside it no room. */
     private static final int LABEL_CHARS = 16;
 
-    private record Database(String name, double time, double calls, long errors, boolean exact) {}
+    private record Database(String name, double time, double endedTime, double calls, long errors, boolean exact) {
+        static Database of(String name, List<PeriodRow> rows) {
+            List<PeriodRow> outer =
+                    rows.stream().filter(row -> row.key().toplevel()).toList();
+            return new Database(
+                    name,
+                    outer.stream().mapToDouble(PeriodRow::total).sum(),
+                    outer.stream()
+                            .mapToDouble(row -> row.gain().endedExecTime())
+                            .sum(),
+                    rows.stream().mapToDouble(PeriodRow::calls).sum(),
+                    rows.stream().mapToLong(row -> row.gain().errors()).sum(),
+                    rows.stream().allMatch(PeriodRow::exact));
+        }
+    }
 
     private DatabaseText() {}
 
@@ -29,17 +43,7 @@ public final class DatabaseText {
                 .collect(groupingBy(row -> row.key().db()))
                 .entrySet()
                 .stream()
-                .map(db -> new Database(
-                        db.getKey(),
-                        db.getValue().stream()
-                                .filter(row -> row.key().toplevel())
-                                .mapToDouble(workload::time)
-                                .sum(),
-                        db.getValue().stream().mapToDouble(PeriodRow::calls).sum(),
-                        db.getValue().stream()
-                                .mapToLong(row -> row.gain().errors())
-                                .sum(),
-                        db.getValue().stream().allMatch(PeriodRow::exact)))
+                .map(db -> Database.of(db.getKey(), db.getValue()))
                 .sorted(Comparator.comparingDouble(Database::time).reversed().thenComparing(Database::name))
                 .toList();
         page.table(
@@ -52,7 +56,9 @@ public final class DatabaseText {
                         .right("calls/s", db -> Phrases.rate(workload.period().perClockSecond(db.calls), db.exact))
                         .right(
                                 "time/call",
-                                db -> db.calls == 0 ? null : Phrases.marked(db.exact, duration(db.time / db.calls)))
+                                db -> db.calls == 0
+                                        ? null
+                                        : Phrases.marked(db.exact, duration(db.endedTime / db.calls)))
                         .right("errors", db -> Long.toString(db.errors))
                         .left("db", Database::name),
                 databases);

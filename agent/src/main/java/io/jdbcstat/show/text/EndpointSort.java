@@ -26,17 +26,17 @@ public enum EndpointSort {
     }
 
     /** Ties go by time in the period, then in all, so that rows keep their places. */
-    Comparator<PeriodEndpoint> order(Workload workload) {
-        return Comparator.comparingDouble((PeriodEndpoint row) -> figure(row, workload))
-                .thenComparingDouble(workload::time)
+    Comparator<PeriodEndpoint> order() {
+        return Comparator.comparingDouble((PeriodEndpoint row) -> figure(row))
+                .thenComparingDouble(PeriodEndpoint::totalSqlTime)
                 .thenComparingDouble(row -> row.endpoint().totalSqlTime())
                 .reversed()
                 .thenComparing(PeriodEndpoint::name);
     }
 
-    private double figure(PeriodEndpoint row, Workload workload) {
+    private double figure(PeriodEndpoint row) {
         return switch (this) {
-            case TOTAL -> workload.time(row);
+            case TOTAL -> row.totalSqlTime();
             case REQUESTS -> (double) row.requests();
             case STATEMENTS -> row.statementsPerRequest();
             case MEAN -> row.meanRequestTime();

@@ -109,12 +109,12 @@ public final class EndpointTable {
             List<PeriodEndpoint> rows,
             int width) {
         double sqlTime = workload.period().endpoints().stream()
-                .mapToDouble(workload::time)
+                .mapToDouble(PeriodEndpoint::totalSqlTime)
                 .sum();
         boolean allExact = workload.period().endpoints().stream().allMatch(PeriodEndpoint::exact);
         TextTable<PeriodEndpoint> table = new TextTable<PeriodEndpoint>()
                 .tight()
-                .right("share", row -> marked(allExact, Units.percent(workload.time(row), sqlTime)))
+                .right("share", row -> marked(allExact, Units.percent(row.totalSqlTime(), sqlTime)))
                 .right(
                         header,
                         row -> row.name().equals(EndpointStats.NONE)

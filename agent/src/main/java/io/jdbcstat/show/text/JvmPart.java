@@ -2,6 +2,7 @@ package io.jdbcstat.show.text;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.jdbcstat.stats.SourceTotals;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.WindowEndpoint;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 /**
  * One JVM's part in a period that several share.
  *
+ * @param endedTime the part of {@code time} that its {@code calls} took; the rest is of those that still run
  * @param statements of a merged file, only the costliest; the same goes for {@code endpoints}
  */
 public record JvmPart(
@@ -27,6 +29,7 @@ public record JvmPart(
         boolean exact,
         double calls,
         double time,
+        double endedTime,
         long errors,
         Map<StatementKey, WindowRow> statements,
         Map<String, WindowEndpoint> endpoints) {
@@ -40,6 +43,9 @@ public record JvmPart(
                 period.exact(),
                 period.calls(),
                 period.totalTime(),
+                period.topLevelRows().stream()
+                        .mapToDouble(row -> row.gain().endedExecTime())
+                        .sum(),
                 period.errors(),
                 index(period.rows().stream().map(PeriodRow::gain), WindowRow::key),
                 index(period.endpoints().stream().map(PeriodEndpoint::gain), WindowEndpoint::name));
@@ -57,6 +63,7 @@ public record JvmPart(
                         source.info().observedMs(),
                         source.exact(),
                         source.calls(),
+                        source.totalExecTime() + unfinishedTime(source),
                         source.totalExecTime(),
                         source.errors(),
                         index(source.statements().stream(), WindowRow::key),
@@ -73,6 +80,13 @@ public record JvmPart(
 
     double perSecond(double amount) {
         return observedMs == 0 ? 0 : amount * 1000 / (double) observedMs;
+    }
+
+    private static double unfinishedTime(SourceTotals source) {
+        return source.statements().stream()
+                .filter(row -> row.key().toplevel())
+                .mapToDouble(row -> row.totalExecTime() - row.endedExecTime())
+                .sum();
     }
 
     private static <K, V> Map<K, V> index(Stream<V> values, Function<V, K> key) {

@@ -27,7 +27,9 @@ public final class JvmText {
                 .right("SQL/s", jvm -> Phrases.mark(jvm.exact()) + duration(jvm.perSecond(jvm.time())))
                 .right("calls/s", jvm -> Phrases.rate(jvm.perSecond(jvm.calls()), jvm.exact()))
                 .right("sql/req", JvmText::statementsPerRequest)
-                .right("mean", jvm -> jvm.calls() == 0 ? null : marked(jvm.exact(), duration(jvm.time() / jvm.calls())))
+                .right(
+                        "mean",
+                        jvm -> jvm.calls() == 0 ? null : marked(jvm.exact(), duration(jvm.endedTime() / jvm.calls())))
                 .right("errors", jvm -> Long.toString(jvm.errors()))
                 .right("observed", jvm -> duration((double) jvm.observedMs()))
                 .droppable()
@@ -50,7 +52,7 @@ public final class JvmText {
                         "mean",
                         part -> part.gain.calls() == 0
                                 ? null
-                                : marked(exact.test(part), duration(part.gain.totalExecTime() / part.gain.calls())))
+                                : marked(exact.test(part), duration(part.gain.meanExecTime())))
                 .right(
                         "rows/call",
                         part -> marked(exact.test(part), Units.number(part.gain.rows() / part.gain.calls())))

@@ -117,14 +117,14 @@ public final class OddJvm {
     private Optional<Oddity> slow(JvmPart jvm, WindowRow row) {
         Function<JvmPart, @Nullable Double> mean = one -> {
             WindowRow same = one.statements().get(row.key());
-            return same == null || same.calls() < LEAST_CALLS ? null : same.totalExecTime() / same.calls();
+            return same == null || same.calls() < LEAST_CALLS ? null : same.meanExecTime();
         };
         String mark = Phrases.mark(jvm.exact());
         return usual(jvm, mean)
                 .filter(usual -> own(jvm, mean) > TIMES_THE_OTHERS * usual)
                 .map(usual -> new Oddity(
                         jvm,
-                        (own(jvm, mean) - usual) * row.calls() / jvm.time(),
+                        (own(jvm, mean) - usual) * row.calls() / jvm.endedTime(),
                         "this takes " + mark + duration(own(jvm, mean)) + ", and " + mark + duration(usual)
                                 + " elsewhere",
                         row));

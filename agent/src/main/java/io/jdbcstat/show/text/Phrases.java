@@ -5,6 +5,7 @@ import io.jdbcstat.sql.display.ShortSql;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Run;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,11 +24,18 @@ public final class Phrases {
 
     public static String origin(Snapshot snapshot) {
         Info info = snapshot.info();
-        return (info.label() == null || info.label().equals("mixed") ? "" : info.label() + ", ")
-                + (snapshot.sources().isEmpty()
-                        ? "pid " + info.pid() + " on " + info.host()
-                        : plural(snapshot.sources().size(), "JVM")
-                                + (countsAJvmTwice(snapshot) ? ", SOME COUNTED TWICE" : ""));
+        return (info.label() == null || info.label().equals(Merger.MIXED) ? "" : info.label() + ", ") + jvms(snapshot);
+    }
+
+    private static String jvms(Snapshot snapshot) {
+        Info info = snapshot.info();
+        if (!snapshot.isMerged()) {
+            return "pid " + info.pid() + " on " + info.host();
+        }
+        if (snapshot.sources().isEmpty()) {
+            return info.observedMs() == 0 ? "no JVM" : "merged JVMs";
+        }
+        return plural(snapshot.sources().size(), "JVM") + (countsAJvmTwice(snapshot) ? ", SOME COUNTED TWICE" : "");
     }
 
     /** An earlier release merged whatever it was given, and such sums cannot be taken apart. */
@@ -86,7 +94,7 @@ public final class Phrases {
         return shown < all ? title + " (" + shown + " of " + all + ")" : title;
     }
 
-    static String moment(Instant at) {
+    public static String moment(Instant at) {
         return at.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 

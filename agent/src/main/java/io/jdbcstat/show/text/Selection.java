@@ -57,7 +57,7 @@ public record Selection(Sort sort, String filter, @Nullable String endpoint, int
         Set<StatementKey> sent = endpoint == null ? Set.of() : sentBy(workload);
         return workload.rows().stream()
                 .filter(row -> (endpoint == null || sent.contains(row.key())) && matches(row.statement()))
-                .sorted(sort.order(workload))
+                .sorted(sort.order())
                 .limit(limit)
                 .toList();
     }
@@ -88,7 +88,7 @@ public record Selection(Sort sort, String filter, @Nullable String endpoint, int
                 .filter(row -> names.contains(row.name()))
                 .filter(row -> nameContains(row.name(), filter)
                         || row.endpoint().byStatement().stream().anyMatch(part -> matching.contains(part.key())))
-                .sorted(order.order(workload))
+                .sorted(order.order())
                 .toList();
     }
 

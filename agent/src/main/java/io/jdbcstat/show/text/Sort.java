@@ -36,17 +36,17 @@ public enum Sort {
     }
 
     /** Ties go by time in the period, then in all, so that rows keep their places. Unknown figures come last. */
-    Comparator<PeriodRow> order(Workload workload) {
-        return Comparator.comparingDouble((PeriodRow row) -> Objects.requireNonNullElse(figure(row, workload), -1.0))
-                .thenComparingDouble(workload::time)
+    Comparator<PeriodRow> order() {
+        return Comparator.comparingDouble((PeriodRow row) -> Objects.requireNonNullElse(figure(row), -1.0))
+                .thenComparingDouble(PeriodRow::total)
                 .thenComparingDouble(row -> row.statement().exec().total())
                 .reversed()
                 .thenComparing(row -> row.statement().query());
     }
 
-    private @Nullable Double figure(PeriodRow row, Workload workload) {
+    private @Nullable Double figure(PeriodRow row) {
         return switch (this) {
-            case TOTAL -> Double.valueOf(workload.time(row));
+            case TOTAL -> Double.valueOf(row.total());
             case CALLS -> Double.valueOf(row.calls());
             case MEAN -> Double.valueOf(row.mean());
             case P50 -> row.percentile(0.5);

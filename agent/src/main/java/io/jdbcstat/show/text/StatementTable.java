@@ -36,15 +36,14 @@ public final class StatementTable {
         this.selection = selection;
         boolean wholeCounted = workload.rows().stream().allMatch(row -> row.callsVariance() == 0);
         table.right(
-                "share",
-                row -> marked(wholeCounted && row.exact(), Units.percent(workload.time(row), workload.totalTime())));
+                "share", row -> marked(wholeCounted && row.exact(), Units.percent(row.total(), workload.totalTime())));
     }
 
     /** With the sums of the period, and under each row its id and its main caller. */
     static Stream<String> totals(Workload workload, Selection selection, List<PeriodRow> rows, int width) {
         StatementTable text = new StatementTable(workload, selection);
         text.table
-                .right("total", row -> marked(row.exact(), duration(workload.time(row))))
+                .right("total", row -> marked(row.exact(), duration(row.total())))
                 .right("calls", row -> Units.count(row.calls(), row.exact()));
         if (rows.stream().anyMatch(row -> row.callsVariance() > 0)) {
             text.table

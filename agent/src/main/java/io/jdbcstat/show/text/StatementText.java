@@ -115,7 +115,7 @@ public final class StatementText {
         }
         // These are kept for the statement's whole life only.
         StatementStats life = workload.whole() ? row.statement() : null;
-        page.say("time     execute " + marked(row.exact(), duration(workload.time(row))) + ", fetch "
+        page.say("time     execute " + marked(row.exact(), duration(row.total())) + ", fetch "
                 + Phrases.sampled(gain.totalFetchTime())
                 + (life == null ? "" : Phrases.known(", client CPU ", life.totalCpuTime(), false))
                 + (life != null && life.plan().count() > 0

@@ -132,9 +132,8 @@ public final class TextDump {
         if (DatabaseText.labels(workload.rows()).size() > 1) {
             DatabaseText.table(page, workload);
         }
-        List<Activity> busy = snapshot.activity().stream()
-                .filter(entry -> !entry.state().equals(Activity.IDLE) || entry.heldFor() != null)
-                .toList();
+        List<Activity> busy =
+                snapshot.activity().stream().filter(entry -> !entry.isFree()).toList();
         if (!busy.isEmpty()) {
             workload.remarks().connections(page.section("Busy now"), busy);
         }

@@ -5,17 +5,14 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.EndpointStats;
-import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
-import io.jdbcstat.stats.Timing;
-import io.jdbcstat.stats.Totals;
-import io.jdbcstat.stats.WaitProfile;
-import io.jdbcstat.stats.WindowRow;
+import io.jdbcstat.stats.analysis.Gains;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
 import io.jdbcstat.stats.analysis.PeriodRow;
@@ -52,10 +49,7 @@ public final class Workload {
         this.runningByEndpoint = byEndpoint(running);
 
         this.rows = withRunningRows();
-        this.totalTime = rows.stream()
-                .filter(row -> row.key().toplevel())
-                .mapToDouble(this::time)
-                .sum();
+        this.totalTime = period.totalTime();
     }
 
     public static Workload of(Period period) {
@@ -102,19 +96,9 @@ public final class Workload {
         return running.getOrDefault(row.key(), List.of());
     }
 
-    /** The time that the statement spent executing in the period, whether or not its calls have ended. */
-    public double time(PeriodRow row) {
-        return row.total();
-    }
-
     /** The executions that have not ended, in an endpoint's requests. */
     List<Activity> running(PeriodEndpoint row) {
         return runningByEndpoint.getOrDefault(row.name(), List.of());
-    }
-
-    /** An endpoint's database time in the period, with what its running statements have taken so far. */
-    double time(PeriodEndpoint row) {
-        return row.totalSqlTime();
     }
 
     /** What shares are taken of. A nested statement's time is already inside its outer one's. */
@@ -149,7 +133,7 @@ public final class Workload {
 
     private static Map<StatementKey, List<Activity>> executing(List<Activity> activity) {
         return activity.stream()
-                .filter(entry -> entry.state().equals(Activity.EXECUTING))
+                .filter(Activity::isExecuting)
                 .sorted(Comparator.comparingDouble(Activity::age).reversed())
                 .collect(groupingBy(Activity::key));
     }
@@ -165,33 +149,13 @@ public final class Workload {
         running.forEach((key, calls) -> missing.put(key, neverEnded(key, calls.get(0))));
         snapshot().statements().forEach(statement -> missing.replace(statement.key(), statement));
         period.rows().forEach(row -> missing.remove(row.key()));
-        return Stream.concat(period.rows().stream(), missing.values().stream().map(Workload::nothingEnded))
+        return Stream.concat(period.rows().stream(), missing.values().stream().map(PeriodRow::idle))
                 .toList();
-    }
-
-    private static PeriodRow nothingEnded(StatementStats statement) {
-        return new PeriodRow(statement, new WindowRow(statement.key(), Totals.NONE, null), true, 0, 0);
     }
 
     private StatementStats neverEnded(StatementKey key, Activity call) {
         Instant now = snapshot().info().takenAt();
         String query = Objects.requireNonNullElse(call.query(), StatementKey.UNKNOWN_QUERY);
-        return new StatementStats(
-                key,
-                query,
-                true,
-                Totals.NONE,
-                Map.of(),
-                Timing.NONE,
-                Histogram.EMPTY,
-                null,
-                Timing.NONE,
-                WaitProfile.NONE,
-                now,
-                now,
-                now,
-                List.of(),
-                List.of(),
-                List.of());
+        return Gains.emptyStatement(key, query, new Span(now, now));
     }
 }

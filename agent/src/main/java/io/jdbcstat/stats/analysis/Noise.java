@@ -104,11 +104,7 @@ final class Noise {
         if (histogram == null || histogram.size() == 0) {
             return mean * lifetime.stddev() / lifetime.mean();
         }
-        double squares = 0;
-        for (int bin = 0; bin < histogram.size(); bin++) {
-            squares += histogram.count(bin) * square(histogram.value(bin) - mean);
-        }
-        return Math.sqrt(squares / histogram.totalCount());
+        return histogram.spreadAround(mean);
     }
 
     /** The spread of rows is not kept; it is taken to be as large as their mean. */
@@ -199,8 +195,10 @@ final class Noise {
                 / square(Math.max(1, row.totals().get(Figure.CALLS)));
     }
 
+    /** History keeps no {@code max}, and gives 0. The spread is then taken to be as large as the mean. */
     private static double varianceOfMean(PeriodEndpoint row, double mean, long max) {
-        return mean * Math.max(0, (double) max - mean) / (double) row.requests() + square(mean) * samplingVariance(row);
+        double ofOneRequest = mean * (max == 0 ? Math.max(1, mean) : Math.max(0, (double) max - mean));
+        return ofOneRequest / (double) row.requests() + square(mean) * samplingVariance(row);
     }
 
     /** The quantile of Student's t that matches {@link #Z}, by Wallace's approximation. */

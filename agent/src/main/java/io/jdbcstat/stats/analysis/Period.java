@@ -121,7 +121,7 @@ public record Period(
     public Period withIdleRows() {
         Map<StatementKey, PeriodRow> all = new LinkedHashMap<>();
         for (StatementStats statement : snapshot.statements()) {
-            all.put(statement.key(), new PeriodRow(statement, Sums.nothing(statement.key()), true, 0, 0));
+            all.put(statement.key(), PeriodRow.idle(statement));
         }
         rows.forEach(row -> all.put(row.key(), row));
         Map<String, PeriodEndpoint> allEndpoints = new LinkedHashMap<>();

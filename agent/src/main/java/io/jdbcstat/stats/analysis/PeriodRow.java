@@ -1,6 +1,5 @@
 package io.jdbcstat.stats.analysis;
 
-import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Histogram;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
@@ -17,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  *     shown
  */
 public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact, double callsVariance, double spread) {
+    /** Of a statement that did nothing in the period. */
+    public static PeriodRow idle(StatementStats statement) {
+        return new PeriodRow(statement, Sums.nothing(statement.key()), true, 0, 0);
+    }
+
     public StatementKey key() {
         return statement.key();
     }
@@ -37,7 +41,7 @@ public record PeriodRow(StatementStats statement, WindowRow gain, boolean exact,
 
     /** Of the calls that have ended. */
     public double mean() {
-        return perCall(gain.totals().get(Figure.EXEC_TIME));
+        return gain.meanExecTime();
     }
 
     public double rowsPerCall() {

@@ -16,13 +16,16 @@ import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Write;
+import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Diff;
 import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.Snapshots;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -304,6 +307,38 @@ class TrueViewsTest {
 
         assertThat(narrow.lines()).noneMatch(line -> line.contains("+/-"));
         assertThat(text()).contains("+/- is the 95% interval");
+    }
+
+    @Test
+    void aCallThatStillRunsCountsInTheLoadAndInNoMean() {
+        StatementStats hung = row(FIND).calls(1000, 2).unfinished(88_000).build();
+        Snapshot stuck = SampleSnapshots.of(info("b", "auto"), hung);
+        Workload fleet = workload(merged(jvm("a", 1000, 2), stuck));
+
+        JvmText.totals(page, fleet.jvms(), 1);
+        JvmText.totals(page, List.of(JvmPart.of(Period.whole(stuck))), 1);
+        JvmText.statement(page, fleet.jvms(), fleet.rows().get(0));
+        assertThat(page.lines())
+                .filteredOn(line -> line.endsWith("@b"))
+                .hasSize(3)
+                .allMatch(line -> line.matches(" *100ms .* 2ms .*"));
+
+        DatabaseText.table(page, fleet);
+        assertThat(page.lines()).last().asString().contains(" 2ms ");
+        assertThat(OddJvm.of(fleet, 100)).isEmpty();
+    }
+
+    @Test
+    void aPeriodOfAMergedFileHasTheRatesOfTheWholeFleet() {
+        Snapshot shop = SampleSnapshots.shop();
+        Snapshot fleet = merged(shop, shop.withInfo(shop.info().onHost("b")));
+        Duration five = Duration.ofMinutes(5);
+        Period cut = Period.whole(Cut.of(fleet, Span.of(SampleSnapshots.NOW.minus(five), five)));
+
+        assertThat(Phrases.observed(cut)).isEqualTo("5min");
+        assertThat(Workload.of(cut).summary().split(",", -1)[0])
+                .isEqualTo(Workload.of(Period.last(fleet, five)).summary().split(",", -1)[0]);
+        assertThat(Phrases.origin(cut.snapshot())).endsWith("merged JVMs");
     }
 
     @Test

@@ -8,7 +8,9 @@ import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.WindowEndpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -96,6 +98,23 @@ class EndpointDiffTest {
     }
 
     @Test
+    void chanceIsSeldomChattierInHistoryWhichKeepsNoMaximum() {
+        Random random = new Random(1);
+        int alarms = 0;
+        for (int round = 0; round < 100; round++) {
+            EndpointDiff page = diff(asHistory(varied(random, 10)), asHistory(varied(random, 10)))
+                    .get(0);
+            alarms += page.statementsPerRequest().noise() ? 0 : 1;
+        }
+
+        assertThat(alarms).isLessThanOrEqualTo(1);
+        assertThat(diff(asHistory(varied(random, 10)), asHistory(varied(random, 40)))
+                        .get(0)
+                        .changes())
+                .contains(EndpointChange.CHATTIER);
+    }
+
+    @Test
     void aStatementThatMayHaveBeenInOtherHasNotGrown() {
         EndpointStats page = BEFORE.endpoints().get(0);
         List<EndpointStatement> cut =
@@ -135,6 +154,16 @@ class EndpointDiffTest {
                 .reduce(Sums::of)
                 .orElseThrow();
         return Snapshots.jvm("a", 60).withEndpoints(List.of(page));
+    }
+
+    private static Snapshot asHistory(Snapshot jvm) {
+        EndpointStats page = jvm.endpoints().get(0);
+        List<EndpointStatement> parts = page.byStatement().stream()
+                .map(part ->
+                        new EndpointStatement(part.key(), part.calls(), 0, part.rows(), part.totalExecTime(), null))
+                .toList();
+        WindowEndpoint gain = new WindowEndpoint(page.name(), page.totals(), null);
+        return jvm.withEndpoints(List.of(Gains.endpoint(gain, page.kind(), true, parts, Span.ALWAYS)));
     }
 
     private static List<EndpointDiff> diff(Snapshot before, Snapshot after) {
