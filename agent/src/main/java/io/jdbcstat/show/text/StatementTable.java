@@ -65,7 +65,9 @@ public final class StatementTable {
             Function<StatementKey, String> trend,
             int width) {
         StatementTable text = new StatementTable(workload, selection);
-        text.table.right("calls/s", row -> Phrases.rate(workload.period().perClockSecond(row.calls()), row.exact()));
+        text.table
+                .steady()
+                .right("calls/s", row -> Phrases.rate(workload.period().perClockSecond(row.calls()), row.exact()));
         text.figures();
         text.runningNow();
         text.table.right("trend", row -> trend.apply(row.key()));

@@ -53,6 +53,7 @@ public final class TextTable<R> {
     private final List<Spec<R>> specs = new ArrayList<>();
     private @Nullable RowShortener<R> shortener;
     private String figureGap = GAP;
+    private boolean steady;
 
     /** Adds a column of text; null shows as a dash. */
     public TextTable<R> left(String header, Function<R, @Nullable String> cell) {
@@ -92,6 +93,12 @@ public final class TextTable<R> {
         return this;
     }
 
+    /** Keeps columns of dashes, which in a live table would come and go with each quiet moment. */
+    TextTable<R> steady() {
+        steady = true;
+        return this;
+    }
+
     /** Lets the column just added go when the table is too wide, or when it would hold only dashes. */
     public TextTable<R> droppable() {
         return droppable(0);
@@ -114,7 +121,7 @@ public final class TextTable<R> {
         List<Cells> columns = new ArrayList<>();
         for (Spec<R> spec : specs.subList(0, specs.size() - 1)) {
             Cells column = cells(spec, rows, MAX_INNER_WIDTH);
-            if (spec.worth == NEVER_DROPPED || !column.allUnknown()) {
+            if (steady || spec.worth == NEVER_DROPPED || !column.allUnknown()) {
                 columns.add(column);
             }
         }
