@@ -56,7 +56,9 @@ final class ReportCommand extends BaseCommand {
             Snapshot read = period.given() ? period.snapshotOf(opened) : opened.withHistory();
             Snapshot snapshot = frames.apply(
                     stacks ? read.withActivity(opened.snapshotWithStacks().activity()) : read);
-            Periods.warn(err(), snapshot);
+            if (period.given()) {
+                Periods.warn(err(), snapshot);
+            }
             ServerView answers = ServerOption.read(server, snapshot, err(), Server.Part.values());
             page.write(snapshot, new ServerFields(answers, snapshot));
         }
