@@ -26,6 +26,7 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +61,23 @@ class IncidentsTest {
                     .map(Write::query)
                     .containsExactly(TAKE);
         });
+    }
+
+    @Test
+    void aHolderThatIsSeenInItsCommitIsKeptAsItStoodBefore() {
+        StandIn holder = transaction(TAKE, READ);
+        StandIn blocked = app.prepare(RESERVE);
+        Call waiting = app.probe.beforeExecute(blocked, blocked, null);
+        app.pass(30 * SECONDS);
+        Call commit = CompletableFuture.supplyAsync(
+                        () -> app.probe.beforeConnectionCall(holder, holder, ConnectionMethods.COMMIT))
+                .join();
+        app.pass(600 * MILLIS);
+
+        assertThat(List.of(waiting, commit)).doesNotContainNull();
+        assertThat(kept(Incident.BLOCKED).get(0).holders().entries())
+                .map(Activity::state)
+                .containsExactly(Activity.IDLE_IN_TRANSACTION);
     }
 
     @Test

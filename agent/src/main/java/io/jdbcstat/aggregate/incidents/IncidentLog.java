@@ -124,9 +124,15 @@ public final class IncidentLog {
         }
         known.timeouts += trouble.timeouts();
         double weight = weightOf(trouble);
-        Incident parties = weight >= known.worst ? toKeep.apply(trouble) : known.told;
-        known.worst = Math.max(weight, known.worst);
-        known.tell(parties, Status.OPEN, trouble.lastSeen(), now);
+        boolean worse = weight >= known.worst && !(weight < 2 * known.worst && isLettingGo(trouble, known.told));
+        known.worst = worse ? weight : known.worst;
+        known.tell(worse ? toKeep.apply(trouble) : known.told, Status.OPEN, trouble.lastSeen(), now);
+    }
+
+    /** The last look has the longest waits, but may find the holders in their commit, which tells nothing of the cause. */
+    private static boolean isLettingGo(Incident trouble, Incident told) {
+        return trouble.waiters().count() <= told.waiters().count()
+                && ages(trouble.holders()) < ages(told.holders()) / 2;
     }
 
     /** Idle transactions, which can be many and last for ever, leave half the room to the others. */
