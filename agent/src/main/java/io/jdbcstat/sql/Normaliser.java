@@ -218,7 +218,7 @@ public final class Normaliser {
             quotedStrings = new QuotedStrings();
         }
         QuotedStrings quoted = quotedStrings;
-        quoted.reset(sql);
+        quoted.startStatement();
         restart();
         out.rewind(0);
         return readTokens(sql, dialect, 0, false, quoted);

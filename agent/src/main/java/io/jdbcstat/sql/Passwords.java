@@ -32,6 +32,9 @@ final class Passwords {
     /** After IDENTIFIED BY: REPLACE announces the old one. */
     private static final byte REPLACEABLE = 7;
 
+    /** After SET PASSWORD FOR: the sign of equality announces one. */
+    private static final byte OF_USER = 8;
+
     private byte mode;
     /** Oracle's ADMINISTER KEY MANAGEMENT: SECRET announces one, and so does SET after the old password. */
     private boolean keystore;
@@ -61,6 +64,9 @@ final class Passwords {
         }
         if (token == '/' && mode == CONNECT) {
             announced = true;
+        } else if (token == '=' && mode == OF_USER) {
+            announced = true;
+            mode = REPLACEABLE;
         } else if (token == Token.WORD) {
             if (skipWord) {
                 skipWord = false;
@@ -110,6 +116,11 @@ final class Passwords {
             mode = KEYED;
         } else if (startsStatement && lexer.is("connect")) {
             mode = CONNECT;
+        } else if (startsStatement
+                && lexer.is("set")
+                && lexer.nextIs("password")
+                && lexer.after("for", lexer.skip("password", lexer.end)) >= 0) {
+            mode = OF_USER;
         } else if (mode == IDLE && concernsAccount(lexer, startsStatement)) {
             mode = ACCOUNT;
             keystore = lexer.is("administer");

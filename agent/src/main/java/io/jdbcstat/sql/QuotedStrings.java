@@ -15,18 +15,24 @@ final class QuotedStrings {
     /** The bracket after any other word in an expression holds a function's arguments. */
     private static final String NO_FUNCTIONS = "conflict using over by on and or not as from join select where";
 
+    /** Keeps the look-ahead linear: no token is read for more selects than this. */
+    private static final int MAX_DEPTH = 16;
+
+    private final Lexer ahead = new Lexer();
+
     // One bit for each open bracket, the innermost lowest.
     /** A value may stand here. */
     private long here;
     /** A value may stand after the next comma. */
     private long afterComma;
 
-    private boolean hasTables;
     private boolean inExpression;
     private boolean inBetween;
     private boolean afterFunction;
     private boolean afterWhen;
     private boolean afterDot;
+    /** The last word announced a value, though the {@link Keywords} may take it for a name. */
+    private boolean announced;
 
     /** Whether the lexer's current token is one that this class decides on. */
     static boolean concern(Lexer lexer, int token) {
@@ -35,19 +41,10 @@ final class QuotedStrings {
                 && lexer.sql.charAt(lexer.start) == '"';
     }
 
-    /** From here on it must see every token of the text. */
-    void reset(String sql) {
-        hasTables = false;
-        for (int at = 0; at < sql.length() && !hasTables; at++) {
-            hasTables = sql.regionMatches(true, at, "from", 0, "from".length());
-        }
-        startStatement();
-    }
-
-    /** Whether the lexer's current token is such a string. */
+    /** Whether the lexer's current token is such a string. From {@link #startStatement} on, it must see every token. */
     boolean isString(Lexer lexer, int token, boolean followsOperand) {
         boolean string = concern(lexer, token)
-                && !followsOperand
+                && (announced || !followsOperand)
                 && !afterDot
                 && ".(".indexOf(lexer.nextChar()) < 0
                 && ((here & 1) != 0 || (afterWhen && lexer.nextIs("then")));
@@ -59,6 +56,7 @@ final class QuotedStrings {
         }
         afterFunction = word && inExpression && !lexer.is(NO_FUNCTIONS);
         afterWhen = word && lexer.is("when");
+        announced = word && (lexer.is(BEFORE_VALUE) || lexer.is(BEFORE_VALUES) || (announced && lexer.is("database")));
         afterDot = token == '.';
         return string;
     }
@@ -69,13 +67,35 @@ final class QuotedStrings {
             inBetween = lexer.is("between");
         } else if (lexer.is("and or when end as")) {
             here &= ~1L;
-        } else if (lexer.is(BEFORE_VALUES) || (!hasTables && lexer.is("select"))) {
+        } else if (lexer.is(BEFORE_VALUES) || (lexer.is("select") && !hasTables(lexer))) {
             here |= 1;
             afterComma |= 1;
         } else if (lexer.is(BEFORE_EXPRESSIONS) || lexer.is(BEFORE_NAMES)) {
             here &= ~1L;
             afterComma &= ~1L;
             inExpression = lexer.is(BEFORE_EXPRESSIONS) || (inExpression && !lexer.is("insert into create alter"));
+        }
+    }
+
+    /** Whether the select that the lexer's current word starts has a FROM of its own. */
+    private boolean hasTables(Lexer lexer) {
+        ahead.reset(lexer.sql, lexer.dialect, false);
+        ahead.shown = lexer.shown;
+        ahead.end = lexer.end;
+        try {
+            for (int depth = 0; depth >= 0 && depth < MAX_DEPTH; ) {
+                int token = ahead.next();
+                if (token == Token.END || token == Token.UNREADABLE || token == ';') {
+                    return false;
+                }
+                if (depth == 0 && token == Token.WORD && ahead.is("from select where insert update delete")) {
+                    return ahead.is("from");
+                }
+                depth += token == '(' ? 1 : token == ')' ? -1 : 0;
+            }
+            return false;
+        } finally {
+            ahead.sql = "";
         }
     }
 
@@ -96,7 +116,7 @@ final class QuotedStrings {
         }
     }
 
-    private void startStatement() {
+    void startStatement() {
         here = 0;
         afterComma = 0;
         inExpression = false;
@@ -104,5 +124,6 @@ final class QuotedStrings {
         afterFunction = false;
         afterWhen = false;
         afterDot = false;
+        announced = false;
     }
 }
