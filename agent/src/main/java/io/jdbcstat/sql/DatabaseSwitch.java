@@ -25,13 +25,25 @@ public final class DatabaseSwitch {
         return database;
     }
 
-    /** Whether a SET of auto-commit turns it on; null if its value is no plain one. */
+    /**
+     * Whether a SET turns auto-commit on. Null if its value is no plain one, or it sets something else, such as
+     * CockroachDB's {@code autocommit_before_ddl} or HANA's {@code AUTOCOMMIT DDL}.
+     */
     public static @Nullable Boolean autoCommitAfter(String sql, Dialect dialect) {
         Lexer lexer = new Lexer();
         lexer.reset(sql, dialect, false);
+        boolean named = false;
         String value = "";
         for (int token = lexer.next(); token != Token.END; token = lexer.next()) {
-            value = token == ';' ? value : sql.substring(lexer.start, lexer.end).replace("'", "");
+            String text = sql.substring(lexer.start, lexer.end).replaceAll("['\"`]", "");
+            if (!named) {
+                named = Words.listed("autocommit @@autocommit", text);
+            } else if (!Words.listed(": = to ;", text)) {
+                if (!value.isEmpty()) {
+                    return null;
+                }
+                value = text;
+            }
         }
         if (Words.listed("1 on true", value)) {
             return true;

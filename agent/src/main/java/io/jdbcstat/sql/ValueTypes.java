@@ -1,5 +1,6 @@
 package io.jdbcstat.sql;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,6 @@ public final class ValueTypes {
 
     private static final int MAX_SQL_CHARS = 32_768;
     private static final int MAX_CHARS = 2048;
-    private static final int INT4_DIGITS = 9;
-    private static final int INT8_DIGITS = 18;
 
     /** What is bound to a statement's markers. The first has the number 0. */
     public interface Markers {
@@ -119,15 +118,18 @@ public final class ValueTypes {
     }
 
     private String numberType(int start, int end) {
-        int digits = 0;
-        for (int at = start; at < end; at++) {
+        BigInteger size = BigInteger.ZERO;
+        for (int at = start; at < end && size.bitLength() <= Long.SIZE; at++) {
             char c = Words.lowerCase(sql.charAt(at));
             if (c == '.' || c == 'e') {
                 return "numeric";
             }
-            digits += Words.isDigit(c) ? 1 : 0;
+            if (Words.isDigit(c)) {
+                size = size.multiply(BigInteger.TEN).add(BigInteger.valueOf(c - '0'));
+            }
         }
-        return digits <= INT4_DIGITS ? "int4" : digits <= INT8_DIGITS ? "int8" : "numeric";
+        int bits = (sql.charAt(start) == '-' ? size.negate() : size).bitLength();
+        return bits < Integer.SIZE ? "int4" : bits < Long.SIZE ? "int8" : "numeric";
     }
 
     private String marks(int value) {

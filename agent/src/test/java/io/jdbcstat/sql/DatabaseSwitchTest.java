@@ -2,28 +2,10 @@ package io.jdbcstat.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jdbcstat.url.JdbcUrl;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DatabaseSwitchTest {
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            mysql://a:3306,b:3306/shop | mysql://a:3306,b:3306/other
-            mariadb://db:3306          | mariadb://db:3306/other
-            sqlserver://[::1]:7/a/b    | sqlserver://[::1]:7/other
-            sybase://db:5000/shop      | sybase://db:5000/other
-            mysql                      | mysql:///other
-            mysql:///shop              | mysql:///other
-            postgresql://db:5432/shop  | postgresql://db:5432/shop
-            clickhouse://db:8123/shop  | clickhouse://db:8123/shop
-            h2:mem:shop                | h2:mem:shop
-            unknown                    | unknown
-            """)
-    void labelFollowsWhereAConnectionCanSwitch(String before, String after) {
-        assertThat(JdbcUrl.labelAfterSwitch(before, "other")).isEqualTo(after);
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             mysql     | /* c */ USE Tenant_7;      | Tenant_7
@@ -47,5 +29,23 @@ class DatabaseSwitchTest {
             """)
     void readsTheDatabaseOfUse(String dialect, String sql, String database) {
         assertThat(DatabaseSwitch.afterUse(sql, Dialect.parse(dialect))).isEqualTo(database);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            mysql      | SET autocommit=0;                   | false
+            mysql      | set @@autocommit := 1               | true
+            mysql      | set @@session.autocommit = 'OFF'    | false
+            mysql      | set session `autocommit` = "on"     | true
+            h2         | SET AUTOCOMMIT /* c */ FALSE        | false
+            unknown    | set autocommit to true              | true
+            mysql      | set autocommit = @before            |
+            mysql      | set autocommit = 1 - 1              |
+            mysql      | set @autocommit = 0                 |
+            postgresql | SET autocommit_before_ddl = false   |
+            standard   | SET TRANSACTION AUTOCOMMIT DDL OFF  |
+            """)
+    void readsAutoCommitOnlyFromItsOwnSetting(String dialect, String sql, Boolean on) {
+        assertThat(DatabaseSwitch.autoCommitAfter(sql, Dialect.parse(dialect))).isEqualTo(on);
     }
 }

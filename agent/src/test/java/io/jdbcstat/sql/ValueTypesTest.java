@@ -44,6 +44,25 @@ class ValueTypesTest {
         assertThat(ValueTypes.of(sql, MARKERS, ";")).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "2147483647, int4",
+        "-2147483648, int4",
+        "2147483648, int8",
+        "- 2_147_483_649, int8",
+        "000000000000000000000007, int4",
+        "1541815603606036480, int8",
+        "9223372036854775807, int8",
+        "-9223372036854775808, int8",
+        "9223372036854775808, numeric",
+        "100000000000000000000000000000, numeric",
+        "1e3, numeric"
+    })
+    void aNumberHasTheSmallestTypeThatHoldsIt(String number, String type) {
+        assertThat(ValueTypes.of("select a from t where id = " + number, MARKERS, ";"))
+                .isEqualTo(type + " literal");
+    }
+
     @Test
     void nothingIsSaidOfATextWithoutValuesOrWithTooMany() {
         assertThat(ValueTypes.of("select a from t", MARKERS, ";")).isNull();

@@ -10,6 +10,7 @@ import java.util.Properties;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,6 +42,23 @@ class JdbcUrlTest {
         assertThat(url.label()).startsWith("h2:mem:a b").endsWith("[cut]").hasSize(UrlParser.MAX_LABEL_CHARS);
         assertThat(url.user()).hasSize(UrlParser.MAX_LABEL_CHARS);
         assertThat(JdbcUrl.parse("jdbc:h2:mem:" + "a".repeat(1 << 20)).label()).isEqualTo("h2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            mysql://a:3306,b:3306/shop | mysql://a:3306,b:3306/other
+            mariadb://db:3306          | mariadb://db:3306/other
+            sqlserver://[::1]:7/a/b    | sqlserver://[::1]:7/other
+            sybase://db:5000/shop      | sybase://db:5000/other
+            mysql                      | mysql:///other
+            mysql:///shop              | mysql:///other
+            postgresql://db:5432/shop  | postgresql://db:5432/shop
+            clickhouse://db:8123/shop  | clickhouse://db:8123/shop
+            h2:mem:shop                | h2:mem:shop
+            unknown                    | unknown
+            """)
+    void labelFollowsWhereAConnectionCanSwitch(String before, String after) {
+        assertThat(JdbcUrl.labelAfterSwitch(before, "other")).isEqualTo(after);
     }
 
     @ParameterizedTest
