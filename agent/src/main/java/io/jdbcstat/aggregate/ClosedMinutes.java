@@ -4,6 +4,7 @@ import io.jdbcstat.aggregate.table.MinuteRecord;
 import io.jdbcstat.aggregate.table.StatementRow;
 import io.jdbcstat.aggregate.table.Tables;
 import io.jdbcstat.common.settings.Settings;
+import io.jdbcstat.event.queue.Policy;
 import io.jdbcstat.sql.Normaliser;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stats.Figure;
@@ -32,18 +33,19 @@ final class ClosedMinutes {
     private long droppedBefore;
     private int rowsLearnt;
 
-    /** Recording was off when the running minute began. */
-    private boolean blind;
+    /** That under which the running minute began. Turning recording on or off ends a minute. */
+    private Policy atStart;
 
     ClosedMinutes(Aggregator aggregator) {
         this.aggregator = aggregator;
-        blind = aggregator.channel.status().policy.off;
+        atStart = aggregator.channel.status().policy;
     }
 
     /** The running minute so far. It has no host, which takes a file to find, and has observed nothing if recording is off. */
     Snapshot open(long nowNanos) {
         Tables tables = aggregator.tables;
-        Settings settings = aggregator.channel.status().policy.settings;
+        Policy current = aggregator.channel.status().policy;
+        Settings settings = (current.off ? atStart : current).settings;
         Span span = aggregator.windows.runningSpan(nowNanos);
         Info info = new Info(
                 span.to(),
@@ -63,7 +65,7 @@ final class ClosedMinutes {
                 List.of());
         Snapshot minute =
                 MinuteRecord.of(tables, info, chooser()).withIncidents(aggregator.incidents.since(span.from()));
-        if (!blind) {
+        if (!isBlind()) {
             return minute;
         }
         // What it has ran in the moment since recording was turned on.
@@ -73,7 +75,7 @@ final class ClosedMinutes {
     }
 
     boolean isBlind() {
-        return blind;
+        return atStart.off;
     }
 
     /** Call it before the tables close the minute. */
@@ -82,7 +84,7 @@ final class ClosedMinutes {
         try {
             minute = open(nowNanos);
         } finally {
-            blind = aggregator.channel.status().policy.off;
+            atStart = aggregator.channel.status().policy;
         }
         droppedBefore += minute.info().dropped();
         int rows = 0;
@@ -112,7 +114,7 @@ final class ClosedMinutes {
             return aggregator.paths.chooser();
         }
         rowsLearnt = rows.size();
-        return aggregator.paths.chooserFor(rows.stream()
+        return aggregator.paths.chooserAlsoFor(rows.stream()
                 .sorted(Comparator.comparingDouble(row -> -row.get(Figure.CALLS)))
                 .limit(ROWS_TO_LEARN_FROM)
                 .map(StatementRow::toStats)

@@ -11,6 +11,7 @@ import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.PoolStats;
 import io.jdbcstat.stats.StatementStats;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,10 @@ final class Paths {
     private final StackBudget budget;
     private final Status status;
 
-    /** Made with the last snapshot, for those who do not ask the aggregator. */
+    /** Learnt from all rows, by the last snapshot. */
+    private Set<String> plumbingOfAll = Set.of();
+
+    /** That and what was learnt since, for those who do not ask the aggregator. */
     private volatile Set<String> plumbing = Set.of();
 
     private volatile BorrowSites borrowSites = new BorrowSites(List.of(), List.of());
@@ -51,10 +55,22 @@ final class Paths {
         return new CallSiteChooser(status.policy.settings.skipFrames(), plumbing);
     }
 
-    CallSiteChooser chooserFor(List<StatementStats> rows) {
-        CallSiteChooser chooser = CallSiteChooser.of(rows, status.policy.settings.skipFrames());
-        plumbing = chooser.plumbing();
-        return chooser;
+    CallSiteChooser chooserFor(List<StatementStats> allRows) {
+        plumbingOfAll = plumbingOf(allRows);
+        plumbing = plumbingOfAll;
+        return chooser();
+    }
+
+    /** A few rows may show new plumbing, but cannot show that a line is none. */
+    CallSiteChooser chooserAlsoFor(List<StatementStats> someRows) {
+        Set<String> known = new HashSet<>(plumbingOfAll);
+        known.addAll(plumbingOf(someRows));
+        plumbing = known;
+        return chooser();
+    }
+
+    private Set<String> plumbingOf(List<StatementStats> rows) {
+        return CallSiteChooser.of(rows, status.policy.settings.skipFrames()).plumbing();
     }
 
     /** Of a connection that is out, from the line that borrowed it; empty if that is unknown. */

@@ -5,11 +5,13 @@ import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.jdbcstat.aggregate.control.LentSnapshot;
 import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stack.CallSiteChooser;
 import io.jdbcstat.stack.Frames;
 import io.jdbcstat.stats.CallPath;
 import io.jdbcstat.stats.CallSite;
+import io.jdbcstat.stats.EndpointStatement;
 import io.jdbcstat.stats.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -143,7 +145,7 @@ class CallSitesTest {
     }
 
     private void plumbing(String sql) {
-        pipeline.update(pipeline.prepare(sql), MICROS, 1);
+        pipeline.update(pipeline.prepare(sql), MILLIS, 1);
     }
 
     private void flush() {
@@ -168,6 +170,29 @@ class CallSitesTest {
                         .get(0)
                         .frame())
                 .contains(".flush(");
+    }
+
+    @Test
+    void aMinuteLooksPastPlumbingThatOnlyRareStatementsShow() {
+        for (int i = 0; i < 600; i++) {
+            StandIn busy = pipeline.prepare("update " + "t".repeat(1 + i / 25) + (char) ('a' + i % 25) + " set v = 1");
+            pipeline.update(busy, MICROS, 1);
+            pipeline.update(busy, MICROS, 1);
+        }
+        plumbing("delete from a");
+        plumbing("delete from b");
+        plumbing("delete from c");
+        plumbing("delete from d");
+        plumbing("delete from e");
+        Snapshot whole = pipeline.snapshot();
+        pipeline.pass(61_000 * MILLIS);
+
+        try (LentSnapshot minute = pipeline.controls.lendPeriod(whole.info().span())) {
+            assertThat(minute.snapshot().endpoints().get(0).byStatement())
+                    .flatExtracting(EndpointStatement::callSites)
+                    .isNotEmpty()
+                    .noneMatch(site -> site.contains(".plumbing("));
+        }
     }
 
     private static List<String> pathOf(String... methods) {

@@ -213,6 +213,29 @@ class HistoryTest {
     }
 
     @Test
+    void whatWasRecordedKeepsItsRateWhenRecordingIsTurnedOff() {
+        app.update(app.prepare(UPDATE), 10 * SECOND, 1);
+        app.set("sample_rate", "0");
+        app.pass(60 * SECOND);
+
+        assertThat(minutes(0, 1).statements()).hasSize(1);
+        assertThat(minutes(0, 1).info().sampleRate()).isEqualTo("auto");
+    }
+
+    @Test
+    void aCopyThatEndsWhileRecordingIsOffIsMarkedAsMissed() {
+        app.update(app.prepare(UPDATE), MILLIS, 1);
+        Object operation = new Object();
+        app.probe.afterCopyStart(app.probe.beforeCopy(app.connection, "copy stock from stdin"), operation, null);
+        app.set("sample_rate", "0");
+        assertThat(app.row(UPDATE).exact()).isTrue();
+
+        app.probe.afterCopyEnd(operation, "COPY 3", null);
+
+        assertThat(app.row(UPDATE).exact()).isFalse();
+    }
+
+    @Test
     void restoredFiguresBelongToNoMinute() {
         app.request("POST /pay", () -> app.update(app.prepare(UPDATE), MILLIS, 1));
         app.controls.restore(app.snapshot());

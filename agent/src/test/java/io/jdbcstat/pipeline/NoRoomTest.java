@@ -85,6 +85,20 @@ class NoRoomTest {
     }
 
     @Test
+    void idleTimeThatFindsNeitherQueueNorTallyIsMarkedAsMissed() {
+        pipeline.update(pipeline.prepare("select cold"), MICROS, 1);
+        fillQueue();
+        pipeline.connectionCall("setAutoCommit", false);
+        runHot(1, MICROS);
+        fillTallies();
+        pipeline.pass(50 * MILLIS);
+        runHot(1, MICROS);
+
+        assertThat(pipeline.row(HOT).calls()).isEqualTo(MORE_THAN_A_QUEUE_HOLDS + 2);
+        assertThat(pipeline.row("select cold").exact()).isFalse();
+    }
+
+    @Test
     void executionsOfATestWaitBehindAFullQueue() {
         pipeline.stalled = true;
         Call test = pipeline.requests.begin(pipeline.requests.endpoint(Endpoint.TEST, "ATest#all"), false);

@@ -108,7 +108,11 @@ record Copies(
         Execution started = copy.execution;
         started.connection.state = ConnectionState.IDLE;
         Policy policy = status.policy;
-        Frame frame = policy.off ? null : Nesting.forExecution(threads.current(), copy, started.connection, false);
+        if (policy.off) {
+            executions.miss(null);
+            return;
+        }
+        Frame frame = Nesting.forExecution(threads.current(), copy, started.connection, false);
         if (frame == null) {
             return;
         }

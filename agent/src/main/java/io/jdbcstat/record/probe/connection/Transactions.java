@@ -107,7 +107,9 @@ public record Transactions(Clock clock, Outbox outbox) {
         long weight = Event.is(thread.weight, Event.SCALED) ? thread.weight : Event.ALONE;
         if (after != null && outbox.add(thread, Event.GAP | weight, after, 0, nanos, 0) == null) {
             Tally tally = outbox.tallyOf(thread, Event.GAP, after.subject);
-            if (tally != null) {
+            if (tally == null) {
+                outbox.status().missedAnywhere.raise();
+            } else {
                 Outbox.count(thread, tally, Math.round(nanos * Event.scale(weight)));
             }
         }
