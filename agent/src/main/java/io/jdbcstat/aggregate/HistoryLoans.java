@@ -8,7 +8,7 @@ import io.jdbcstat.history.JvmHistory;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
-import io.jdbcstat.stats.analysis.PeriodSum;
+import io.jdbcstat.stats.analysis.FleetSum;
 import io.jdbcstat.stats.analysis.Steps;
 import io.jdbcstat.stats.analysis.WithHistory;
 import java.io.IOException;
@@ -76,7 +76,7 @@ final class HistoryLoans {
             try {
                 period = read(day, open);
             } catch (HeapRoom.Lacking noRoom) {
-                period = new PeriodSum(day, Steps.MINUTE, 1).result(List.of(String.valueOf(noRoom.getMessage())));
+                period = new FleetSum(day, Steps.MINUTE, 1).result(List.of(String.valueOf(noRoom.getMessage())));
             }
             LentSnapshot run = plain.get();
             try {

@@ -1,23 +1,18 @@
 package io.jdbcstat.cli;
 
 import io.jdbcstat.cli.source.Source;
-import io.jdbcstat.stats.Finding;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.Window;
-import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Period;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which stretch of time a command shows. */
 final class PeriodOptions {
-    /** What a snapshot's own minutes reach back to. */
-    private static final Duration RECENT = Duration.ofMinutes(15);
 
     @Option(names = "--last", paramLabel = "TIME", description = "Only the last so long, such as 5m, 6h or 7d.")
     private @Nullable Duration last;
@@ -44,7 +39,7 @@ final class PeriodOptions {
     /** {@code --last}, if it stands alone and a snapshot's own minutes can answer it. */
     @Nullable
     Duration recent() {
-        return last != null && from == null && to == null && last.compareTo(RECENT) <= 0 ? last : null;
+        return last != null && from == null && to == null && last.compareTo(Window.RECENT) <= 0 ? last : null;
     }
 
     /** A period with no start begins at {@link Span#ALWAYS}'s, which stands for all that is kept. */
@@ -90,31 +85,11 @@ final class PeriodOptions {
         if (snapshot.windows().isEmpty() && !snapshot.statements().isEmpty()) {
             throw new CommandException(name + " holds no recent minutes; leave out --last");
         }
-        Span span = span(snapshot.info().takenAt());
-        if (snapshot.coverage() != null && snapshot.windows().stream().anyMatch(Window::folded)) {
-            return Period.whole(Cut.of(snapshot, span));
-        }
-        Period own = Period.last(snapshot, last).withCoverage(last);
-        if (!source.live() || own.missingMs() == 0) {
-            return own;
-        }
-        // The snapshot knows more of its minutes than history does, and for a recent period begins at the last reset.
-        Snapshot stored = source.period(span);
-        boolean reachesFurther = recent() == null
-                ? stored.info().statsReset().isBefore(own.start().minusSeconds(1))
-                : !stored.sources().isEmpty();
-        return reachesFurther ? Period.whole(stored.withFindings(findingsIn(span, snapshot))) : own;
+        return LastPeriod.of(source, snapshot, span(snapshot.info().takenAt()), last);
     }
 
     /** Whether the period that {@link #read} gave has findings to go by. */
     boolean keepsFindings(Source source, Period read) {
         return !read.snapshot().isOfPeriod() || (last != null && source.live());
-    }
-
-    private static List<Finding> findingsIn(Span span, Snapshot run) {
-        return run.findings().stream()
-                .filter(finding ->
-                        finding.lastSeen() == null || !finding.lastSeen().isBefore(span.from()))
-                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.jdbcstat.history;
 
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
+import io.jdbcstat.stats.analysis.FleetSum;
 import io.jdbcstat.stats.analysis.IncidentList;
 import io.jdbcstat.stats.analysis.IncomparableException;
 import io.jdbcstat.stats.analysis.PeriodSum;
@@ -23,7 +24,7 @@ final class PeriodReader {
     private final Span asked;
     private final Duration step;
     private final int maxRows;
-    private final PeriodSum fleet;
+    private final FleetSum fleet;
     private final Set<String> unreadable = new LinkedHashSet<>();
 
     /** @param kept about the time for which there are records */
@@ -32,7 +33,7 @@ final class PeriodReader {
         this.asked = asked;
         this.maxRows = maxRows;
         step = Steps.lengthFor(asked.within(kept));
-        fleet = new PeriodSum(asked, step, maxRows);
+        fleet = new FleetSum(asked, step, maxRows);
     }
 
     static Map<JvmRun, List<Volume>> byRun(Collection<Volume> volumes) {
@@ -70,7 +71,7 @@ final class PeriodReader {
             if (!run.isEmpty()) {
                 Snapshot jvm = run.result();
 
-                fleet.addJvm(
+                fleet.add(
                         ended ? jvm.withIncidents(IncidentList.cutUnlessSeenAfter(Instant.MAX, jvm.incidents())) : jvm);
             }
         } catch (IncomparableException e) {

@@ -1,6 +1,5 @@
 package io.jdbcstat.stats;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -31,17 +30,20 @@ public record Finding(
         double totalTime,
         @Nullable Instant lastSeen,
         List<String> stack) {
-    private static final Duration RECENT = Duration.ofMinutes(15);
 
     public Finding {
         message = Credentials.removedFrom(message); // it may name a pool
     }
 
+    /** True also where a stored finding does not tell when it was last seen. */
+    public boolean isSeenSince(Instant from) {
+        return lastSeen == null || !lastSeen.isBefore(from);
+    }
+
     /** The costliest first, but after all others those that occurred only once or not recently. */
     public static Comparator<Finding> ranking(Instant now) {
-        Instant border = now.minus(RECENT);
-        return Comparator.comparing((Finding finding) ->
-                        finding.occurrences == 1 || (finding.lastSeen != null && finding.lastSeen.isBefore(border)))
+        Instant border = now.minus(Window.RECENT);
+        return Comparator.comparing((Finding finding) -> finding.occurrences == 1 || !finding.isSeenSince(border))
                 .thenComparingDouble(finding -> -finding.totalTime);
     }
 }

@@ -27,6 +27,9 @@ public record Window(
         Map<String, Double> timeByJvm) {
     public static final long MINUTE_MS = 60_000;
 
+    /** How far back a snapshot's own minutes reach. */
+    public static final Duration RECENT = Duration.ofMinutes(15);
+
     /** A minute of one JVM. */
     public Window(Instant start, long observedMs, List<WindowRow> statements, List<WindowEndpoint> endpoints) {
         this(start, MINUTE_MS, observedMs, statements, endpoints, 0, Map.of());

@@ -25,7 +25,6 @@ public final class MinuteWindows {
     /** A minute that is begun within this much of its start is taken to have begun then. */
     private static final long PUNCTUAL_MS = 2000;
 
-    private static final int KEPT = 15;
     private static final int WITH_HISTOGRAM = 100;
 
     /** In a minute that has ended, the endpoints with less time than this many count as {@code <other>}. */
@@ -194,7 +193,7 @@ public final class MinuteWindows {
     private void dropOutOfRange() {
         past.removeIf(window -> {
             long age = minute - Math.floorDiv(window.start().toEpochMilli(), MINUTE_MS);
-            return age < 0 || age >= KEPT;
+            return age < 0 || age >= Window.RECENT.toMinutes();
         });
     }
 }

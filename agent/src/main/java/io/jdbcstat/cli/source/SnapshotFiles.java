@@ -8,6 +8,7 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.analysis.Cut;
+import io.jdbcstat.stats.analysis.FleetSum;
 import io.jdbcstat.stats.analysis.IncomparableException;
 import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.PeriodSum;
@@ -97,8 +98,8 @@ final class SnapshotFiles {
                         .forEach(restored -> takenFrom.put(restored, rest.get(0).start()));
             }
         });
-        PeriodSum fleet = new PeriodSum(asked, Steps.MINUTE, MAX_ROWS);
-        runs.values().forEach(run -> fleet.addJvm(run.result()));
+        FleetSum fleet = new FleetSum(asked, Steps.MINUTE, MAX_ROWS);
+        runs.values().forEach(run -> fleet.add(run.result()));
         return fleet.result(unreadable);
     }
 

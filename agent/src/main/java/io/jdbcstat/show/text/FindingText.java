@@ -46,8 +46,7 @@ public final class FindingText {
     static List<Finding> during(Workload workload) {
         return FindingOrder.ranked(workload.snapshot()).stream()
                 .filter(finding -> workload.whole()
-                        || finding.lastSeen() == null
-                        || !finding.lastSeen().isBefore(workload.period().start()))
+                        || finding.isSeenSince(workload.period().start()))
                 .toList();
     }
 

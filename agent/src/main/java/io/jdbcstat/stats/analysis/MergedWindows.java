@@ -5,7 +5,6 @@ import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -16,7 +15,6 @@ import java.util.TreeMap;
 
 /** The recent minutes of many JVMs, lined up by the wall clock. */
 final class MergedWindows {
-    private static final Duration KEPT = Duration.ofMinutes(15);
 
     private final NavigableMap<Instant, Minute> minutes = new TreeMap<>();
 
@@ -28,7 +26,7 @@ final class MergedWindows {
         minute.observedMs += window.observedMs();
         window.statements().forEach(row -> minute.rows.merge(row.key(), row, WindowRow::plus));
         window.endpoints().forEach(gain -> minute.endpoints.merge(gain.name(), gain, WindowEndpoint::plus));
-        minutes.headMap(minutes.lastKey().minus(KEPT)).clear();
+        minutes.headMap(minutes.lastKey().minus(Window.RECENT)).clear();
     }
 
     /** Moves a statement's part of every minute to {@code <other>}. */

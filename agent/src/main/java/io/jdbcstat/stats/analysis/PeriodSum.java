@@ -9,6 +9,7 @@ import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Info;
 import io.jdbcstat.stats.Mark;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.SourceTotals;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
@@ -26,7 +27,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the snapshots of periods, one at a time: the parts of one JVM's time, or else whole JVMs. */
+/** Adds up the snapshots of periods, one at a time. */
 public final class PeriodSum {
     /** With more of a row's calls than this outside its histogram, the percentiles are unknown. */
     private static final double MOST_UNTIMED = 0.01;
@@ -34,7 +35,7 @@ public final class PeriodSum {
     private final Span asked;
     private final Merger merger;
     private final Steps steps;
-    private final MergedSources sources = new MergedSources();
+
     private final Named<StatementKey> namedRows = new Named<>(StatementKey.OTHER);
     private final Named<String> namedEndpoints = new Named<>(EndpointStats.OTHER);
 
@@ -45,11 +46,6 @@ public final class PeriodSum {
     private final List<Mark> marks = new ArrayList<>();
     private List<Incident> incidents = List.of();
     private @Nullable Info latest;
-
-    /** The first JVM, until a second comes. */
-    private @Nullable Snapshot onlyJvm;
-
-    private int jvms;
 
     /** An open end of {@code asked}, as {@link Span#ALWAYS} has, stands for all that is kept. */
     public PeriodSum(Span asked, Duration step, int maxRows) {
@@ -70,7 +66,7 @@ public final class PeriodSum {
     }
 
     public boolean isEmpty() {
-        return latest == null && onlyJvm == null;
+        return latest == null;
     }
 
     /** Adds more of the same JVM, or throws {@link IncomparableException} and changes nothing. */
@@ -78,27 +74,8 @@ public final class PeriodSum {
         add(part, null);
     }
 
-    /** Likewise for all of another JVM. */
-    public void addJvm(Snapshot jvm) {
-        if (jvms == 0) {
-            onlyJvm = jvm;
-        } else {
-            if (onlyJvm != null) {
-                IncomparableException.requireSameIds(onlyJvm.info(), jvm.info());
-                addNamed(onlyJvm);
-                onlyJvm = null;
-            }
-            addNamed(jvm);
-        }
-        jvms++;
-    }
-
-    private void addNamed(Snapshot jvm) {
-        add(jvm, jvm.info().jvmName());
-        sources.add(jvm);
-    }
-
-    private void add(Snapshot part, @Nullable String jvm) {
+    /** {@code jvm} is the part's name in a fleet. */
+    void add(Snapshot part, @Nullable String jvm) {
         merger.addRows(part);
         steps.add(part, jvm);
         namedRows.add(part.statements().stream().map(StatementStats::key).toList());
@@ -131,32 +108,26 @@ public final class PeriodSum {
         return result(List.of());
     }
 
-    /** With a line for each file that was left out. */
-    public Snapshot result(List<String> unreadable) {
-        Snapshot sum = onlyJvm != null ? onlyJvm : latest != null ? summed(latest) : nothing();
-        Coverage own = onlyJvm != null ? Objects.requireNonNull(onlyJvm.coverage()) : null;
+    /** {@code sources} are the JVMs of a fleet. */
+    Snapshot result(List<SourceTotals> sources) {
+        Snapshot sum = latest != null ? summed(latest, sources) : nothing();
         Span known = sum.info().span();
         Span closed = new Span(
                 asked.from().equals(Span.ALWAYS.from()) && !known.isEmpty() ? known.from() : asked.from(),
                 asked.to().equals(Span.ALWAYS.to()) && !known.isEmpty() ? known.to() : asked.to());
-        return sum.withCoverage(new Coverage(
-                closed,
-                true,
-                own != null ? own.kept() : kept,
-                own != null
-                        ? own.marks()
-                        : marks.stream().sorted(Comparator.comparing(Mark::at)).toList(),
-                unreadable));
+        List<Mark> inOrder =
+                marks.stream().sorted(Comparator.comparing(Mark::at)).toList();
+        return sum.withCoverage(new Coverage(closed, true, kept, inOrder, List.of()));
     }
 
-    private Snapshot summed(Info last) {
+    private Snapshot summed(Info last, List<SourceTotals> sources) {
         Snapshot rows = merger.result();
         Info all = rows.info();
         Set<StatementKey> keys =
                 Sums.index(rows.statements(), StatementStats::key).keySet();
         Set<String> names = Sums.index(rows.endpoints(), EndpointStats::name).keySet();
         return MainLines.addedTo(new Snapshot(
-                (jvms > 1 ? all : last).during(all.span(), all.observedMs(), all.dropped()),
+                (sources.isEmpty() ? last : all).during(all.span(), all.observedMs(), all.dropped()),
                 rows.statements().stream().map(this::qualified).toList(),
                 List.of(),
                 List.of(),
@@ -164,7 +135,7 @@ public final class PeriodSum {
                 rows.pools(),
                 steps.result(keys::contains, names::contains),
                 null,
-                sources.result(),
+                sources,
                 rows.endpoints().stream().map(this::qualified).toList(),
                 incidents,
                 null));
