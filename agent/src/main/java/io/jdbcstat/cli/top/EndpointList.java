@@ -11,18 +11,20 @@ import java.util.function.Supplier;
 
 /** The table of endpoints in {@code top}. */
 final class EndpointList extends Listing<PeriodEndpoint> {
-    private final Feed feed;
-    private final Supplier<Selection> chosen;
     private EndpointSort sort = EndpointSort.TOTAL;
 
     EndpointList(Feed feed, Supplier<Selection> chosen) {
-        this.feed = feed;
-        this.chosen = chosen;
+        super(feed, chosen);
     }
 
     @Override
-    List<PeriodEndpoint> rows() {
+    List<PeriodEndpoint> chosenRows() {
         return chosen.get().endpoints(feed.workload(), sort);
+    }
+
+    @Override
+    boolean isIdle(PeriodEndpoint row) {
+        return feed.workload().isIdle(row);
     }
 
     @Override

@@ -15,11 +15,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The readings so far, seen over the period that the user chose. */
 public final class Feed {
+    /** A reading, with what is worked out once from all its JVMs. */
+    private record Summed(Sources.Reading reading, Snapshot sum, List<Map<StatementKey, Double>> minuteLoads) {
+        static Summed of(Sources.Reading reading) {
+            Snapshot sum = sumOf(reading.jvms());
+            return new Summed(reading, sum, minuteLoadsOf(sum));
+        }
+    }
+
     /** Without the tallest, which would join the row above. */
     private static final String BARS = "▁▂▃▄▅▆";
 
@@ -36,14 +45,10 @@ public final class Feed {
     /** Each statement's SQL time for each second, in the last few intervals; the oldest first. */
     private final List<Map<StatementKey, Double>> intervalLoads = new ArrayList<>();
 
-    private List<Map<StatementKey, Double>> minuteLoads;
+    /** Null until the second reading. */
+    private @Nullable Summed earlier;
 
-    /** The last two readings, and the sum of each one's JVMs. */
-    private Sources.Reading earlier;
-
-    private Sources.Reading latest;
-    private Snapshot earlierSum;
-    private Snapshot latestSum;
+    private Summed latest;
     private Duration span;
     private Workload workload;
 
@@ -51,45 +56,38 @@ public final class Feed {
     public Feed(Sources.Reading first, boolean live, @Nullable Duration last) {
         spans.removeIf(choice -> !live && choice.isZero());
         span = last != null && !first.jvms().get(0).isOfPeriod() ? last : live ? LAST_INTERVAL : SINCE_RESET;
-        earlier = first;
-        latest = first;
-        latestSum = sum(first.jvms());
-        earlierSum = latestSum;
-        minuteLoads = minuteLoads(latestSum);
+        latest = Summed.of(first);
         workload = workloadOf(span);
     }
 
     /** Takes the JVMs in the same order each time. */
     public void add(Sources.Reading reading) {
         earlier = latest;
-        earlierSum = latestSum;
-        latest = reading;
-        latestSum = sum(reading.jvms());
+        latest = Summed.of(reading);
+        Workload interval = workloadOf(LAST_INTERVAL);
         Map<StatementKey, Double> loads = new HashMap<>();
+        interval.rows().forEach(row -> loads.put(row.key(), interval.period().perClockSecond(row.total())));
         intervalLoads.add(loads);
         if (intervalLoads.size() > TREND_STEPS) {
             intervalLoads.remove(0);
         }
-        Workload interval = workloadOf(LAST_INTERVAL);
-        interval.rows().forEach(row -> loads.put(row.key(), interval.period().perClockSecond(row.total())));
-        minuteLoads = minuteLoads(latestSum);
         workload = span.isZero() ? interval : workloadOf(span);
     }
 
     /** The sum of all JVMs, with the activity of all. */
     Snapshot snapshot() {
-        return latestSum;
+        return latest.sum;
     }
 
     List<Snapshot> jvms() {
-        return latest.jvms();
+        return latest.reading.jvms();
     }
 
     List<String> serverProblems() {
-        return latest.server().problems();
+        return latest.reading.server().problems();
     }
 
-    /** It lists idle statements and endpoints too, so that none vanishes from under the cursor. */
+    /** It has the idle statements and endpoints too, for the filter and the cursor. */
     Workload workload() {
         return workload;
     }
@@ -106,7 +104,7 @@ public final class Feed {
     String spanName() {
         String observed = Phrases.observed(workload.period());
         if (span.isZero()) {
-            return intervalLoads.isEmpty() ? "all " + observed : "live " + observed;
+            return (earlier == null ? "all " : "live ") + observed;
         }
         return span.equals(SINCE_RESET)
                 ? "all " + observed
@@ -115,7 +113,7 @@ public final class Feed {
 
     /** The statement's SQL time by interval, or else by minute, scaled from 0 to its own peak. */
     String trend(StatementKey key) {
-        List<Double> loads = (span.isZero() ? intervalLoads : minuteLoads)
+        List<Double> loads = (span.isZero() ? intervalLoads : latest.minuteLoads)
                 .stream().map(step -> step.getOrDefault(key, 0.0)).toList();
         double peak = loads.stream().reduce(0.0, Math::max);
         StringBuilder bars = new StringBuilder(" ".repeat(TREND_STEPS - loads.size()));
@@ -126,26 +124,29 @@ public final class Feed {
     }
 
     private Workload workloadOf(Duration choice) {
-        Period period = periodOf(choice, earlierSum, latestSum).withIdleRows();
+        Period period = periodOf(choice, Summed::sum).withIdleRows();
         List<JvmPart> jvms = jvms().size() == 1
                 ? JvmPart.ofMerged(period)
                 : IntStream.range(0, jvms().size())
-                        .mapToObj(
-                                i -> JvmPart.of(periodOf(choice, earlier.jvms().get(i), jvms().get(i))))
+                        .mapToObj(i -> JvmPart.of(
+                                periodOf(choice, one -> one.reading.jvms().get(i))))
                         .toList();
-        boolean fromEarlier = choice.isZero() && !Workload.isWhole(period);
-        ServerView server = fromEarlier ? latest.server().since(earlier.server()) : latest.server();
+        ServerView server = latest.reading.server();
+        if (earlier != null && choice.isZero() && !Workload.isWhole(period)) {
+            server = server.since(earlier.reading.server());
+        }
         return new Workload(period, jvms, new ServerRemarks(server));
     }
 
-    private Period periodOf(Duration choice, Snapshot before, Snapshot after) {
-        if (choice.equals(SINCE_RESET) || (choice.isZero() && intervalLoads.isEmpty())) {
-            return Period.whole(after);
+    private Period periodOf(Duration choice, Function<Summed, Snapshot> part) {
+        Snapshot now = part.apply(latest);
+        if (choice.isZero()) {
+            return earlier == null ? Period.whole(now) : Period.between(part.apply(earlier), now);
         }
-        return choice.isZero() ? Period.between(before, after) : Period.last(after, choice);
+        return choice.equals(SINCE_RESET) ? Period.whole(now) : Period.last(now, choice);
     }
 
-    private static Snapshot sum(List<Snapshot> jvms) {
+    private static Snapshot sumOf(List<Snapshot> jvms) {
         if (jvms.size() == 1) {
             return jvms.get(0);
         }
@@ -156,7 +157,7 @@ public final class Feed {
                         jvms.stream().flatMap(jvm -> jvm.activity().stream()).toList());
     }
 
-    private static List<Map<StatementKey, Double>> minuteLoads(Snapshot snapshot) {
+    private static List<Map<StatementKey, Double>> minuteLoadsOf(Snapshot snapshot) {
         List<Window> windows = snapshot.windows();
         List<Map<StatementKey, Double>> minutes = new ArrayList<>();
         for (Window window : windows.subList(Math.max(0, windows.size() - TREND_STEPS), windows.size())) {

@@ -45,6 +45,7 @@ final class FixedPages {
             "space         pause, or go on",
             "q             quit",
             "",
+            "A row that did nothing in the period is listed only under a filter.",
             "share is of the period's SQL time, which includes what is still running.",
             "now counts the executions that are running. trend is the statement's SQL time",
             "in the last six intervals when live, and else in the last six minutes.",
@@ -61,10 +62,12 @@ final class FixedPages {
         Info info = snapshot.info();
         String state = (paused ? "  PAUSED" : "") + "  sample_rate=" + info.sampleRate() + "  "
                 + Phrases.clock(info.takenAt());
+        // The sum of several JVMs would pass for a merged file, which has no activity.
+        String activity = ActivityText.summary(feed.jvms().get(0).withActivity(snapshot.activity()));
         return List.of(
                 PlainText.line("jdbcstat  " + Phrases.origin(snapshot), Math.max(0, width - state.length())) + state,
                 feed.spanName() + ": " + feed.workload().summary(),
-                ActivityText.summary(feed.jvms().get(0).withActivity(snapshot.activity())) + "; "
+                activity + "; "
                         + Phrases.plural(snapshot.findings().size(), "finding")
                         + (info.dropped() == 0 ? "" : "; " + info.dropped() + " dropped"));
     }
@@ -77,9 +80,10 @@ final class FixedPages {
         for (Snapshot jvm : feed.jvms()) {
             List<String> own = new ArrayList<>(Trouble.of(jvm, feed.workload(), width));
             if (!own.isEmpty()) {
+                if (feed.jvms().size() > 1) {
+                    own.add(0, "In " + jvm.info().jvmName() + ":");
+                }
                 troubled.add(own);
-                own.addAll(
-                        0, feed.jvms().size() > 1 ? List.of("In " + jvm.info().jvmName() + ":") : List.of());
             }
         }
         // The JVM that suffers is often not the one that causes it, so each gets its own lines.

@@ -1,8 +1,10 @@
 package io.jdbcstat.cli.top;
 
 import io.jdbcstat.show.text.Page;
+import io.jdbcstat.show.text.Selection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +13,23 @@ import org.jspecify.annotations.Nullable;
  * @param <R> a row
  */
 abstract class Listing<R> {
+    final Feed feed;
+    final Supplier<Selection> chosen;
+
     /** Null while the cursor rests on the first row, whichever that is. */
     private @Nullable Object followed;
 
     private @Nullable Object opened;
 
-    /** The chosen rows, in order. */
-    abstract List<R> rows();
+    Listing(Feed feed, Supplier<Selection> chosen) {
+        this.feed = feed;
+        this.chosen = chosen;
+    }
+
+    /** In order, the idle ones too. */
+    abstract List<R> chosenRows();
+
+    abstract boolean isIdle(R row);
 
     /** Every row of the period, so that an open one does not depend on the filter or the limit. */
     abstract List<R> allRows();
@@ -42,6 +54,14 @@ abstract class Listing<R> {
     abstract String whyEmpty();
 
     abstract void stepSort(int by);
+
+    /** An idle row is listed only if it was searched for, or would vanish from under the cursor. */
+    final List<R> rows() {
+        boolean searched = chosen.get().narrows();
+        return chosenRows().stream()
+                .filter(row -> searched || !isIdle(row) || identity(row).equals(followed))
+                .toList();
+    }
 
     final int cursor(List<R> rows) {
         return Math.max(0, rows.stream().map(this::identity).toList().indexOf(followed));

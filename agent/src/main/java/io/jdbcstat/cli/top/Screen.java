@@ -50,7 +50,7 @@ public final class Screen {
         this.feed = feed;
         this.selection = first;
         this.pages = new FixedPages(feed);
-        this.statements = new StatementList(feed, () -> selection, first.sort());
+        this.statements = new StatementList(feed, () -> selection);
         this.endpoints = new EndpointList(feed, () -> selection);
         this.listing = statements;
     }
@@ -235,7 +235,8 @@ public final class Screen {
     private <R> List<AttributedString> table(Listing<R> list, int width, int room) {
         List<R> rows = list.rows();
         if (rows.isEmpty()) {
-            return scrolled(wrapped(List.of(list.whyEmpty()), width), width, room);
+            String hint = list.allRows().isEmpty() || selection.narrows() ? "" : " Press w for another period.";
+            return scrolled(wrapped(List.of(list.whyEmpty() + hint), width), width, room);
         }
         int cursor = list.cursor(rows);
         boolean previewed = room >= LEAST_HEIGHT_FOR_PREVIEW;

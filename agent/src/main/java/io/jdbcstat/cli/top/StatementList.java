@@ -14,19 +14,21 @@ import java.util.stream.Stream;
 
 /** The main table of {@code top}. */
 final class StatementList extends Listing<PeriodRow> {
-    private final Feed feed;
-    private final Supplier<Selection> chosen;
     private Sort sort;
 
-    StatementList(Feed feed, Supplier<Selection> chosen, Sort sort) {
-        this.feed = feed;
-        this.chosen = chosen;
-        this.sort = sort;
+    StatementList(Feed feed, Supplier<Selection> chosen) {
+        super(feed, chosen);
+        sort = chosen.get().sort();
     }
 
     @Override
-    List<PeriodRow> rows() {
+    List<PeriodRow> chosenRows() {
         return selection().statements(feed.workload());
+    }
+
+    @Override
+    boolean isIdle(PeriodRow row) {
+        return feed.workload().isIdle(row);
     }
 
     @Override

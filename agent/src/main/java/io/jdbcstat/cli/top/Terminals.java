@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jdbcstat.show.text.TextTable;
 import java.io.IOException;
+import java.util.Optional;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
@@ -21,8 +22,8 @@ public final class Terminals {
     public static @Nullable Terminal interactive() throws IOException {
         if (surelyPiped()
                 || "dumb".equals(System.getenv("TERM"))
-                || !isTerminal(SystemStream.Input)
-                || !isTerminal(SystemStream.Output)) {
+                || terminalOf(SystemStream.Input).isEmpty()
+                || terminalOf(SystemStream.Output).isEmpty()) {
             return null;
         }
         Terminal terminal = builder().dumb(true).build();
@@ -35,10 +36,11 @@ public final class Terminals {
 
     /** The terminal's; in a pipe, that of the variable {@code COLUMNS} if it is set. */
     public static int outputWidth() {
-        TerminalProvider provider = surelyPiped() ? null : provider();
-        int width = provider != null && provider.isSystemStream(SystemStream.Output)
-                ? provider.systemStreamWidth(SystemStream.Output)
-                : 0;
+        int width = surelyPiped()
+                ? 0
+                : terminalOf(SystemStream.Output)
+                        .map(provider -> provider.systemStreamWidth(SystemStream.Output))
+                        .orElse(0);
         if (width > 0) {
             return width;
         }
@@ -47,7 +49,7 @@ public final class Terminals {
     }
 
     public static boolean errorIsTerminal() {
-        return isTerminal(SystemStream.Error);
+        return terminalOf(SystemStream.Error).isPresent();
     }
 
     @SuppressWarnings("SystemConsoleNull") // Only spares a pipe the loading of JLine, which has the last word.
@@ -55,15 +57,11 @@ public final class Terminals {
         return System.console() == null;
     }
 
-    private static boolean isTerminal(SystemStream stream) {
-        TerminalProvider provider = provider();
-        return provider != null && provider.isSystemStream(stream);
-    }
-
-    private static @Nullable TerminalProvider provider() {
+    /** Empty if the stream is no terminal. */
+    private static Optional<TerminalProvider> terminalOf(SystemStream stream) {
         return builder().getProviders(null, new IllegalStateException()).stream()
                 .findFirst()
-                .orElse(null);
+                .filter(provider -> provider.isSystemStream(stream));
     }
 
     private static TerminalBuilder builder() {

@@ -62,6 +62,10 @@ public final class EndpointDiffText {
                 .subject("endpoint", EndpointDiff::name, EndpointTable.shortener(classes::endpoint))
                 .lines(rows, page.width(), row -> causes(row, page.width()))
                 .forEach(page::say);
+        if (rows.stream()
+                .anyMatch(row -> row.statementsWorkedOut() && !row.statements().isEmpty())) {
+            page.say("~ a request: worked out from the statement's calls in all endpoints");
+        }
     }
 
     /** The worst change, and another in the SQL or the traffic. A change in speed mostly follows from those. */
@@ -93,13 +97,17 @@ public final class EndpointDiffText {
     }
 
     private static List<String> causes(EndpointDiff row, int width) {
+        if (row.lacksCause()) {
+            return List.of(StatementTable.UNDER + "which statements it sent was not kept for both periods");
+        }
+        boolean exact = row.exact() && !row.statementsWorkedOut();
         List<StatementGrowth> main = row.statements().stream()
                 .sorted(Comparator.comparingDouble(growth -> -Math.abs(growth.added())))
                 .limit(FEW_STATEMENTS)
                 .toList();
         Function<StatementGrowth, String> label =
-                growth -> StatementTable.UNDER + Phrases.rate(growth.callsPerRequestBefore(), row.exact()) + " -> "
-                        + Phrases.rate(growth.callsPerRequestAfter(), row.exact()) + " a request: ";
+                growth -> StatementTable.UNDER + Phrases.rate(growth.callsPerRequestBefore(), exact) + " -> "
+                        + Phrases.rate(growth.callsPerRequestAfter(), exact) + " a request: ";
         int room =
                 width - main.stream().map(label).mapToInt(String::length).max().orElse(0);
         Map<String, String> queries = ShortSql.ofAll(

@@ -9,6 +9,7 @@ import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
+import io.jdbcstat.stats.analysis.SentCalls;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,13 +88,9 @@ public final class EndpointTable {
         return Phrases.perRequest((double) row.statements(), (double) row.requests(), most, exact);
     }
 
-    /** All of an endpoint's statements are counted, and each one's may be sampled. So those are fitted to add up. */
     static @Nullable String callsPerRequest(
             EndpointStatement part, List<EndpointStatement> all, EndpointFigures counted, boolean exact) {
-        double fit = exact
-                ? 1
-                : (double) counted.statements()
-                        / all.stream().mapToDouble(EndpointStatement::calls).sum();
+        double fit = SentCalls.fit(all, counted, exact);
         return Phrases.perRequest(part.calls() * fit, (double) counted.requests(), part.maxCalls(), exact);
     }
 

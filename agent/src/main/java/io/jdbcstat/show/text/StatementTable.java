@@ -9,6 +9,7 @@ import io.jdbcstat.stats.EndpointStats;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.analysis.PeriodRow;
+import io.jdbcstat.stats.analysis.SentCalls;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -157,10 +158,13 @@ public final class StatementTable {
         double requests =
                 endpoints.stream().mapToDouble(EndpointStats::requests).sum();
         Map<StatementKey, Double> calls = endpoints.stream()
-                .flatMap(endpoint -> endpoint.byStatement().stream())
+                .flatMap(endpoint -> SentCalls.ofLife(endpoint).stream())
                 .collect(toMap(EndpointStatement::key, EndpointStatement::calls, Double::sum));
+        boolean exact = endpoints.stream().allMatch(EndpointStats::exact);
         table.right(
-                "/req", row -> marked(row.exact(), Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests)));
+                "/req",
+                row -> marked(
+                        exact && row.exact(), Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests)));
     }
 
     private void runningNow() {

@@ -146,7 +146,7 @@ public final class TextDump {
         if (workload.snapshot().statements().isEmpty() && !workload.snapshot().isOfPeriod()) {
             return whyEmpty(workload.snapshot().info());
         }
-        if (workload.rows().isEmpty()) {
+        if (workload.rows().isEmpty() || !selection.narrows()) {
             return "No statement ran in this period.";
         }
         long unseen = workload.rows().stream()

@@ -12,6 +12,7 @@ import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
+import io.jdbcstat.stats.Totals;
 import io.jdbcstat.stats.analysis.Gains;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.PeriodEndpoint;
@@ -89,6 +90,15 @@ public final class Workload {
     /** Whether the period is all the time since the reset, which is what call sites and findings are kept for. */
     public boolean whole() {
         return isWhole(period);
+    }
+
+    /** Whether it did nothing in the period, and does nothing now. */
+    public boolean isIdle(PeriodRow row) {
+        return row.gain().totals().equals(Totals.NONE) && running(row).isEmpty();
+    }
+
+    public boolean isIdle(PeriodEndpoint row) {
+        return row.totals().equals(Totals.NONE) && running(row).isEmpty();
     }
 
     /** The executions that have not ended, the oldest first. */

@@ -44,10 +44,20 @@ public record EndpointDiff(
                 .flatMap(period -> period.snapshot().statements().stream())
                 .forEach(row -> texts.put(row.key().queryId(), row.query()));
         Map<String, PeriodEndpoint> unpaired = Sums.index(before.endpoints(), PeriodEndpoint::name);
+        SentCalls sentBefore = new SentCalls(before);
+        SentCalls sentAfter = new SentCalls(after);
         List<EndpointDiff> diffs = new ArrayList<>();
         for (PeriodEndpoint now : after.endpoints()) {
             PeriodEndpoint old = unpaired.remove(now.name());
-            diffs.add(old == null ? alone(after, now, true) : paired(before, old, after, now, texts));
+            if (old == null) {
+                diffs.add(alone(after, now, true));
+            } else {
+                List<StatementGrowth> growths =
+                        Stream.of(old, now).allMatch(side -> side.requests() > 0 && !side.lacksStatements())
+                                ? StatementGrowth.of(old, sentBefore.of(old), now, sentAfter.of(now), texts)
+                                : List.of();
+                diffs.add(paired(before, old, after, now, growths));
+            }
         }
         unpaired.values().forEach(old -> diffs.add(alone(before, old, false)));
         diffs.sort(Comparator.comparing(
@@ -58,6 +68,19 @@ public record EndpointDiff(
 
     public boolean exact() {
         return (before == null || before.exact()) && (after == null || after.exact());
+    }
+
+    /** Whether the figures of {@link #statements} are estimates that {@link SentCalls} worked out. */
+    public boolean statementsWorkedOut() {
+        return !keptStatements(before, after);
+    }
+
+    /** Whether its requests send more or fewer statements, and a period does not tell which. */
+    public boolean lacksCause() {
+        return before != null
+                && after != null
+                && !statementsPerRequest.noise()
+                && (before.lacksStatements() || after.lacksStatements());
     }
 
     private @Nullable EndpointChange worstChange() {
@@ -79,10 +102,11 @@ public record EndpointDiff(
     }
 
     private static EndpointDiff paired(
-            Period before, PeriodEndpoint a, Period after, PeriodEndpoint b, Map<Long, String> texts) {
+            Period before, PeriodEndpoint a, Period after, PeriodEndpoint b, List<StatementGrowth> growths) {
         boolean hasRequests = a.requests() > 0 && b.requests() > 0;
         Change traffic = Noise.traffic(before, a, after, b);
-        List<StatementGrowth> growths = hasRequests ? StatementGrowth.of(a, b, texts) : List.of();
+        // Calls that were only worked out may explain a change, but never prove one.
+        boolean kept = keptStatements(a, b);
         Change chatter = hasRequests
                 ? Noise.callsPerRequest(
                                 a,
@@ -91,9 +115,12 @@ public record EndpointDiff(
                                 b,
                                 b.totals().get(Figure.CALLS),
                                 b.endpoint().maxStatements())
-                        .carriedBy(growths.stream()
-                                .mapToDouble(StatementGrowth::added)
-                                .sum())
+                        .carriedBy(
+                                kept
+                                        ? growths.stream()
+                                                .mapToDouble(StatementGrowth::added)
+                                                .sum()
+                                        : 0)
                 : new Change(a.statementsPerRequest(), b.statementsPerRequest(), false);
         Change meanTime =
                 hasRequests ? Noise.requestTime(a, b) : new Change(a.meanRequestTime(), b.meanRequestTime(), false);
@@ -118,7 +145,13 @@ public record EndpointDiff(
                 chatter,
                 meanTime,
                 Collections.unmodifiableSet(changes),
-                growths);
+                growths.stream()
+                        .filter(growth -> kept || (!chatter.noise() && growth.added() * chatter.added() > 0))
+                        .toList());
+    }
+
+    private static boolean keptStatements(@Nullable PeriodEndpoint a, @Nullable PeriodEndpoint b) {
+        return (a == null || a.byStatement() != null) && (b == null || b.byStatement() != null);
     }
 
     private static void note(Set<EndpointChange> changes, Change figure, EndpointChange up, EndpointChange down) {

@@ -64,6 +64,11 @@ public record PeriodEndpoint(
         return isWhole() && (endpoint.maxStatements() > 0 || statements() == 0) ? endpoint.maxStatements() : null;
     }
 
+    /** Whether it sent statements, and not even its whole life tells which, as in the coarsest sums of history. */
+    public boolean lacksStatements() {
+        return statements() > 0 && endpoint.byStatement().isEmpty();
+    }
+
     private boolean isWhole() {
         return requests() == endpoint.requests();
     }

@@ -20,14 +20,12 @@ public record StatementGrowth(
      *
      * @param texts by {@code queryid}
      */
-    static List<StatementGrowth> of(PeriodEndpoint before, PeriodEndpoint after, Map<Long, String> texts) {
-        List<EndpointStatement> partsBefore = before.byStatement();
-        List<EndpointStatement> partsAfter = after.byStatement();
-        if (partsBefore == null || partsAfter == null) {
-            return List.of();
-        }
-        Map<Long, EndpointStatement> olds = byId(partsBefore);
-        Map<Long, EndpointStatement> news = byId(partsAfter);
+    static List<StatementGrowth> of(
+            PeriodEndpoint before,
+            Map<Long, EndpointStatement> olds,
+            PeriodEndpoint after,
+            Map<Long, EndpointStatement> news,
+            Map<Long, String> texts) {
         Map<Long, EndpointStatement> all = new LinkedHashMap<>(olds);
         all.putAll(news);
         all.remove(StatementKey.OTHER.queryId());
@@ -59,13 +57,6 @@ public record StatementGrowth(
         }
         EndpointStatement rest = parts.get(StatementKey.OTHER.queryId());
         double unchanged = known.calls() * (double) side.requests() / (double) otherSide.requests();
-        return new EndpointStatement(
-                known.key(), rest == null ? 0 : Math.min(rest.calls(), unchanged), known.maxCalls(), 0, 0, null);
-    }
-
-    private static Map<Long, EndpointStatement> byId(List<EndpointStatement> parts) {
-        Map<Long, EndpointStatement> byId = new LinkedHashMap<>();
-        parts.forEach(part -> byId.merge(part.key().queryId(), part, EndpointStatement::plus));
-        return byId;
+        return SentCalls.withCalls(known, rest == null ? 0 : Math.min(rest.calls(), unchanged));
     }
 }

@@ -87,7 +87,7 @@ function endpointFacts(figures) {
   return facts([
     ["Requests", requests > 0 && countedInFull(requests, figures)],
     ["Statements each", requests > 0 && statementsEach(figures.statements_per_request, figures)],
-    ["Most in one", figures.max_statements > 0 && whole(figures.max_statements)],
+    ["Most in one", figures.max_statements > 0 && marked(whole)(figures.max_statements, figures)],
     ["Mean", time(figures.mean_request_time)],
     ["p50", time(figures.p50_request_time)],
     ["p99", time(figures.p99_request_time)],
@@ -100,13 +100,20 @@ function endpointFacts(figures) {
   ]);
 }
 
-/** The columns of what an endpoint sent of one statement, for the details of both. */
-function sentColumns(endpointOf, allTime) {
+/** All of an endpoint's statements are counted, and each one's may be sampled. So those are fitted to add up, as in SentCalls. */
+const fittedCalls = (sent, endpoint) =>
+  endpoint.exact ? sent.calls : endpoint.statements * ratio(sent.calls, sum(endpoint.by_statement, (each) => each.calls));
+
+/** The columns of what an endpoint sent of one statement, for the details of both. `callsOf` adds up to the detail's own count. */
+function sentColumns(endpointOf, callsOf, allTime) {
   const sampled = (format) => (value, sent) => marked(format)(value, endpointOf(sent));
+  const eachRequest = (sent) => per(fittedCalls(sent, endpointOf(sent)), endpointOf(sent).requests);
+  // An estimate, or a request that is still under way, may put a mean above the most that any request had.
+  const upToMost = (mean, sent) => sent.max_calls > 0 && mean > sent.max_calls * 1.001 ? "≈" + decimal(sent.max_calls) : sampled(decimal)(mean, sent);
   return [
-    numberColumn("Each request", (sent) => per(sent.calls, endpointOf(sent).requests), sampled(decimal), "Its calls in a request, on average"),
-    numberColumn("Most in one", (sent) => sent.max_calls || null, count),
-    numberColumn("Calls", "calls", sampled(count)),
+    numberColumn("Each request", eachRequest, upToMost, "Its calls in a request, on average"),
+    numberColumn("Most in one", (sent) => sent.max_calls || null, sampled(count)),
+    numberColumn("Calls", callsOf, sampled(count)),
     numberColumn("Rows/call", (sent) => per(sent.rows, sent.calls), sampled(decimal)),
     shareColumn("Execute time", (sent) => ratio(sent.total_exec_time, allTime), null, sampled(percent)),
   ];
@@ -122,7 +129,8 @@ function sentTable(endpoint) {
     empty: endpoint.statements > 0 ? "Which statements it sent was not kept." : isHistory() || period === wholeRun ? "It sent no SQL." : "It sent no SQL in this run.",
     columns: [
       wideColumn("Statement", (sent) => shortSql(sent.queryid), cell),
-      ...sentColumns(() => endpoint, sum(endpoint.by_statement, (sent) => sent.toplevel ? sent.total_exec_time : 0)),
+      ...sentColumns(() => endpoint, (sent) => fittedCalls(sent, endpoint),
+        sum(endpoint.by_statement, (sent) => sent.toplevel ? sent.total_exec_time : 0)),
     ],
   });
 }

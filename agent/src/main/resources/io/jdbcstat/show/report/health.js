@@ -3,13 +3,17 @@
 const jvmColumn = () => wideColumn("JVM", (item) => jvmName(item.info),
   (item) => [jvmName(item.info), " ", item.info.label != null && badge(item.info.label)]);
 
+/** With the calls that still run, which only its statements know of. */
+const executeTimeOf = (source) =>
+  source.total_exec_time + sum(source.statements, (gained) => gained.toplevel ? gained[EXECUTE.unfinished] ?? 0 : 0);
+
 function sourcesSection() {
-  const allTime = sum(sources, (source) => source.total_exec_time);
+  const allTime = sum(sources, executeTimeOf);
   const perRequest = (source) => {
     const served = source.endpoints.filter((gained) => gained.requests > 0);
     return per(sum(served, (gained) => gained.statements), sum(served, (gained) => gained.requests));
   };
-  const perSecond = (field) => (source) => ratio(source[field], source.info.observed_ms / 1000);
+  const perSecond = (amountOf) => (source) => ratio(amountOf(source), source.info.observed_ms / 1000);
   return sources.length > 0 && section("sources", "Sources",
     ["The JVMs that were merged. One with an N+1 has a low mean, but more calls and time a second. ", wholeRunMark()],
     table({
@@ -19,11 +23,11 @@ function sourcesSection() {
       columns: [
         jvmColumn(),
         timeColumn("Watched", (source) => source.info.observed_ms),
-        shareColumn("Share", (source) => ratio(source.total_exec_time, allTime), "Of all execute time",
+        shareColumn("Share", (source) => ratio(executeTimeOf(source), allTime), "Of all execute time",
           (share) => about(sources.every((source) => source.exact), percent(share))),
-        numberColumn("Time a second", perSecond("total_exec_time"), estimatedTime, "Execute time for each second watched"),
+        numberColumn("Time a second", perSecond(executeTimeOf), estimatedTime, "Execute time for each second watched"),
         numberColumn("Calls", "calls", estimatedCount),
-        numberColumn("Calls a second", perSecond("calls"), (rate, source) => about(source.exact, decimal(rate))),
+        numberColumn("Calls a second", perSecond((source) => source.calls), (rate, source) => about(source.exact, decimal(rate))),
         sources.some(perRequest) && numberColumn("Each request", perRequest, decimal, "Statements in a request, on average"),
         numberColumn("Mean", (source) => per(source.total_exec_time, source.calls), estimatedTime),
         numberColumn("p99", (source) => source.p99_exec_time || null, estimatedTime),
@@ -36,14 +40,14 @@ function sourcesSection() {
 /** Each JVM's part in one of a merged snapshot's statements or endpoints; `list` names which. */
 function byJvm(list, isWanted, columns) {
   const rows = sources.flatMap((source) => source[list].filter(isWanted).map((gained) => ({...gained, info: source.info})));
-  const allTime = sum(rows, (gained) => gained.total_exec_time);
+  const allTime = sum(rows, (gained) => spentOn(EXECUTE, gained));
   return rows.length > 0 && part("By JVM",
     rows.length < sources.length && el("p.note", `It is among the costliest in ${whole(rows.length)} of ${plural(sources.length, "JVM")}.`),
     table({
       label: "By JVM",
       rows,
       sortBy: "Execute time",
-      columns: [jvmColumn(), ...columns, shareColumn("Execute time", (gained) => ratio(gained.total_exec_time, allTime), null,
+      columns: [jvmColumn(), ...columns, shareColumn("Execute time", (gained) => ratio(spentOn(EXECUTE, gained), allTime), null,
         (share) => about(sources.every((source) => source.exact), percent(share)))],
     }));
 }

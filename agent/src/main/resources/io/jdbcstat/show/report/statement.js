@@ -21,7 +21,7 @@ function statementDetail(row) {
     byJvm("statements", (gained) => rowOf(gained) === row, [
       numberColumn("Calls", "calls", (calls, gained) => about(isCounted(gained), count(calls))),
       numberColumn("Mean", (gained) => per(gained.total_exec_time, gained.calls), (ms, gained) => about(isCounted(gained), duration(ms))),
-      numberColumn("Rows/call", (gained) => per(gained.rows, gained.calls), decimal),
+      numberColumn("Rows/call", (gained) => per(gained.rows, gained.calls), (rows, gained) => about(isCounted(gained), decimal(rows))),
       numberColumn("Errors", "errors", failures),
     ]),
     row.errors > 0 && part("Errors", errorsTable(row)),
@@ -118,7 +118,7 @@ function sendersTable(row) {
     firstRows: 5,
     columns: [
       wideColumn("Endpoint", (sent) => sent.endpoint.name, cell),
-      ...sentColumns((sent) => sent.endpoint, sum(row.endpoints, (sent) => sent.total_exec_time)),
+      ...sentColumns((sent) => sent.endpoint, (sent) => sent.calls, sum(row.endpoints, (sent) => sent.total_exec_time)),
     ],
   });
 }

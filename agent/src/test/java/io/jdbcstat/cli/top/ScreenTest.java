@@ -27,7 +27,39 @@ class ScreenTest {
 
         assertThat(text(screen))
                 .contains("live 2s: 250 calls/s, 500ms of SQL/s")
-                .containsPattern("100.0% +250 +2ms .* ▂▆  select a *\n +0.0% +0[ -]+0[ 0-]+select b");
+                .containsPattern("100.0% +250 +2ms .* ▂▆  select a")
+                .doesNotContain("select b");
+    }
+
+    @Test
+    void anIdleStatementIsListedOnlyUnderAFilterOrInALongerPeriod() {
+        Screen screen = screen(twoRows(60, 1000, 5000));
+        show(screen, twoRows(62, 1000, 5000));
+
+        assertThat(screen.plainFrame(100)).last().isEqualTo("No statement ran in this period.");
+        assertThat(text(screen)).contains("No statement ran in this period. Press w");
+        assertThat(press(screen, "/", "b", Keyboard.ENTER)).containsPattern(" 0[ -]+0[ 0-]+select b");
+        assertThat(press(screen, Keyboard.ESCAPE, "w", "w", "w", "w")).contains("select a", "select b");
+    }
+
+    @Test
+    void aRowThatFallsIdleStaysUntilTheCursorLeavesIt() {
+        Screen screen = screen(twoRows(60, 1000, 5000));
+        press(screen, Keyboard.DOWN);
+        show(screen, twoRows(62, 1000, 5100));
+
+        assertThat(text(screen)).contains("select a");
+        assertThat(press(screen, Keyboard.UP)).contains("select b").doesNotContain("select a");
+    }
+
+    @Test
+    void anIdleEndpointIsNotListedUnlessARequestOfItHangs() {
+        Screen screen = screen(SampleSnapshots.shop());
+        show(screen, SampleSnapshots.shop());
+
+        assertThat(press(screen, "e"))
+                .containsPattern("endpoint *\n.*GET /orders")
+                .doesNotContain("POST /checkout");
     }
 
     @Test

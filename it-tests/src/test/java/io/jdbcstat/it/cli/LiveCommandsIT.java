@@ -87,7 +87,7 @@ class LiveCommandsIT {
                             .row("from account")
                             .calls())
                     .isEqualTo(5);
-            assertThat(CURRENT.output("top", bank.pid(), "-n", 2, "--interval", "0.1"))
+            assertThat(CURRENT.output("top", bank.pid(), "-n", 2, "--interval", "0.1", "--filter", "from account"))
                     .containsPattern("(?s)live .*select id from account.*live .*select id from account")
                     .doesNotContain("\u001b");
 

@@ -65,6 +65,9 @@ class ServerTerminalIT {
             tmux.type(CURRENT.fork("top", application.pid(), "--server", Release.monitorUrl(shop)));
             tmux.awaitScreen("Password:");
             tmux.press(Database.PASSWORD, "Enter");
+            tmux.awaitScreen("Statements by");
+            // The application is idle by now, so only a longer period has a table.
+            tmux.press("w", "w", "w", "w");
             tmux.awaitScreen("server +gap");
             tmux.press("q");
 

@@ -21,7 +21,7 @@ class TerminalIT {
         try (Running bank = Bank.start(Bank.fork().agent());
                 Tmux tmux = new Tmux(folder)) {
             tmux.type(new Cli(jdk).fork("top", bank.pid(), "--interval", "0.2"));
-            tmux.awaitScreen("live .*(?s).*create table account");
+            assertThat(tmux.awaitScreen("live .*(?s).*No statement ran")).doesNotContain("create table");
 
             Bank.execute(bank, 40, "select id as \"\u001b]2;owned\u0007\" from account");
             tmux.press("/", "OWNED", "Enter");
