@@ -12,36 +12,23 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** The flame graph, the waterfall and the short names, in reports of a {@link Depot}. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class CodeViewsIT {
+class CodeViewsIT extends PageTests {
     private static final String BOXES = ".flame button";
     private static final String STEPS = "[aria-label='Steps of the request'] tbody tr";
 
-    private Path folder;
-    private Browser browser;
     private ObjectNode snapshot;
     private Path depot;
     private Path crowded;
 
-    Browser startBrowser(Path downloads) throws IOException {
-        return Browser.chromium(downloads);
-    }
-
     @BeforeAll
-    void runTheDepot(@TempDir Path temporary) throws IOException {
-        folder = temporary;
+    void runTheDepot() throws IOException {
         Path file = folder.resolve("run.json");
         Fork.of(Depot.class)
                 .libraries("h2")
@@ -51,20 +38,6 @@ class CodeViewsIT {
         snapshot = (ObjectNode) new ObjectMapper().readTree(file.toFile());
         depot = report("depot", snapshot);
         crowded = report("crowded", withManyEndpoints());
-        browser = startBrowser(folder);
-    }
-
-    @AfterAll
-    void stop() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void thePageRanCleanly(TestInfo test) throws IOException {
-        browser.screenshot(test.getTestMethod().orElseThrow().getName());
-        assertThat(browser.takeConsole()).isEmpty();
     }
 
     @Test
@@ -199,6 +172,22 @@ class CodeViewsIT {
         assertThat(statements).hasSize(Depot.WIDE_SELECTS + 1).doesNotHaveDuplicates();
         assertThat(statements.subList(0, Depot.WIDE_SELECTS))
                 .allMatch(text -> text.toString().contains("from parcels where id = ?"));
+    }
+
+    @Test
+    void theSampledStatementsOfAnEndpointAddUpToItsCount() throws IOException {
+        ObjectNode edited = snapshot.deepCopy();
+        endpoint(edited, "serveLoop")
+                .put("exact", false)
+                .get("by_statement")
+                .forEach(part -> ((ObjectNode) part)
+                        .put("calls", 0.75 * part.get("calls").asDouble()));
+        browser.open(report("sampled", edited).toUri());
+        browser.click("#endpoints a", "serveLoop");
+
+        assertThat(List.of("Each request", "Calls"))
+                .map(title -> browser.cell("[aria-label='Statements of the endpoint']", "count(*)", title))
+                .containsOnly("≈400");
     }
 
     @Test

@@ -5,36 +5,22 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** The page as a running agent serves it. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class LivePageIT {
+class LivePageIT extends PageTests {
     private static final String HOT = "select count(*) from items";
 
-    private Path folder;
-    private Browser browser;
     private RunningPod pod;
 
-    Browser startBrowser(Path downloads) throws IOException {
-        return Browser.chromium(downloads);
-    }
-
     @BeforeAll
-    void runAPod(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        browser = startBrowser(folder);
+    void runAPod() throws IOException {
         pod = new RunningPod("sample_rate=1");
         pod.obey("faults");
         pod.obey("texts 40");
@@ -44,12 +30,11 @@ class LivePageIT {
     @AfterAll
     void stop() {
         pod.close();
-        browser.close();
     }
 
-    @AfterEach
-    void thePageRanCleanly(TestInfo test) throws IOException {
-        browser.screenshot(test.getTestMethod().orElseThrow().getName());
+    /** A page whose agent has gone logs its failed requests. */
+    @Override
+    void checkConsole() {
         browser.open("about:blank");
         assertThat(browser.takeConsole()).allMatch(line -> line.contains("net::ERR_"));
     }

@@ -25,14 +25,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -40,34 +35,14 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.PointerInput;
 
 /** The load chart of a saved report with a day of history, and the periods that are chosen on it. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class LoadChartIT {
+class LoadChartIT extends PageTests {
     private static final String STALL = "#?from=2026-03-02T03:00:00Z&to=2026-03-02T03:03:00Z";
 
-    private Path folder;
-    private Browser browser;
     private Path day;
 
-    Browser startBrowser(Path downloads) throws IOException {
-        return Browser.chromium(downloads);
-    }
-
     @BeforeAll
-    void writeTheDay(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        browser = startBrowser(folder);
+    void writeTheDay() throws IOException {
         day = Yesterday.report(Yesterday.snapshot(), folder.resolve("day.html"));
-    }
-
-    @AfterAll
-    void stop() {
-        browser.close();
-    }
-
-    @AfterEach
-    void thePageRanCleanly(TestInfo test) throws IOException {
-        browser.screenshot(test.getTestMethod().orElseThrow().getName());
-        assertThat(browser.takeConsole()).isEmpty();
     }
 
     @Test

@@ -24,37 +24,25 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 
 /** Reports of real runs, in a real browser. All checks share one browser and one application. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ReportIT {
+class ReportIT extends PageTests {
     private static final String ROWS = "#statements tbody tr";
     private static final String LINKS = ROWS + " a.statement";
     private static final String OPEN = "dialog[open]";
     private static final String HOSTILE_AS_SHOWN =
             Pod.HOSTILE.replace("\u001b", "\\u001b").replace("\u202e", "\\u202e");
 
-    private Path folder;
-    private Browser browser;
     private ReportPages pages;
     private Path shop;
     private Path minutes;
     private Path callers;
 
-    Browser startBrowser(Path downloads) throws IOException {
-        return Browser.chromium(downloads);
-    }
-
     @BeforeAll
-    void runTheShop(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        browser = startBrowser(folder);
+    void runTheShop() throws IOException {
         pages = new ReportPages(folder);
         shop = pages.withStacks();
         minutes = pages.withMinutes();
@@ -66,9 +54,6 @@ class ReportIT {
         if (pages != null) {
             pages.close();
         }
-        if (browser != null) {
-            browser.close();
-        }
     }
 
     @BeforeEach
@@ -76,11 +61,8 @@ class ReportIT {
         browser.open(shop.toUri());
     }
 
-    /** A script error or a breach of the page's policy is a message on the console. */
     @AfterEach
-    void thePageRanCleanly(TestInfo test) throws IOException {
-        browser.screenshot(test.getTestMethod().orElseThrow().getName());
-        assertThat(browser.takeConsole()).isEmpty();
+    void thePageLoadedNothingFromElsewhere() {
         assertThat(
                         browser.evaluate(
                                 "performance.getEntriesByType('resource').every(({name}) => name.startsWith(location.origin + '/'))"))
@@ -543,6 +525,7 @@ class ReportIT {
                         .replace(".0 a", " a"));
         assertThat(cell("#sources", "v1", "Calls")).isEqualTo(String.valueOf(pages.calls()));
         assertThat(cell("#sources", "odd-pod", "Calls")).startsWith("≈");
+        assertThat(cell("#sources", "odd-pod", "Share")).startsWith("≈99.");
         assertThat(browser.text("#timeout header")).contains("odd-pod");
 
         browser.click(LINKS, LOOP);

@@ -142,7 +142,7 @@ final class ReportPages implements AutoCloseable {
         return report("skipping", folder.resolve("callers.json"), "--skip-frames", prefixes);
     }
 
-    /** Two JVMs that ran side by side for 100 s. In the second the loop was sampled, and the last timeout happened. */
+    /** Two JVMs that ran side by side for 100 s. In the second the loop was sampled and hangs, and the last timeout happened. */
     Path merged(Path saved) throws IOException {
         ObjectNode first = (ObjectNode) new ObjectMapper().readTree(saved.toFile());
         first.putArray("windows");
@@ -153,7 +153,11 @@ final class ReportPages implements AutoCloseable {
                 .put("observed_ms", 100_000);
         ObjectNode second = first.deepCopy();
         second.withObject("/info").put("host", "odd-pod").put("label", "v2");
-        row(second, LOOP).put("exact", false).put("calls", 6000).put("calls_variance", 54_000);
+        row(second, LOOP)
+                .put("exact", false)
+                .put("calls", 6000)
+                .put("calls_variance", 54_000)
+                .put("unfinished_exec_time", 5_000_000);
         first.putNull("last_borrow_timeout");
         Path merged = folder.resolve("merged.json");
         Fork.cli("merge", write("first", first), write("second", second), "-o", merged)
