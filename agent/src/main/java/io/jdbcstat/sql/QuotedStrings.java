@@ -7,7 +7,7 @@ package io.jdbcstat.sql;
  */
 final class QuotedStrings {
     private static final String BEFORE_VALUE = "like glob regexp match between in is escape then else default";
-    private static final String BEFORE_VALUES = "values attach pragma print raiserror";
+    private static final String BEFORE_VALUES = "values attach pragma print raiserror throw";
     private static final String BEFORE_EXPRESSIONS = "select where set having returning";
     private static final String BEFORE_NAMES =
             "from join on into insert update delete create alter drop order group constraint references collate";
@@ -30,6 +30,7 @@ final class QuotedStrings {
     private boolean inBetween;
     private boolean afterFunction;
     private boolean afterWhen;
+    private boolean afterDistinct;
     private boolean afterDot;
     /** The last word announced a value, though the {@link Keywords} may take it for a name. */
     private boolean announced;
@@ -56,13 +57,17 @@ final class QuotedStrings {
         }
         afterFunction = word && inExpression && !lexer.is(NO_FUNCTIONS);
         afterWhen = word && lexer.is("when");
+        afterDistinct = word && lexer.is("distinct");
         announced = word && (lexer.is(BEFORE_VALUE) || lexer.is(BEFORE_VALUES) || (announced && lexer.is("database")));
         afterDot = token == '.';
         return string;
     }
 
     private void word(Lexer lexer) {
-        if (lexer.is(BEFORE_VALUE) || (inBetween && lexer.is("and"))) {
+        if (lexer.is(BEFORE_VALUE)
+                || (inBetween && lexer.is("and"))
+                || (afterDistinct && lexer.is("from"))
+                || (lexer.is("exec execute") && lexer.nextChar() == '(')) {
             here |= 1;
             inBetween = lexer.is("between");
         } else if (lexer.is("and or when end as")) {
@@ -123,6 +128,7 @@ final class QuotedStrings {
         inBetween = false;
         afterFunction = false;
         afterWhen = false;
+        afterDistinct = false;
         afterDot = false;
         announced = false;
     }
