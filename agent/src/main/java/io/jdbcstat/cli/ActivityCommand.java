@@ -100,7 +100,7 @@ final class ActivityCommand extends BaseCommand {
         for (Snapshot jvm : jvms) {
             page.section(Phrases.origin(jvm) + ", at "
                             + Phrases.moment(jvm.info().takenAt()))
-                    .say(ActivityText.summary(jvm));
+                    .say(ActivityText.summary(List.of(jvm)));
             if (jvms.size() == 1) {
                 BlockingText.chains(page, server);
             }

@@ -119,4 +119,9 @@ public record Info(
     public String jvmName() {
         return (label == null || label.equals(host) ? "" : label + " ") + pid + "@" + host;
     }
+
+    /** The setting that keeps the agent from recording, such as "track is none"; null if it records. */
+    public @Nullable String whyOff() {
+        return sampleRate.equals("0") ? "sample_rate is 0" : track.equals("none") ? "track is none" : null;
+    }
 }

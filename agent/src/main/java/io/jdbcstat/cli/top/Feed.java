@@ -40,7 +40,7 @@ public final class Feed {
     private static final Duration SINCE_RESET = Duration.ofDays(Integer.MAX_VALUE);
 
     private final List<Duration> spans = new ArrayList<>(
-            List.of(LAST_INTERVAL, Duration.ofMinutes(1), Duration.ofMinutes(5), Duration.ofMinutes(15), SINCE_RESET));
+            List.of(LAST_INTERVAL, Duration.ofMinutes(1), Duration.ofMinutes(5), Window.RECENT, SINCE_RESET));
 
     /** Each statement's SQL time for each second, in the last few intervals; the oldest first. */
     private final List<Map<StatementKey, Double>> intervalLoads = new ArrayList<>();

@@ -62,13 +62,13 @@ final class FixedPages {
         Info info = snapshot.info();
         String state = (paused ? "  PAUSED" : "") + "  sample_rate=" + info.sampleRate() + "  "
                 + Phrases.clock(info.takenAt());
-        // The sum of several JVMs would pass for a merged file, which has no activity.
-        String activity = ActivityText.summary(feed.jvms().get(0).withActivity(snapshot.activity()));
         return List.of(
                 PlainText.line("jdbcstat  " + Phrases.origin(snapshot), Math.max(0, width - state.length())) + state,
                 feed.spanName() + ": " + feed.workload().summary(),
-                activity + "; "
-                        + Phrases.plural(snapshot.findings().size(), "finding")
+                ActivityText.summary(feed.jvms())
+                        + (FindingText.areNotKept(snapshot)
+                                ? ""
+                                : "; " + Phrases.plural(snapshot.findings().size(), "finding"))
                         + (info.dropped() == 0 ? "" : "; " + info.dropped() + " dropped"));
     }
 
@@ -112,7 +112,9 @@ final class FixedPages {
     void findings(Page page, Selection selection) {
         Snapshot snapshot = feed.snapshot();
         List<Finding> findings = selection.findings(snapshot, FindingOrder.ranked(snapshot));
-        if (findings.isEmpty()) {
+        if (FindingText.areNotKept(snapshot)) {
+            page.say(FindingText.NOT_KEPT);
+        } else if (findings.isEmpty()) {
             page.say(snapshot.findings().isEmpty() ? "No findings." : "No finding matches.");
         }
         new FindingText(page, snapshot)

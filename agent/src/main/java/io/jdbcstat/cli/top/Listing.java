@@ -26,7 +26,7 @@ abstract class Listing<R> {
         this.chosen = chosen;
     }
 
-    /** In order, the idle ones too. */
+    /** In order, with the idle ones and those past the limit. */
     abstract List<R> chosenRows();
 
     abstract boolean isIdle(R row);
@@ -60,6 +60,7 @@ abstract class Listing<R> {
         boolean searched = chosen.get().narrows();
         return chosenRows().stream()
                 .filter(row -> searched || !isIdle(row) || identity(row).equals(followed))
+                .limit(chosen.get().limit())
                 .toList();
     }
 

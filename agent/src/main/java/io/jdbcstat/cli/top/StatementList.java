@@ -23,7 +23,7 @@ final class StatementList extends Listing<PeriodRow> {
 
     @Override
     List<PeriodRow> chosenRows() {
-        return selection().statements(feed.workload());
+        return selection().withLimit(Selection.NO_LIMIT).statements(feed.workload());
     }
 
     @Override

@@ -27,23 +27,35 @@ public final class ActivityText {
 
     private ActivityText() {}
 
-    /** Such as "2 executing, 1 idle". */
-    public static String summary(Snapshot snapshot) {
-        if (!snapshot.sources().isEmpty()) {
-            return "a merged snapshot has no activity";
+    /** Such as "2 executing, 1 idle", of one JVM or more. */
+    public static String summary(List<Snapshot> jvms) {
+        List<String> unseen = jvms.stream()
+                .map(ActivityText::whyUnseen)
+                .filter(Objects::nonNull)
+                .toList();
+        if (unseen.size() == jvms.size()) {
+            return unseen.get(0);
         }
-        if (snapshot.info().sampleRate().equals("0")) {
-            return "no activity is seen while sample_rate is 0";
-        }
-        if (snapshot.info().track().equals("none")) {
-            return "no activity is seen while track is none";
-        }
-        Map<String, Long> byState = ConnectionGroup.ordered(snapshot.activity()).stream()
+        List<Activity> all =
+                jvms.stream().flatMap(jvm -> jvm.activity().stream()).toList();
+        Map<String, Long> byState = ConnectionGroup.ordered(all).stream()
                 .collect(groupingBy(ConnectionGroup::stateOf, LinkedHashMap::new, counting()));
         String counts = byState.entrySet().stream()
                 .map(state -> state.getValue() + " " + state.getKey())
                 .collect(joining(", "));
-        return counts.isEmpty() ? "no open connection" : counts;
+        return (counts.isEmpty() ? "no open connection" : counts)
+                + (unseen.isEmpty() ? "" : " (" + Phrases.plural(unseen.size(), "JVM") + " not seen)");
+    }
+
+    private static @Nullable String whyUnseen(Snapshot jvm) {
+        if (jvm.isOfPeriod() && jvm.activity().isEmpty()) {
+            return "history keeps no activity";
+        }
+        if (!jvm.sources().isEmpty()) {
+            return "a merged snapshot has no activity";
+        }
+        String off = jvm.info().whyOff();
+        return off == null ? null : "no activity is seen while " + off;
     }
 
     public static Page connections(Page page, List<Activity> entries) {

@@ -63,7 +63,9 @@ public final class EndpointTable {
     /** Why the selection has no endpoint. */
     public static String whyNoRow(Snapshot snapshot, Selection selection) {
         if (!snapshot.endpoints().isEmpty()) {
-            return selection.narrows() ? "No endpoint matches." : "No request ended in this period.";
+            return selection.narrows()
+                    ? "No endpoint matches."
+                    : TextDump.whyIdle(snapshot, "No request ended in this period.");
         }
         return snapshot.statements().isEmpty()
                 ? TextDump.whyEmpty(snapshot.info())

@@ -21,6 +21,9 @@ import java.util.function.Predicate;
 
 /** The findings of one page. Each cure stands once, under the first finding that needs it. */
 public final class FindingText {
+    public static final String NOT_KEPT =
+            "History keeps no findings, stacks or examples; dump the JVM without a period for those of its run.";
+
     private static final String INDENT = "    ";
 
     private static final String SQL_LABEL = INDENT + "sql    ";
@@ -134,5 +137,10 @@ public final class FindingText {
                 + (early.test(finding) ? " before the first request" : "")
                 + (finding.endpoint() == null ? "" : " in " + classes.endpoint(finding.endpoint()))
                 + (weight.isEmpty() ? "" : ": " + String.join(", ", weight));
+    }
+
+    /** Whether it has no findings because it was read from history, and not because there were none. */
+    public static boolean areNotKept(Snapshot snapshot) {
+        return snapshot.isOfPeriod() && snapshot.findings().isEmpty();
     }
 }

@@ -157,14 +157,16 @@ public final class StatementTable {
     private void perRequest(List<EndpointStats> endpoints) {
         double requests =
                 endpoints.stream().mapToDouble(EndpointStats::requests).sum();
-        Map<StatementKey, Double> calls = endpoints.stream()
+        Map<StatementKey, EndpointStatement> sent = endpoints.stream()
                 .flatMap(endpoint -> SentCalls.ofLife(endpoint).stream())
-                .collect(toMap(EndpointStatement::key, EndpointStatement::calls, Double::sum));
+                .collect(toMap(EndpointStatement::key, part -> part, EndpointStatement::plus));
         boolean exact = endpoints.stream().allMatch(EndpointStats::exact);
-        table.right(
-                "/req",
-                row -> marked(
-                        exact && row.exact(), Units.number(calls.getOrDefault(row.key(), Double.NaN) / requests)));
+        table.right("/req", row -> {
+            EndpointStatement part = sent.get(row.key());
+            return part == null
+                    ? null
+                    : Phrases.perRequest(part.calls(), requests, part.maxCalls(), exact && row.exact());
+        });
     }
 
     private void runningNow() {

@@ -147,7 +147,7 @@ public final class TextDump {
             return whyEmpty(workload.snapshot().info());
         }
         if (workload.rows().isEmpty() || !selection.narrows()) {
-            return "No statement ran in this period.";
+            return whyIdle(workload.snapshot(), "No statement ran in this period.");
         }
         long unseen = workload.rows().stream()
                 .filter(row -> row.statement().callSites().isEmpty())
@@ -156,6 +156,12 @@ public final class TextDump {
                 + (unseen == 0 || selection.filter().isBlank()
                         ? ""
                         : " Of " + workload.rows().size() + ", " + unseen + " had no stack sampled to search.");
+    }
+
+    /** Only an agent that records can say that nothing happened. */
+    static String whyIdle(Snapshot snapshot, String nothingHappened) {
+        String off = snapshot.isOfPeriod() ? null : snapshot.info().whyOff();
+        return off == null ? nothingHappened : "Nothing is recorded while " + off + ".";
     }
 
     private static void loss(Page page, String name, long count, String meaning) {
@@ -226,9 +232,8 @@ public final class TextDump {
     }
 
     private void findings(int limit) {
-        if (snapshot.isOfPeriod() && snapshot.findings().isEmpty()) {
-            page.section(
-                    "History keeps no findings, stacks or examples; dump the JVM without a period for those of its run.");
+        if (FindingText.areNotKept(snapshot)) {
+            page.section(FindingText.NOT_KEPT);
             return;
         }
         List<Finding> all = selection.findings(snapshot, FindingText.during(workload));

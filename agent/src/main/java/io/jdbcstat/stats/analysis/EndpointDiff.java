@@ -32,6 +32,8 @@ public record EndpointDiff(
         Change meanTime,
         Set<EndpointChange> changes,
         List<StatementGrowth> statements) {
+    /** The share of a change that the statements named for it may miss or exceed. */
+    private static final double MOST_UNEXPLAINED = 0.25;
 
     /** By their worst change, and then by added SQL time. Empty if a side knows no endpoints, as an older file does. */
     static List<EndpointDiff> of(Period before, Period after) {
@@ -80,7 +82,9 @@ public record EndpointDiff(
         return before != null
                 && after != null
                 && !statementsPerRequest.noise()
-                && (before.lacksStatements() || after.lacksStatements());
+                && (before.lacksStatements()
+                        || after.lacksStatements()
+                        || (statementsWorkedOut() && statements.isEmpty()));
     }
 
     private @Nullable EndpointChange worstChange() {
@@ -115,12 +119,7 @@ public record EndpointDiff(
                                 b,
                                 b.totals().get(Figure.CALLS),
                                 b.endpoint().maxStatements())
-                        .carriedBy(
-                                kept
-                                        ? growths.stream()
-                                                .mapToDouble(StatementGrowth::added)
-                                                .sum()
-                                        : 0)
+                        .carriedBy(kept ? added(growths) : 0)
                 : new Change(a.statementsPerRequest(), b.statementsPerRequest(), false);
         Change meanTime =
                 hasRequests ? Noise.requestTime(a, b) : new Change(a.meanRequestTime(), b.meanRequestTime(), false);
@@ -145,9 +144,20 @@ public record EndpointDiff(
                 chatter,
                 meanTime,
                 Collections.unmodifiableSet(changes),
-                growths.stream()
-                        .filter(growth -> kept || (!chatter.noise() && growth.added() * chatter.added() > 0))
-                        .toList());
+                kept ? growths : explaining(chatter, growths));
+    }
+
+    /** Worked-out calls may be another endpoint's, so they are named only if they add up to the counted change. */
+    private static List<StatementGrowth> explaining(Change chatter, List<StatementGrowth> growths) {
+        List<StatementGrowth> alike = growths.stream()
+                .filter(growth -> growth.added() * chatter.added() > 0)
+                .toList();
+        boolean addUp = Math.abs(added(alike) - chatter.added()) <= MOST_UNEXPLAINED * Math.abs(chatter.added());
+        return addUp && !chatter.noise() ? alike : List.of();
+    }
+
+    private static double added(List<StatementGrowth> growths) {
+        return growths.stream().mapToDouble(StatementGrowth::added).sum();
     }
 
     private static boolean keptStatements(@Nullable PeriodEndpoint a, @Nullable PeriodEndpoint b) {

@@ -8,8 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A statement that an endpoint's requests send more or less often than they did. */
-public record StatementGrowth(
-        StatementKey key, String query, double callsPerRequestBefore, double callsPerRequestAfter) {
+public record StatementGrowth(String query, double callsPerRequestBefore, double callsPerRequestAfter) {
     public double added() {
         return callsPerRequestAfter - callsPerRequestBefore;
     }
@@ -36,10 +35,7 @@ public record StatementGrowth(
             Change calls = Noise.callsPerRequest(before, a.calls(), a.maxCalls(), after, b.calls(), b.maxCalls());
             if (!calls.noise()) {
                 changed.add(new StatementGrowth(
-                        known.key(),
-                        texts.getOrDefault(id, StatementKey.UNKNOWN_QUERY),
-                        calls.before(),
-                        calls.after()));
+                        texts.getOrDefault(id, StatementKey.UNKNOWN_QUERY), calls.before(), calls.after()));
             }
         });
         return Heaviest.of(changed, StatementGrowth::added, changed.size());

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,6 +182,15 @@ final class JsonObject {
         double[] numbers = new double[items.size()];
         for (int i = 0; i < numbers.length; i++) {
             numbers[i] = number(name, items.get(i));
+        }
+        return numbers;
+    }
+
+    Map<String, Double> numbersByName(String name) throws BadSnapshotException {
+        JsonObject object = object(name);
+        Map<String, Double> numbers = new TreeMap<>();
+        for (Object key : object.names()) {
+            numbers.put(key.toString(), object.number(key.toString()));
         }
         return numbers;
     }

@@ -231,11 +231,7 @@ final class SnapshotRecords {
     }
 
     Finding finding(JsonObject finding) throws BadSnapshotException {
-        JsonObject figures = finding.object("evidence");
-        Map<String, Double> evidence = new TreeMap<>();
-        for (Object name : figures.names()) {
-            evidence.put(name.toString(), figures.number(name.toString()));
-        }
+        Map<String, Double> evidence = finding.numbersByName("evidence");
         return new Finding(
                 finding.text("kind"),
                 key(finding),
@@ -288,11 +284,7 @@ final class SnapshotRecords {
 
     static Window window(JsonObject window, List<WindowRow> rows, List<WindowEndpoint> gains)
             throws BadSnapshotException {
-        JsonObject times = window.object("time_by_jvm");
-        Map<String, Double> timeByJvm = new TreeMap<>();
-        for (Object jvm : times.names()) {
-            timeByJvm.put(jvm.toString(), times.number(jvm.toString()));
-        }
+        Map<String, Double> timeByJvm = window.numbersByName("time_by_jvm");
         return new Window(
                 window.instant("start"),
                 Math.max(Window.MINUTE_MS, window.smallCount("length_ms")),

@@ -14,7 +14,10 @@ function requestParts(figures) {
   ].map((each) => ({...each, ms: each.ms / (figures.requests || 1)}));
 }
 
-const statementsEach = (value, figures) => about(!figures.partial, decimal(value));
+/** An estimate, or a request that is still under way, may put a mean above the most that any request had. */
+const upToMost = (mean, most, otherwise) => most > 0 && mean > most * 1.001 ? "≈" + decimal(most) : otherwise;
+
+const statementsEach = (mean, figures) => upToMost(mean, figures.max_statements, about(!figures.partial, decimal(mean)));
 
 function endpointCell({endpoint}) {
   return [
@@ -108,10 +111,9 @@ const fittedCalls = (sent, endpoint) =>
 function sentColumns(endpointOf, callsOf, allTime) {
   const sampled = (format) => (value, sent) => marked(format)(value, endpointOf(sent));
   const eachRequest = (sent) => per(fittedCalls(sent, endpointOf(sent)), endpointOf(sent).requests);
-  // An estimate, or a request that is still under way, may put a mean above the most that any request had.
-  const upToMost = (mean, sent) => sent.max_calls > 0 && mean > sent.max_calls * 1.001 ? "≈" + decimal(sent.max_calls) : sampled(decimal)(mean, sent);
+  const shown = (mean, sent) => upToMost(mean, sent.max_calls, sampled(decimal)(mean, sent));
   return [
-    numberColumn("Each request", eachRequest, upToMost, "Its calls in a request, on average"),
+    numberColumn("Each request", eachRequest, shown, "Its calls in a request, on average"),
     numberColumn("Most in one", (sent) => sent.max_calls || null, sampled(count)),
     numberColumn("Calls", callsOf, sampled(count)),
     numberColumn("Rows/call", (sent) => per(sent.rows, sent.calls), sampled(decimal)),

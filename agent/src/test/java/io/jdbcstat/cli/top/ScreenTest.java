@@ -9,8 +9,10 @@ import io.jdbcstat.cli.server.ServerView;
 import io.jdbcstat.show.text.Connections;
 import io.jdbcstat.show.text.Selection;
 import io.jdbcstat.stats.Activity;
+import io.jdbcstat.stats.Coverage;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
+import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import java.util.List;
@@ -50,6 +52,71 @@ class ScreenTest {
 
         assertThat(text(screen)).contains("select a");
         assertThat(press(screen, Keyboard.UP)).contains("select b").doesNotContain("select a");
+    }
+
+    @Test
+    void anAgentThatIsOffDoesNotSayThatNothingRan() {
+        Snapshot off =
+                SampleSnapshots.shop().withInfo(SampleSnapshots.info("a", "0")).withActivity(List.of());
+        Screen screen = screen(off);
+        show(screen, off);
+
+        assertThat(text(screen)).contains("Nothing is recorded while sample_rate is 0.");
+        assertThat(press(screen, "e")).contains("Nothing is recorded while sample_rate is 0.");
+    }
+
+    @Test
+    void theActivityOfAFleetIsThatOfEveryJvmThatRecords() {
+        Snapshot off = SampleSnapshots.of(SampleSnapshots.info("a", "0")).withActivity(List.of());
+        Snapshot busy = oneRow("b", 60, 10).withActivity(List.of(waitingLong(Activity.EXECUTING)));
+
+        assertThat(text(screen(off, busy))).contains("1 executing (1 JVM not seen)");
+        assertThat(text(screen(busy, off))).contains("1 executing (1 JVM not seen)");
+    }
+
+    @Test
+    void aPeriodOfHistoryDoesNotSayThatAllWasWell() {
+        Snapshot run = twoRows(60, 1000, 5000);
+        Span span = run.info().span();
+        Screen screen = screen(run.withCoverage(new Coverage(span, true, List.of(span), List.of(), List.of())));
+
+        assertThat(text(screen)).contains("history keeps no activity").doesNotContain("0 findings");
+        assertThat(press(screen, "f")).contains("History keeps no findings");
+    }
+
+    @Test
+    void idleRowsDoNotUseUpTheLimit() {
+        Snapshot idle = twoRows(60, 1000, 5000);
+        StatementStats begun = row("update t").calls(0, 0).build();
+        Activity running = new Activity(
+                Activity.EXECUTING,
+                5,
+                begun.key().db(),
+                begun.key().user(),
+                begun.key().queryId(),
+                "update t",
+                "http-1",
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                null,
+                List.of());
+        Screen screen = new Screen(new Feed(reading(idle), true, null), Selection.ALL.withLimit(2));
+        show(
+                screen,
+                jvm(
+                                idle.info().host(),
+                                62,
+                                idle.statements().get(0),
+                                idle.statements().get(1),
+                                begun)
+                        .withActivity(List.of(running)));
+
+        assertThat(screen.plainFrame(100)).last().asString().contains("update t");
     }
 
     @Test

@@ -33,7 +33,7 @@ class ActivityTextTest {
         }
         entries.add(entry(Activity.IDLE, 60_000, "nightly", 61_000.0, List.of()));
 
-        assertThat(ActivityText.summary(SampleSnapshots.of().withActivity(entries)))
+        assertThat(ActivityText.summary(List.of(SampleSnapshots.of().withActivity(entries))))
                 .isEqualTo("10 waiting for pool, 1 held but idle, 2 idle");
         assertThat(String.join(
                         "\n", ActivityText.connections(new Page(100), entries).lines()))

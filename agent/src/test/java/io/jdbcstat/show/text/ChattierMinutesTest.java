@@ -15,12 +15,10 @@ import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Diff;
-import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.Snapshots;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Which statement a diff names under an endpoint, where the endpoint's own statements were not kept, or sampled. */
@@ -55,6 +53,25 @@ class ChattierMinutesTest {
                 .containsPattern("GET /cart\n +~1 -> ~10 a request: select item\n")
                 .containsPattern("GET /home\n +~2 -> ~30 a request: select item\n")
                 .doesNotContain("a request: select session");
+    }
+
+    @Test
+    void workedOutCallsThatDoNotAddUpToTheChangeAreNotNamed() {
+        List<Load> first = List.of(new Load("GET /cart", 1000, 2), new Load("GET /home", 1000, 2));
+        List<Load> second = List.of(new Load("GET /cart", 1000, 4), new Load("GET /home", 1000, 30));
+        Snapshot jvm = twoMinutes(first, second);
+        // One large cart, so that the most in a request no longer tells whose the surplus is.
+        List<EndpointStats> uneven = jvm.endpoints().stream()
+                .map(one -> one.withDetails(
+                        one.byStatement().stream()
+                                .map(part -> new EndpointStatement(part.key(), part.calls(), 50, 0, 1, null))
+                                .toList(),
+                        List.of()))
+                .toList();
+
+        assertThat(ofLastMinute(jvm.withEndpoints(uneven)))
+                .containsPattern("GET /cart\n +which statements it sent was not kept")
+                .containsPattern("GET /home\n +~1 -> ~31 a request: select item");
     }
 
     @Test
@@ -94,9 +111,7 @@ class ChattierMinutesTest {
     }
 
     private static Snapshot twoMinutes(List<Load> first, List<Load> second) {
-        Merger merger = new Merger(Integer.MAX_VALUE);
-        Stream.of(first, second).forEach(loads -> merger.add(minute(loads)));
-        Snapshot sum = merger.result();
+        Snapshot sum = Snapshots.merge(Integer.MAX_VALUE, minute(first), minute(second));
         return Snapshots.jvm("a", 119)
                 .withStatements(sum.statements())
                 .withEndpoints(sum.endpoints())

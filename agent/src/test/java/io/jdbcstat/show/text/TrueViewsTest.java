@@ -22,7 +22,6 @@ import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Write;
 import io.jdbcstat.stats.analysis.Cut;
 import io.jdbcstat.stats.analysis.Diff;
-import io.jdbcstat.stats.analysis.Merger;
 import io.jdbcstat.stats.analysis.Period;
 import io.jdbcstat.stats.analysis.Snapshots;
 import java.time.Duration;
@@ -360,9 +359,7 @@ class TrueViewsTest {
     }
 
     private static Snapshot merged(Snapshot... jvms) {
-        Merger merger = new Merger(100);
-        Stream.of(jvms).forEach(merger::add);
-        return merger.result();
+        return Snapshots.merge(100, jvms);
     }
 
     /** With 100 requests, which send one statement. */

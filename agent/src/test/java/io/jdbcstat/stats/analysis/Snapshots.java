@@ -119,4 +119,10 @@ public final class Snapshots {
                 List.of(),
                 List.of());
     }
+
+    public static Snapshot merge(int maxRows, Snapshot... snapshots) {
+        Merger merger = new Merger(maxRows);
+        List.of(snapshots).forEach(merger::add);
+        return merger.result();
+    }
 }

@@ -191,6 +191,16 @@ class CodeViewsIT extends PageTests {
     }
 
     @Test
+    void aRequestUnderWayDoesNotPutTheMeanAboveTheMost() throws IOException {
+        ObjectNode edited = snapshot.deepCopy();
+        endpoint(edited, "serveFourLines").put("statements", 7);
+        browser.open(report("under-way", edited).toUri());
+
+        assertThat(browser.cell("#endpoints", "serveFourLines", "Statements each"))
+                .isEqualTo("≈4");
+    }
+
+    @Test
     void aStatementWithoutARowSaysWhatItIs() {
         browser.open(crowded.toUri());
         browser.click("#endpoints a", "serveFourLines");
