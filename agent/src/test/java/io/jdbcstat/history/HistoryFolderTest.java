@@ -21,8 +21,6 @@ import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.analysis.Period;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -125,8 +123,7 @@ class HistoryFolderTest {
                         new Mark(at(0, 1, 0), Mark.START, "7@web-2", null),
                         new Mark(at(0, 1, 15), Mark.LABEL, "v2 7@web-2", "v2"));
         assertThat(fleet.coverage().gaps()).containsExactly(new Span(at(0, 2, 0), at(0, 3, 0)));
-        assertThat(SampleSnapshots.toJson(SnapshotJson.read(
-                        new ByteArrayInputStream(SampleSnapshots.toJson(fleet).getBytes(StandardCharsets.UTF_8)))))
+        assertThat(SampleSnapshots.toJson(SampleSnapshots.fromJson(SampleSnapshots.toJson(fleet))))
                 .isEqualTo(SampleSnapshots.toJson(fleet));
     }
 
@@ -312,6 +309,7 @@ class HistoryFolderTest {
                 .isEqualTo(day.windows().get(149).timeSpent() + 600_000);
         assertThat(day.statements())
                 .filteredOn(row -> row.exact() && !row.key().equals(StatementKey.OTHER))
+                .isNotEmpty()
                 .allMatch(row -> row.calls() == 1440 * CALLS);
     }
 }

@@ -11,16 +11,13 @@ import io.jdbcstat.hook.StandIn;
 import io.jdbcstat.stats.Activity;
 import io.jdbcstat.stats.Incident;
 import io.jdbcstat.stats.Incident.Status;
+import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.Span;
 import io.jdbcstat.stats.Write;
 import io.jdbcstat.stats.analysis.IncidentList;
 import io.jdbcstat.stats.analysis.Merger;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Instant;
@@ -305,9 +302,7 @@ class IncidentsTest {
     }
 
     private static Snapshot throughJson(Snapshot snapshot) throws IOException {
-        StringWriter json = new StringWriter();
-        SnapshotJson.write(snapshot, json);
-        return SnapshotJson.read(new ByteArrayInputStream(json.toString().getBytes(StandardCharsets.UTF_8)));
+        return SampleSnapshots.fromJson(SampleSnapshots.toJson(snapshot));
     }
 
     private StandIn transaction(String... statements) {

@@ -1,13 +1,9 @@
 package io.jdbcstat.stats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jdbcstat.stats.analysis.Sums;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,10 +19,7 @@ class BindingTest {
         String json = json(row);
 
         assertThat(json).contains("\"parameter_types\":[\"int8\",\"unknown literal\"],\"bindings\"");
-        assertThat(SnapshotJson.read(new ByteArrayInputStream(json.getBytes(UTF_8)))
-                        .statements()
-                        .get(0)
-                        .bindings())
+        assertThat(SampleSnapshots.fromJson(json).statements().get(0).bindings())
                 .isEqualTo(row.bindings());
         assertThat(json(ROW)).contains("\"parameter_types\":null");
     }
@@ -53,9 +46,7 @@ class BindingTest {
                 .toList());
     }
 
-    private static String json(StatementStats row) throws IOException {
-        StringWriter out = new StringWriter();
-        SnapshotJson.write(SampleSnapshots.of().withStatements(List.of(row)), out);
-        return out.toString();
+    private static String json(StatementStats row) {
+        return SampleSnapshots.toJson(SampleSnapshots.of().withStatements(List.of(row)));
     }
 }

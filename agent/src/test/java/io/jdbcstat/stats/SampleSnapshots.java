@@ -4,6 +4,9 @@ import com.datadoghq.sketch.ddsketch.store.Store;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
 import io.jdbcstat.stats.format.SnapshotJson;
 import io.jdbcstat.stats.format.Written;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -457,5 +460,9 @@ public final class SampleSnapshots {
 
     public static String toJson(Snapshot snapshot) {
         return Written.by(out -> SnapshotJson.write(snapshot, out));
+    }
+
+    public static Snapshot fromJson(String json) throws IOException {
+        return SnapshotJson.read(new ByteArrayInputStream(json.getBytes(StandardCharsets.UTF_8)));
     }
 }

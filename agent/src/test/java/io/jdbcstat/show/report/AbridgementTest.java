@@ -1,6 +1,5 @@
 package io.jdbcstat.show.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -11,8 +10,6 @@ import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowRow;
 import io.jdbcstat.stats.analysis.Period;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +25,7 @@ class AbridgementTest {
     @ValueSource(ints = {2, 10, Integer.MAX_VALUE})
     void whatIsLeftReadsBackWithEveryTotal(int named) throws IOException {
         String json = SampleSnapshots.toJson(new Abridgement(1, 1, named).of(whole));
-        Snapshot abridged = SnapshotJson.read(new ByteArrayInputStream(json.getBytes(UTF_8)));
+        Snapshot abridged = SampleSnapshots.fromJson(json);
 
         List<ToDoubleFunction<Snapshot>> totals = List.of(
                 snapshot -> Period.whole(snapshot).totalTime(),

@@ -1,6 +1,5 @@
 package io.jdbcstat.show.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -11,8 +10,6 @@ import io.jdbcstat.stats.RequestStep;
 import io.jdbcstat.stats.SampleSnapshots;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.format.JsonOutput;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
@@ -54,9 +51,7 @@ class HtmlReportTest {
     void theEmbeddedSnapshotReadsBack() throws IOException {
         Snapshot snapshot = SampleSnapshots.hostile();
 
-        assertThat(SnapshotJson.read(new ByteArrayInputStream(
-                        json(page(snapshot), "snapshot").getBytes(UTF_8))))
-                .isEqualTo(snapshot);
+        assertThat(SampleSnapshots.fromJson(json(page(snapshot), "snapshot"))).isEqualTo(snapshot);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static io.jdbcstat.stats.SampleSnapshots.START;
 import static io.jdbcstat.stats.analysis.Snapshots.exact;
 import static io.jdbcstat.stats.analysis.Snapshots.jvm;
 import static io.jdbcstat.stats.analysis.Snapshots.measured;
+import static io.jdbcstat.stats.analysis.Snapshots.merge;
 import static io.jdbcstat.stats.analysis.Snapshots.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,10 +25,7 @@ import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
-import io.jdbcstat.stats.format.SnapshotJson;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -92,7 +90,7 @@ class MergerTest {
     void everySectionAddsUpAndSurvivesAFile() throws IOException {
         Snapshot one = SampleSnapshots.shop();
         String json = SampleSnapshots.toJson(merge(10, one, one));
-        Snapshot two = SnapshotJson.read(new ByteArrayInputStream(json.getBytes(StandardCharsets.UTF_8)));
+        Snapshot two = SampleSnapshots.fromJson(json);
 
         StatementStats update = two.statements().get(0);
         assertThat(update.errorsBySqlstate()).containsEntry("40001", 14L);
@@ -293,11 +291,5 @@ class MergerTest {
         return snapshot.windows().get(0).statements().stream()
                 .mapToDouble(WindowRow::calls)
                 .sum();
-    }
-
-    private static Snapshot merge(int maxRows, Snapshot... snapshots) {
-        Merger merger = new Merger(maxRows);
-        Arrays.stream(snapshots).forEach(merger::add);
-        return merger.result();
     }
 }

@@ -1,5 +1,6 @@
 package io.jdbcstat.stats.format;
 
+import static io.jdbcstat.stats.SampleSnapshots.fromJson;
 import static io.jdbcstat.stats.SampleSnapshots.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,12 +53,8 @@ class SnapshotJsonTest {
                 shop.endpoints());
     }
 
-    private static Snapshot read(String json) throws IOException {
-        return SnapshotJson.read(new ByteArrayInputStream(json.getBytes(UTF_8)));
-    }
-
     private static void assertRefused(String json, String message) {
-        assertThatThrownBy(() -> read(json))
+        assertThatThrownBy(() -> fromJson(json))
                 .isInstanceOf(BadSnapshotException.class)
                 .hasMessageContaining(message);
     }
@@ -65,7 +62,7 @@ class SnapshotJsonTest {
     @Test
     void everythingReadsBackEqual() throws IOException {
         for (Snapshot snapshot : List.of(withEverySection(), SampleSnapshots.hostile(), SampleSnapshots.large(120))) {
-            assertThat(read(SampleSnapshots.toJson(snapshot))).isEqualTo(snapshot);
+            assertThat(fromJson(SampleSnapshots.toJson(snapshot))).isEqualTo(snapshot);
         }
     }
 
@@ -85,7 +82,7 @@ class SnapshotJsonTest {
 
         assertThat(out.toString().split("server_state", -1))
                 .hasSize(shop.activity().size() + 1);
-        assertThat(read(out.toString())).isEqualTo(shop);
+        assertThat(fromJson(out.toString())).isEqualTo(shop);
     }
 
     @Test
@@ -107,10 +104,11 @@ class SnapshotJsonTest {
 
     @Test
     void bomCrlfFieldOrderAndUnknownFieldsMakeNoDifference() throws IOException {
-        assertThat(read("\ufeff" + JSON.replace(",\"", ",\r\n \"") + "\r\n")).isEqualTo(SMALL);
-        assertThat(read(JSON.replace("\"format\":1,", "").replace("\"sources\"", "\"format\":1,\"sources\"")))
+        assertThat(fromJson("\ufeff" + JSON.replace(",\"", ",\r\n \"") + "\r\n"))
                 .isEqualTo(SMALL);
-        assertThat(read(JSON.replace("\"query\"", "\"x\":[{}],\"query\"").replace("\"info\"", "\"y\":{},\"info\"")))
+        assertThat(fromJson(JSON.replace("\"format\":1,", "").replace("\"sources\"", "\"format\":1,\"sources\"")))
+                .isEqualTo(SMALL);
+        assertThat(fromJson(JSON.replace("\"query\"", "\"x\":[{}],\"query\"").replace("\"info\"", "\"y\":{},\"info\"")))
                 .isEqualTo(SMALL);
     }
 

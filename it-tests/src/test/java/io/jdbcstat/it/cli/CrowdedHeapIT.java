@@ -71,7 +71,7 @@ class CrowdedHeapIT {
                     .map(page -> page.join().statusCode())
                     .isSubsetOf(200, 503)
                     .contains(200);
-            command.finish();
+            assertThat(command.finish().exitCode()).isIn(0, 2);
             application.send("more");
             application.awaitLine("done");
             application.finish().successfully();

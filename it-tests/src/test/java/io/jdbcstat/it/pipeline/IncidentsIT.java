@@ -58,7 +58,7 @@ class IncidentsIT {
             });
             assertThat(app.get("/metrics"))
                     .contains("jdbcstat_incident_waiters{kind=\"blocked\"} 3")
-                    .doesNotContain("jdbcstat_incident_seconds{kind=\"blocked\"} 0");
+                    .containsPattern("jdbcstat_incident_seconds\\{kind=\"blocked\"\\} [1-9]");
             assertThat(text("dump", app.address))
                     .containsSubsequence(
                             "Blocked for", "likely held by", "locked update stock", "Pool stock exhausted");

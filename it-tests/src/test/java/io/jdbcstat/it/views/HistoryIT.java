@@ -90,6 +90,7 @@ class HistoryIT {
         Outcome diff = CLI.fork("diff", NIGHT, "--from", STALL, "--to", AFTER_STALL, "--fail-on", "total=50%")
                 .run();
 
+        assertThat(diff.exitCode()).isOne();
         assertThat(diff.stdout())
                 .contains("7.62s +346%", "The later period has 4 incidents")
                 .containsPattern("mean +err +change");

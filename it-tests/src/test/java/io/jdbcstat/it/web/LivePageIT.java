@@ -34,7 +34,7 @@ class LivePageIT extends PageTests {
 
     /** A page whose agent has gone logs its failed requests. */
     @Override
-    void checkConsole() {
+    void checkConsole() throws IOException {
         browser.open("about:blank");
         assertThat(browser.takeConsole()).allMatch(line -> line.contains("net::ERR_"));
     }

@@ -22,7 +22,7 @@ abstract class PageTests {
     }
 
     /** A script error or a breach of the page's policy is a message on the console. */
-    void checkConsole() {
+    void checkConsole() throws IOException {
         assertThat(browser.takeConsole()).isEmpty();
     }
 

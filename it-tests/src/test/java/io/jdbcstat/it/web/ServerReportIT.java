@@ -14,27 +14,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code --server} adds to the report's findings and chains, in a real browser. */
 @Tag("wide")
-class ServerReportIT {
-    @TempDir
-    private Path folder;
-
+class ServerReportIT extends PageTests {
     @Test
     void adviceStandsAmongTheFindingsAndUnderItsStatement() throws Exception {
         Database shop = Release.DEBIAN.newShop();
         Path snapshot = Sender.send(shop.url(), "postgresql", List.of("select id from orders where total = ? # 7.0"));
         String ddl = "CREATE INDEX CONCURRENTLY ON public.orders (total);";
 
-        try (Browser browser = Browser.chromium(folder)) {
-            browser.open(report(shop, snapshot).toUri());
-            assertThat(browser.text("#findings")).contains("Index on public.orders (total)", ddl, "unproven");
+        browser.open(report(shop, snapshot).toUri());
+        assertThat(browser.text("#findings")).contains("Index on public.orders (total)", ddl, "unproven");
 
-            browser.click("#findings a.statement", "total");
-            assertThat(browser.text("dialog[open]")).contains(ddl, "Seq Scan on orders", "$1 numeric");
-        }
+        browser.click("#findings a.statement", "total");
+        assertThat(browser.text("dialog[open]")).contains(ddl, "Seq Scan on orders", "$1 numeric");
     }
 
     @Test
@@ -45,16 +39,15 @@ class ServerReportIT {
                 "postgresql",
                 List.of("select id from orders where total = ? # 7.0", "select total from orders where id = ? # 7"));
         Path period = folder.resolve("period.html");
-        Release.cli(shop, "report", snapshot, "--from", "1h", "-o", period).run();
+        Release.cli(shop, "report", snapshot, "--from", "1h", "-o", period)
+                .run()
+                .successfully();
 
-        try (Browser browser = Browser.chromium(folder)) {
-            browser.open(report(shop, snapshot).toUri());
-            assertThat(browser.text("#statements")).contains("where id").containsOnlyOnce("Sequential scan");
+        browser.open(report(shop, snapshot).toUri());
+        assertThat(browser.text("#statements")).contains("where id").containsOnlyOnce("Sequential scan");
 
-            browser.open(period.toUri());
-            assertThat(browser.text("#findings"))
-                    .contains("History keeps no findings", "Index on public.orders (total)");
-        }
+        browser.open(period.toUri());
+        assertThat(browser.text("#findings")).contains("History keeps no findings", "Index on public.orders (total)");
     }
 
     @Test
@@ -62,8 +55,7 @@ class ServerReportIT {
         Database shop = Release.DEBIAN.newShop();
         CompletableFuture<Void> migration;
         try (Connection first = shop.connect();
-                Connection second = shop.connect();
-                Browser browser = Browser.chromium(folder)) {
+                Connection second = shop.connect()) {
             for (Connection holder : List.of(first, second)) {
                 holder.setAutoCommit(false);
                 try (Statement statement = holder.createStatement()) {
