@@ -53,7 +53,8 @@ final class TableCommands {
         this.channel = aggregator.channel;
         this.tables = aggregator.tables;
         this.origin = aggregator.origin;
-        resetAtMs = channel.clock().epochMillis();
+        // The very moment at which the first minute began, or history would seem to reach further back.
+        resetAtMs = tables.nowMs;
         resetAtNanos = channel.clock().nanoTime();
     }
 

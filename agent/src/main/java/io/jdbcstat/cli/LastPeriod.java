@@ -24,11 +24,11 @@ final class LastPeriod {
             return own;
         }
         Snapshot stored = source.period(span);
-        // A recent period begins at the last reset, so only an earlier JVM can add to it.
-        boolean reachesFurther = last.compareTo(Window.RECENT) > 0
-                ? stored.info().statsReset().isBefore(own.start().minusSeconds(1))
-                : !stored.sources().isEmpty();
-        if (!reachesFurther) {
+        boolean hasEarlierJvm = !stored.sources().isEmpty();
+        // A recent period begins at the last reset, whatever history has from before it.
+        boolean hasOwnPast =
+                last.compareTo(Window.RECENT) > 0 && stored.info().statsReset().isBefore(own.start());
+        if (!hasEarlierJvm && !hasOwnPast) {
             return own;
         }
         List<Finding> findings = snapshot.findings().stream()

@@ -13,7 +13,6 @@ import picocli.CommandLine.Option;
 
 /** Which stretch of time a command shows. */
 final class PeriodOptions {
-
     @Option(names = "--last", paramLabel = "TIME", description = "Only the last so long, such as 5m, 6h or 7d.")
     private @Nullable Duration last;
 

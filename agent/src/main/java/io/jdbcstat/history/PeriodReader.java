@@ -70,7 +70,6 @@ final class PeriodReader {
         try {
             if (!run.isEmpty()) {
                 Snapshot jvm = run.result();
-
                 fleet.add(
                         ended ? jvm.withIncidents(IncidentList.cutUnlessSeenAfter(Instant.MAX, jvm.incidents())) : jvm);
             }
