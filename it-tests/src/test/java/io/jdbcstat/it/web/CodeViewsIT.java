@@ -181,7 +181,7 @@ class CodeViewsIT extends PageTests {
                 .put("exact", false)
                 .get("by_statement")
                 .forEach(part -> ((ObjectNode) part)
-                        .put("calls", 0.75 * part.get("calls").asDouble()));
+                        .put("calls", Math.round(0.75 * part.get("calls").asDouble())));
         browser.open(report("sampled", edited).toUri());
         browser.click("#endpoints a", "serveLoop");
 

@@ -525,7 +525,7 @@ class ReportIT extends PageTests {
                         .replace(".0 a", " a"));
         assertThat(cell("#sources", "v1", "Calls")).isEqualTo(String.valueOf(pages.calls()));
         assertThat(cell("#sources", "odd-pod", "Calls")).startsWith("≈");
-        assertThat(cell("#sources", "odd-pod", "Share")).startsWith("≈99.");
+        assertThat(cell("#sources", "odd-pod", "Share")).isEqualTo("≈100%");
         assertThat(browser.text("#timeout header")).contains("odd-pod");
 
         browser.click(LINKS, LOOP);
