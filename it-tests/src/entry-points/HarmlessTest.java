@@ -79,4 +79,10 @@ class HarmlessTest {
     void faultyWrites() {
         Parcels.addEach(25);
     }
+
+    @Test
+    void faultyWritesBeforeAFill() throws Exception {
+        Parcels.addEach(25);
+        fillsThroughALibrary();
+    }
 }

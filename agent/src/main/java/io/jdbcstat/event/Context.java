@@ -17,7 +17,7 @@ public final class Context extends Topic {
     /** A chance is a part of this. */
     public static final int ALWAYS = 1 << 20;
 
-    /** A hash of the database, the subject before and the endpoint. */
+    /** A hash of the database, the subject before, the endpoint and the part of a test. */
     public final int where;
 
     /** From the subject's key: what the next context comes after. */

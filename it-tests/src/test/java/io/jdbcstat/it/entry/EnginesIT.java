@@ -39,6 +39,7 @@ class EnginesIT {
                         "HarmlessTest#faultyThreadOfItsOwn 12 n_plus_one",
                         "HarmlessTest#faultyThreads 12 n_plus_one",
                         "HarmlessTest#faultyWrites 25 unbatched_writes",
+                        "HarmlessTest#faultyWritesBeforeAFill 50 unbatched_writes",
                         "HarmlessTest#fillsByItself 25",
                         "HarmlessTest#fillsThroughALibrary 25",
                         "HarmlessTest#fillsThroughTheApplication 25 12",

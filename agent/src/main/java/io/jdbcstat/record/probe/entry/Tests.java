@@ -57,6 +57,7 @@ final class Tests {
     static @Nullable Call asFixture(@Nullable Call call) {
         if (call instanceof Visit visit) {
             visit.request().fixture = true;
+            visit.noteName();
         }
         return call;
     }

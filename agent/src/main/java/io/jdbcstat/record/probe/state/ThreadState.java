@@ -94,7 +94,6 @@ public final class ThreadState extends Sampler {
     }
 
     public void enter(Visit next) {
-
         visit = next;
         previous = 0;
         endStretch();
@@ -117,7 +116,7 @@ public final class ThreadState extends Sampler {
 
     /** The {@link Context#where} of what it does next. */
     public int where(int databaseHash) {
-        return databaseHash + (previous + visit().endpointHash * 0x2C9277B5) * 0x9E3779B9;
+        return databaseHash + (previous + visit().placeHash * 0x2C9277B5) * 0x9E3779B9;
     }
 
     /** Null outside a request. */

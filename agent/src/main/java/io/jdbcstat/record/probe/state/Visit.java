@@ -11,6 +11,9 @@ public class Visit extends Call {
     /** Stands for no visit. Nothing writes to it. */
     static final Visit NONE = new Visit();
 
+    /** Each costs a stack for each of its statements, so a long loop of a test's shares them. */
+    private static final int TURNS_TOLD_APART = 64;
+
     private final @Nullable ThreadState thread;
 
     /** A task that was not handed over has none until its first SQL. */
@@ -28,8 +31,8 @@ public class Visit extends Call {
     /** Whether {@link #beforeSql} has anything to do. */
     public boolean watchesSql;
 
-    /** From the key of the endpoint; 0 without one. */
-    public int endpointHash;
+    /** From the key of the endpoint, and the part of a test; 0 outside a request. */
+    public int placeHash;
 
     /** A pool's own queries, such as for validation, come when the pool pleases, and belong to no request. */
     public boolean insidePool;
@@ -77,8 +80,13 @@ public class Visit extends Call {
     }
 
     public final void noteName() {
-        endpointHash = request == null ? 0 : (int) request.endpoint.key | 1;
+        placeHash = request == null ? 0 : ((int) request.endpoint.key | 1) + 2 * partOfTest(request);
         marks = request == null ? 0 : Event.inTurn(request.turn) | (joined && !endsRequest ? Event.HANDED_OVER : 0);
+    }
+
+    /** A loop is judged by its context's stack, which must not be a fixture's or another turn's. */
+    private static int partOfTest(Request request) {
+        return request.fixture ? TURNS_TOLD_APART : request.turn & (TURNS_TOLD_APART - 1);
     }
 
     /** This one, or else the nearest around it that is still open. */
