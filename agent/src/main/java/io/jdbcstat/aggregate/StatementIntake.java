@@ -106,10 +106,13 @@ final class StatementIntake {
         }
     }
 
-    /** Further results make no row: their statement may have been reset since. Returns the row that got them. */
+    /**
+     * Further results bring no row back that was reset or evicted. But if another thread has read them, they may come
+     * before their statement's first execution. Returns the row that got them.
+     */
     @Nullable
     StatementRow recordMore(StatementHandle handle, double rows, double fetchNanos) {
-        StatementRow row = handle.row instanceof StatementRow own ? own : tables.statements.get(handle.key);
+        StatementRow row = handle.retired ? tables.statements.get(handle.key) : rowOf(handle);
         if (row == null && tables.statements.evicted() > 0) {
             row = rowOf(handles.other());
         }

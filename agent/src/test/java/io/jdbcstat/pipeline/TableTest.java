@@ -13,6 +13,7 @@ import io.jdbcstat.stats.WaitProfile;
 import io.jdbcstat.stats.Window;
 import io.jdbcstat.stats.WindowRow;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class TableTest {
@@ -120,6 +121,22 @@ class TableTest {
             assertThat(pipeline.row("select v").rows()).isEqualTo(read);
         }
         assertThat(pipeline.row("select v").calls()).isEqualTo(1);
+    }
+
+    @Test
+    void rowsThatAnotherThreadReadsCountEvenIfTheyArriveBeforeTheFirstExecution() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=1");
+        StandIn rows = pipeline.open(pipeline.prepare("select v"), MICROS);
+        CompletableFuture.runAsync(() -> {
+                    pipeline.next(rows, MICROS, true);
+                    pipeline.next(rows, MICROS, true);
+                    pipeline.next(rows, MICROS, false);
+                })
+                .join();
+
+        assertThat(pipeline.row("select v"))
+                .extracting(StatementStats::calls, StatementStats::rows)
+                .containsExactly(1L, 2.0);
     }
 
     @Test
