@@ -17,9 +17,9 @@ import picocli.CommandLine.Model.OptionSpec;
 class CommandsPageTest {
     private static final Path DOCS = Path.of("../docs");
 
-    /** The manual also names these options of Java, Gradle, nsenter, kubectl and the demo. */
-    private static final List<String> OF_OTHER_PROGRAMS =
-            List.of("--add-modules", "--rerun-tasks", "--target", "--mount", "--from-literal", "--keep-running");
+    /** The manual also names these options of Java, Gradle, nsenter, kubectl, the demo and the benchmark. */
+    private static final List<String> OF_OTHER_PROGRAMS = List.of(
+            "--add-modules", "--rerun-tasks", "--target", "--mount", "--from-literal", "--keep-running", "--full");
 
     private final Collection<CommandLine> commands =
             new CommandLine(Main.class).getSubcommands().values();
