@@ -89,7 +89,8 @@ public final class Aggregator implements Agent {
         watcher = new ConnectionWatcher(channel.status(), connections, tables, paths, findings, incidents);
         slowLog = new SlowLogQueue(settings.slowLog() != null);
 
-        StatementIntake statements = new StatementIntake(tables, probe.handles(), paths, findings, slowLog);
+        StatementIntake statements =
+                new StatementIntake(channel.status(), tables, probe.handles(), paths, findings, slowLog);
         intake = new Intake(tables, statements, pools, timelines);
         tallies = new TallyCollector(channel.tallies(), tables, statements);
         longCalls = new LongCalls(channel.status(), probe, tables, statements);

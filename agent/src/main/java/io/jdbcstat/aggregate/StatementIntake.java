@@ -9,7 +9,7 @@ import io.jdbcstat.event.Detail;
 import io.jdbcstat.event.Endpoint;
 import io.jdbcstat.event.Sample;
 import io.jdbcstat.event.StatementHandle;
-import io.jdbcstat.event.Subject;
+import io.jdbcstat.event.queue.Status;
 import io.jdbcstat.record.probe.statement.HandleCache;
 import io.jdbcstat.stack.CallStack;
 import io.jdbcstat.stats.Binding;
@@ -24,13 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class StatementIntake {
     private static final int MAX_THREAD_NAME_CHARS = 128;
 
+    private final Status status;
     private final Tables tables;
     private final HandleCache handles;
     private final Paths paths;
     private final Findings findings;
     private final SlowLogQueue slowLog;
 
-    StatementIntake(Tables tables, HandleCache handles, Paths paths, Findings findings, SlowLogQueue slowLog) {
+    StatementIntake(
+            Status status, Tables tables, HandleCache handles, Paths paths, Findings findings, SlowLogQueue slowLog) {
+        this.status = status;
         this.tables = tables;
         this.handles = handles;
         this.paths = paths;
@@ -107,15 +110,18 @@ final class StatementIntake {
     }
 
     /**
-     * Further results bring no row back that was reset or evicted. But if another thread has read them, they may come
-     * before their statement's first execution. Returns the row that got them.
+     * For what follows an execution: further results, or a gap. It brings no row back that was reset or evicted. But
+     * from another thread it may come before its statement's first execution.
      */
+    private @Nullable StatementRow rowAfter(StatementHandle handle) {
+        StatementRow row = handle.retired ? tables.statements.get(handle.key) : rowOf(handle);
+        return row == null && tables.statements.evicted() > 0 ? rowOf(handles.other()) : row;
+    }
+
+    /** Returns the row that got them. */
     @Nullable
     StatementRow recordMore(StatementHandle handle, double rows, double fetchNanos) {
-        StatementRow row = handle.retired ? tables.statements.get(handle.key) : rowOf(handle);
-        if (row == null && tables.statements.evicted() > 0) {
-            row = rowOf(handles.other());
-        }
+        StatementRow row = rowAfter(handle);
         if (row != null) {
             row.add(Figure.ROWS, rows);
             row.add(Figure.FETCH_TIME, fetchNanos / 1e6);
@@ -123,10 +129,10 @@ final class StatementIntake {
         return row;
     }
 
-    /** A gap makes no row: its statement was skipped, is ignored, or has been reset. Returns the row that got it. */
+    /** Returns the row that got it. */
     @Nullable
-    StatementRow addIdle(Subject statement, double nanos) {
-        StatementRow row = tables.statements.get(statement.key);
+    StatementRow addIdle(StatementHandle handle, double nanos) {
+        StatementRow row = status.policy.mutes(handle) ? null : rowAfter(handle);
         if (row != null) {
             row.add(Figure.IDLE_TIME, nanos / 1e6);
         }
@@ -134,7 +140,7 @@ final class StatementIntake {
     }
 
     void recordGap(Context after, double scale, long nanos, @Nullable Endpoint endpoint) {
-        StatementRow row = addIdle(after.subject, scale * nanos);
+        StatementRow row = addIdle(after.statement(), scale * nanos);
         if (row != null) {
             row.callers.addIdle(after.path, scale * nanos);
             findings.idled(

@@ -23,7 +23,7 @@ final class TallyCollector {
     /** A quiet tally is retired after this long, and a thread that was just counting in it has as long again. */
     private static final long QUIET_NANOS = 10_000_000_000L;
 
-    /** When each last had something. The oldest comes first, so an execution makes its row before its gap needs it. */
+    /** When each last had something. */
     private final Map<Tally, Long> countedAt = new LinkedHashMap<>();
 
     private final Tallies tallies;
@@ -82,7 +82,7 @@ final class TallyCollector {
             case Event.RETURN -> tables.pool((Pool) subject).addHolds(sums);
             case Event.REQUEST -> tables.endpoint((Endpoint) subject).addRequests(sums, third, second, failures);
             case Event.GAP -> {
-                statements.addIdle(subject, (double) sums.nanos());
+                statements.addIdle((StatementHandle) subject, (double) sums.nanos());
                 endpointOf(tally).add(Figure.IDLE_TIME, sums.nanos() / 1e6);
             }
             case Event.PREPARE -> statements.rowOf((StatementHandle) subject).addPlans(sums);

@@ -3,9 +3,14 @@ package io.jdbcstat.pipeline;
 import static io.jdbcstat.pipeline.TestPipeline.MICROS;
 import static io.jdbcstat.pipeline.TestPipeline.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.jdbcstat.hook.Call;
+import io.jdbcstat.hook.ConnectionMethods;
 import io.jdbcstat.hook.StandIn;
+import io.jdbcstat.stats.EndpointStats;
+import io.jdbcstat.stats.Figure;
 import io.jdbcstat.stats.Snapshot;
 import io.jdbcstat.stats.StatementStats;
 import io.jdbcstat.stats.Timing;
@@ -137,6 +142,46 @@ class TableTest {
         assertThat(pipeline.row("select v"))
                 .extracting(StatementStats::calls, StatementStats::rows)
                 .containsExactly(1L, 2.0);
+    }
+
+    @Test
+    void gapThatAnotherThreadEndsCountsEvenIfItArrivesBeforeTheFirstExecution() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=1");
+        pipeline.stalled = true;
+        pipeline.borrow(pipeline.connection, MICROS);
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.update(pipeline.prepare("update t set v = v"), MICROS, 1);
+        pipeline.pass(7 * MILLIS);
+        CompletableFuture.runAsync(() -> pipeline.connectionCall("commit", null))
+                .join();
+
+        assertThat(pipeline.row("update t set v = v"))
+                .extracting(StatementStats::calls, StatementStats::idleInTransactionTime)
+                .containsExactly(1L, 7.0);
+    }
+
+    @Test
+    void gapOnALazyWrapperCountsOnceAndGivesItsTextNoRow() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=1");
+        StandIn wrapper = new StandIn();
+        pipeline.connectionCall(wrapper, "setAutoCommit", false);
+        StandIn logical = pipeline.prepare(wrapper, "delete from t");
+        Call outer = pipeline.probe.beforeExecute(logical, logical, null);
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.update(pipeline.prepare("delete from shard"), MICROS, 1);
+        pipeline.probe.afterUpdate(outer, 1, null);
+        outer.frame.open = false;
+        pipeline.pass(7 * MILLIS);
+        Call commit = pipeline.probe.beforeConnectionCall(wrapper, wrapper, ConnectionMethods.COMMIT);
+        pipeline.connectionCall("commit", null);
+        pipeline.probe.afterConnectionCall(commit, wrapper, ConnectionMethods.COMMIT, null, null);
+        commit.open = false;
+
+        assertThat(pipeline.snapshot().statements())
+                .extracting(StatementStats::query, StatementStats::idleInTransactionTime)
+                .containsExactly(tuple("delete from shard", 7.0));
+        assertThat(pipeline.endpoint(EndpointStats.NONE).totals().get(Figure.IDLE_TIME))
+                .isEqualTo(7);
     }
 
     @Test

@@ -194,6 +194,10 @@ record Executions(
         if (execution.frame().ownsConnection) {
             execution.connection.state = ConnectionState.IDLE;
             execution.connection.idleSince = end;
+            if (execution.frame().delegated) {
+                // The gap that follows belongs to the statement under the wrapper's.
+                execution.connection.context = null;
+            }
         }
         return execution.isTimed() ? end - execution.startNanos : Event.UNTIMED;
     }

@@ -90,7 +90,6 @@ public record ConnectionCalls(
             CurrentDatabase.set(state, name, method == ConnectionMethods.SET_SCHEMA);
         }
         if (frame.timed && state.inTransaction) {
-
             state.idleSince = clock.nanoTime();
         }
     }
