@@ -1,12 +1,17 @@
 package io.jdbcstat.show.text;
 
 import static io.jdbcstat.show.text.Units.duration;
+import static java.util.function.BinaryOperator.maxBy;
+import static java.util.stream.Collectors.toMap;
 
+import io.jdbcstat.stats.StatementKey;
 import io.jdbcstat.stats.WindowEndpoint;
 import io.jdbcstat.stats.WindowRow;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,6 +42,9 @@ public final class OddJvm {
             @Nullable WindowRow statement) {}
 
     private final List<JvmPart> jvms;
+
+    /** Each JVM's most called row for a text. */
+    private final IdentityHashMap<JvmPart, Map<Long, WindowRow>> byQueryId = new IdentityHashMap<>();
 
     private OddJvm(List<JvmPart> jvms) {
         this.jvms = jvms;
@@ -116,18 +124,37 @@ public final class OddJvm {
 
     private Optional<Oddity> slow(JvmPart jvm, WindowRow row) {
         Function<JvmPart, @Nullable Double> mean = one -> {
-            WindowRow same = one.statements().get(row.key());
+            WindowRow same = rowLike(one, row.key());
             return same == null || same.calls() < LEAST_CALLS ? null : same.meanExecTime();
         };
         String mark = Phrases.mark(jvm.exact());
+        boolean shared = jvms.stream()
+                        .filter(one -> one.statements().containsKey(row.key()))
+                        .count()
+                > 1;
+        String where = shared ? "" : " on " + row.key().db();
         return usual(jvm, mean)
                 .filter(usual -> own(jvm, mean) > TIMES_THE_OTHERS * usual)
                 .map(usual -> new Oddity(
                         jvm,
                         (own(jvm, mean) - usual) * row.calls() / jvm.endedTime(),
-                        "this takes " + mark + duration(own(jvm, mean)) + ", and " + mark + duration(usual)
+                        "this takes " + mark + duration(own(jvm, mean)) + where + ", and " + mark + duration(usual)
                                 + " elsewhere",
                         row));
+    }
+
+    /** A JVM may be slow just because it goes to another replica, or through another proxy. */
+    private @Nullable WindowRow rowLike(JvmPart jvm, StatementKey key) {
+        WindowRow same = jvm.statements().get(key);
+        return same != null || key.queryId() == StatementKey.UNKNOWN_ID
+                ? same
+                : byQueryId.computeIfAbsent(jvm, OddJvm::mostCalled).get(key.queryId());
+    }
+
+    private static Map<Long, WindowRow> mostCalled(JvmPart jvm) {
+        return jvm.statements().values().stream()
+                .collect(toMap(
+                        row -> row.key().queryId(), row -> row, maxBy(Comparator.comparingDouble(WindowRow::calls))));
     }
 
     private Optional<Oddity> busy(JvmPart jvm) {

@@ -191,6 +191,18 @@ class TrueViewsTest {
     }
 
     @Test
+    void aJvmThatGoesToAnotherReplicaIsComparedToo() {
+        StatementKey replica = new StatementKey(row(FIND).build().key().queryId(), "replica/shop", "app", true);
+        IntFunction<Snapshot> taking = ms -> SampleSnapshots.of(
+                info("b", "auto"), row(FIND).key(replica).calls(1000, ms).build());
+
+        assertThat(odd(jvm("a", 1000, 2), taking.apply(20), jvm("c", 1000, 2)))
+                .matches(
+                        "Odd JVM: \\S*b: this takes 20ms on replica/shop, and 2ms elsewhere\n +select name from items.*");
+        assertThat(odd(jvm("a", 1000, 2), taking.apply(3), jvm("c", 1000, 2))).isEmpty();
+    }
+
+    @Test
     void runsThatFollowedEachOtherAreNoFleet() {
         Snapshot first = SampleSnapshots.of(
                 Snapshots.info("a", START, 600, 0, 1), row(FIND).calls(1000, 20).build());
