@@ -161,6 +161,22 @@ class TableTest {
     }
 
     @Test
+    void gapAfterAnEmptyBatchBelongsToTheStatementBeforeThat() {
+        TestPipeline pipeline = new TestPipeline("sample_rate=1");
+        pipeline.connectionCall("setAutoCommit", false);
+        pipeline.update(pipeline.prepare("delete from t"), MICROS, 1);
+        pipeline.batch(pipeline.prepare("insert into t select v"));
+        pipeline.pass(3 * MILLIS);
+        pipeline.batch(pipeline.prepare(null));
+        pipeline.pass(4 * MILLIS);
+        pipeline.connectionCall("commit", null);
+
+        assertThat(pipeline.snapshot().statements())
+                .extracting(StatementStats::query, StatementStats::idleInTransactionTime)
+                .containsExactly(tuple("delete from t", 7.0));
+    }
+
+    @Test
     void gapOnALazyWrapperCountsOnceAndGivesItsTextNoRow() {
         TestPipeline pipeline = new TestPipeline("sample_rate=1");
         StandIn wrapper = new StandIn();

@@ -30,11 +30,15 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         /** Null for a prepared statement's. */
         private final @Nullable PlainBatch plain;
 
-        Batch(Execution execution, long entriesSeen, @Nullable PlainBatch plain) {
+        /** The connection's last statement, which it is again if the batch proves empty. */
+        private final @Nullable Context before;
+
+        Batch(Execution execution, long entriesSeen, @Nullable PlainBatch plain, @Nullable Context before) {
             super(execution.frame);
             this.execution = execution;
             this.entriesSeen = entriesSeen;
             this.plain = plain;
+            this.before = before;
         }
     }
 
@@ -79,7 +83,8 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
         if (plain != null && plain.texts.size() > 1 && frame.ownsConnection) {
             frame.connection.batch = plain.parts();
         }
-        return new Batch(executions.start(frame, statement, fields, null, first, policy), entries, plain);
+        Context before = frame.connection.context;
+        return new Batch(executions.start(frame, statement, fields, null, first, policy), entries, plain, before);
     }
 
     void finish(Batch batch, @Nullable Object returned, @Nullable Throwable failure) {
@@ -98,6 +103,8 @@ record Batches(Status status, ThreadTable threads, HandleCache handles, Executio
             finishPlain(execution, batch.plain, nanos, counts, flags, failure);
         } else if (entries > 0 || failure != null) {
             record(execution, nanos, entries, counts.sum(), flags, failure);
+        } else if (execution.frame().ownsConnection) {
+            execution.connection.context = batch.before;
         }
         executions.recorder().outbox().sendIfShortLived(execution.thread);
     }

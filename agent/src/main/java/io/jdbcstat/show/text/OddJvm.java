@@ -123,16 +123,17 @@ public final class OddJvm {
     }
 
     private Optional<Oddity> slow(JvmPart jvm, WindowRow row) {
+        StatementKey key = row.key();
+        // A JVM that alone goes to another replica, or through another proxy, may be slow for just that.
+        boolean alone =
+                jvms.stream().filter(one -> one.statements().containsKey(key)).count() == 1;
         Function<JvmPart, @Nullable Double> mean = one -> {
-            WindowRow same = rowLike(one, row.key());
+            WindowRow same = one.statements().get(key);
+            same = same == null && alone ? onAnotherDatabase(one, key) : same;
             return same == null || same.calls() < LEAST_CALLS ? null : same.meanExecTime();
         };
         String mark = Phrases.mark(jvm.exact());
-        boolean shared = jvms.stream()
-                        .filter(one -> one.statements().containsKey(row.key()))
-                        .count()
-                > 1;
-        String where = shared ? "" : " on " + row.key().db();
+        String where = alone ? " on " + key.db() : "";
         return usual(jvm, mean)
                 .filter(usual -> own(jvm, mean) > TIMES_THE_OTHERS * usual)
                 .map(usual -> new Oddity(
@@ -143,12 +144,13 @@ public final class OddJvm {
                         row));
     }
 
-    /** A JVM may be slow just because it goes to another replica, or through another proxy. */
-    private @Nullable WindowRow rowLike(JvmPart jvm, StatementKey key) {
-        WindowRow same = jvm.statements().get(key);
-        return same != null || key.queryId() == StatementKey.UNKNOWN_ID
-                ? same
-                : byQueryId.computeIfAbsent(jvm, OddJvm::mostCalled).get(key.queryId());
+    private @Nullable WindowRow onAnotherDatabase(JvmPart jvm, StatementKey key) {
+        WindowRow row = byQueryId.computeIfAbsent(jvm, OddJvm::mostCalled).get(key.queryId());
+        boolean alike = row != null
+                && key.queryId() != StatementKey.UNKNOWN_ID
+                && row.key().toplevel() == key.toplevel()
+                && !row.key().db().equals(key.db());
+        return alike ? row : null;
     }
 
     private static Map<Long, WindowRow> mostCalled(JvmPart jvm) {

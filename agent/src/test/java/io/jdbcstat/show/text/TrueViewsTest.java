@@ -191,15 +191,18 @@ class TrueViewsTest {
     }
 
     @Test
-    void aJvmThatGoesToAnotherReplicaIsComparedToo() {
-        StatementKey replica = new StatementKey(row(FIND).build().key().queryId(), "replica/shop", "app", true);
-        IntFunction<Snapshot> taking = ms -> SampleSnapshots.of(
-                info("b", "auto"), row(FIND).key(replica).calls(1000, ms).build());
+    void aJvmThatAloneGoesToAnotherReplicaIsComparedToo() {
+        assertThat(odd(jvm("a", 1000, 2), onReplica("b", 20), jvm("c", 1000, 2)))
+                .contains("b: this takes 20ms on replica/shop, and 2ms elsewhere", "select name from items");
+        assertThat(odd(jvm("a", 1000, 2), onReplica("b", 3), jvm("c", 1000, 2))).isEmpty();
+    }
 
-        assertThat(odd(jvm("a", 1000, 2), taking.apply(20), jvm("c", 1000, 2)))
-                .matches(
-                        "Odd JVM: \\S*b: this takes 20ms on replica/shop, and 2ms elsewhere\n +select name from items.*");
-        assertThat(odd(jvm("a", 1000, 2), taking.apply(3), jvm("c", 1000, 2))).isEmpty();
+    @Test
+    void jvmsThatShareADatabaseAreComparedOnlyWithEachOther() {
+        assertThat(odd(jvm("a", 1000, 2), jvm("b", 1000, 2), onReplica("c", 20), onReplica("d", 20)))
+                .isEmpty();
+        assertThat(odd(jvm("a", 1000, 20), jvm("b", 1000, 2), onReplica("c", 30), onReplica("d", 30)))
+                .contains("a: this takes 20ms, and 2ms elsewhere");
     }
 
     @Test
@@ -381,6 +384,13 @@ class TrueViewsTest {
                         info(host, "auto"),
                         Stream.concat(Stream.of(find), Stream.of(outside)).toArray(StatementStats[]::new))
                 .withEndpoints(List.of(endpoint("GET /a", "http", 100, find)));
+    }
+
+    private static Snapshot onReplica(String host, double meanMs) {
+        StatementKey usual = row(FIND).build().key();
+        StatementKey key = new StatementKey(usual.queryId(), "replica/shop", usual.user(), true);
+        return SampleSnapshots.of(
+                info(host, "auto"), row(FIND).key(key).calls(1000, meanMs).build());
     }
 
     private static Workload workload(Snapshot snapshot) {
