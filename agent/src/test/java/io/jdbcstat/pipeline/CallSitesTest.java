@@ -80,6 +80,26 @@ class CallSitesTest {
     }
 
     @Test
+    void sharesHoldInALoopSoHotThatItIsThinned() {
+        int within = 0;
+        for (int run = 0; run < 20; run++) {
+            startAgain(run);
+            SplittableRandom random = new SplittableRandom(run);
+            for (int call = 0; call < 400_000; call++) {
+                if (random.nextBoolean()) {
+                    often(300);
+                } else {
+                    seldom(300);
+                }
+            }
+            within += Math.abs(site("often").calls() / 400_000 - 0.5) <= 0.05 ? 1 : 0;
+        }
+
+        assertThat(pipeline.row("update shared set v = ?").samples()).isLessThan(100_000);
+        assertThat(within).isGreaterThanOrEqualTo(19);
+    }
+
+    @Test
     void oneCallerNeedsFewStacks() {
         for (int call = 0; call < 50_000; call++) {
             often(200 * MICROS);

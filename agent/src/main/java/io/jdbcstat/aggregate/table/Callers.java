@@ -88,6 +88,9 @@ public final class Callers {
     /** Follows the quickest calls, and rises slowly when they stop. */
     private float typicalNanos = Float.MAX_VALUE;
 
+    /** How many calls a recent sample stands for. Only a sample can get a stack. */
+    private float typicalWeight = 1;
+
     /**
      * Adds a call.
      *
@@ -104,6 +107,7 @@ public final class Callers {
         }
         boolean costly = nanos >= costlyNanos();
         typicalNanos = Math.min(typicalNanos * 1.01f + 1, (float) nanos);
+        typicalWeight += ((float) weight - typicalWeight) / REVIEW_ONE_IN;
         calls += weight;
         allNanos += weight * nanos;
         Batch batch = costly ? costlyOf(ordinary) : ordinary;
@@ -182,7 +186,8 @@ public final class Callers {
         // A new caller mostly shows itself by a new context. Outside requests that is less sure.
         double toNotice = inRequest || context.subject.contextsMade == 1 ? 2 * calls : calls / 12;
         double wanted = (double) STACKS_FOR_FIVE_POINTS * differing / Math.max(1, stacks);
-        double oneIn = Math.min(toNotice, Math.max(CALLS_FOR_FIVE_POINTS, calls) / Math.max(1e-3, wanted));
+        double samples = Math.max(CALLS_FOR_FIVE_POINTS, calls) / typicalWeight;
+        double oneIn = Math.min(toNotice, samples / Math.max(1e-3, wanted));
         boolean unsure = stacks < STACKS_TO_BE_SURE && calls < STACKS_TO_BE_SURE * Stacks.FIRST_ONE_IN;
         // Most costly calls of a single caller are pauses. They are worth a stack when they add up.
         boolean unexplained = unexplainedNanos > allNanos / 4;
