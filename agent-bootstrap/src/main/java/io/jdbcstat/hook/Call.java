@@ -3,8 +3,8 @@ package io.jdbcstat.hook;
 /** A JDBC call in progress on one thread. */
 public class Call {
     /**
-     * The probe sets this last on entry. The advice itself clears it, with a plain store that works even when the
-     * stack has no room left for a call, so a thread never stays marked as inside a driver.
+     * The probe leaves this set only if it returns the call. The advice itself clears it, with a plain store that
+     * works even when the stack has no room left for a call, so a thread never stays marked as inside a driver.
      */
     public boolean open;
 

@@ -96,15 +96,6 @@ public final class Parcel {
         return read == size && (at < 0 || (words[at + NANOS] == nanosRead && words[at + AMOUNT] == amountRead));
     }
 
-    /** The calls that would be lost with it. */
-    public double unreadExecutions() {
-        double calls = 0;
-        for (int at = read * WORDS; at < size * WORDS; at += WORDS) {
-            calls += Event.kind(words[at]) == Event.EXECUTION ? Event.scale(words[at]) : 0;
-        }
-        return calls;
-    }
-
     /** Passes on what is new since the last call, and returns the number of new events. Aggregator only. */
     public int readWith(Reader reader) {
         int first = read;

@@ -140,10 +140,7 @@ class NoRoomTest {
 
     @Test
     void threadThatLosesItsPlaceInTheMiddleOfAResultLosesNoRow() throws Exception {
-        for (int i = 0; i < 4700; i++) {
-            // One that is inside a driver keeps its place.
-            onNewThread(() -> pipeline.probe.beforeDriverCall());
-        }
+        occupyPlaces(4700);
 
         onNewThread(() -> {
             pipeline.aggregator.onStart();
@@ -157,6 +154,77 @@ class NoRoomTest {
             }
             assertThat(pipeline.row(HOT).rows()).isEqualTo(10);
         });
+    }
+
+    @Test
+    void callWhoseThreadLosesItsPlaceAsItStartsCountsOnceBehindAFullQueue() throws Exception {
+        occupyPlaces(4700);
+        fillQueue();
+
+        onNewThread(() -> {
+            loseThePlaceAtNextClockRead();
+            Call call = pipeline.probe.beforeExecute(hot, hot, null);
+            assertThat(pipeline.probe.beforeExecute(hot, hot, null))
+                    .as("an overload inside it")
+                    .isNull();
+            pipeline.probe.afterUpdate(call, 1, null);
+            call.frame.open = false;
+        });
+
+        assertEachHotCallIsCounted(MORE_THAN_A_QUEUE_HOLDS + 1);
+    }
+
+    @Test
+    void requestWhoseThreadLosesItsPlaceAsItStartsKeepsItsStatements() throws Exception {
+        occupyPlaces(4700);
+
+        onNewThread(() -> {
+            loseThePlaceAtNextClockRead();
+            pipeline.stalled = true;
+            Call request = pipeline.requests.begin(pipeline.requests.endpoint("http", "GET /a"), false);
+            assertThat(request).isNotNull();
+            runHot(3, MICROS);
+            pipeline.requests.end(request);
+        });
+
+        assertThat(pipeline.endpoint("GET /a").statements()).isEqualTo(3);
+        assertThat(pipeline.endpoint("GET /a").exact()).isTrue();
+    }
+
+    @Test
+    void threadThatFindsNeitherPlaceNorQueueCountsInATally() throws Exception {
+        occupyPlaces(41_000);
+        fillQueue();
+
+        onNewThread(() -> {
+            pipeline.query(hot, MICROS, 1);
+            assertThat(pipeline.probe.threads().existing()).isNull();
+        });
+
+        assertEachHotCallIsCounted(MORE_THAN_A_QUEUE_HOLDS + 1);
+    }
+
+    private void assertEachHotCallIsCounted(int calls) {
+        StatementStats row = pipeline.row(HOT);
+        assertThat(row.calls()).isEqualTo(calls);
+        assertThat(row.rows()).isEqualTo(calls);
+        assertThat(row.callsError()).isZero();
+        assertThat(pipeline.snapshot().info().dropped()).isZero();
+    }
+
+    /** A thread that is inside a driver keeps its place. */
+    private void occupyPlaces(int threads) throws Exception {
+        for (int i = 0; i < threads; i++) {
+            onNewThread(() -> pipeline.probe.beforeDriverCall());
+        }
+    }
+
+    private void loseThePlaceAtNextClockRead() {
+        pipeline.probe.threads().current();
+        pipeline.clock.atNextRead = () -> {
+            pipeline.probe.threads().sweep();
+            assertThat(pipeline.probe.threads().existing()).isNull();
+        };
     }
 
     private static void onNewThread(Runnable work) throws Exception {

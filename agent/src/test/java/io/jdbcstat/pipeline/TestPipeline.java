@@ -31,8 +31,16 @@ final class TestPipeline {
         long wallOffsetMs = 1_800_000_000_000L - 1000;
         long reads;
 
+        /** Runs once, as if the reader had lost its core to it. */
+        Runnable atNextRead;
+
         @Override
         public long nanoTime() {
+            Runnable meanwhile = atNextRead;
+            if (meanwhile != null) {
+                atNextRead = null;
+                meanwhile.run();
+            }
             reads++;
             return now;
         }

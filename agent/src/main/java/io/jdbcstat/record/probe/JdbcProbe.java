@@ -84,7 +84,7 @@ public record JdbcProbe(
         HandleCache handles = HandleCache.create(settings.max(), channel.queues());
         StandIns standIns = new StandIns();
         Contexts contexts = Contexts.create();
-        Outbox outbox = new Outbox(status, clock, channel.queues(), channel.tallies());
+        Outbox outbox = new Outbox(status, clock, threads, channel.queues(), channel.tallies());
         Stacks stacks = new Stacks(channel.stacks());
         Recorder recorder = new Recorder(status, clock, outbox, stacks);
         Transactions transactions = new Transactions(clock, outbox);
@@ -509,9 +509,16 @@ public record JdbcProbe(
         }
     }
 
-    private static @Nullable Call opened(@Nullable Call call) {
+    private @Nullable Call opened(@Nullable Call call) {
         if (call != null) {
             call.frame.open = true;
+            try {
+                threads.keep(call.frame instanceof Frame frame ? frame.thread : ((Borrow) call).thread);
+            } catch (Throwable fault) {
+                // The advice will not get the call, and so would never close it.
+                call.frame.open = false;
+                throw fault;
+            }
         }
         return call;
     }

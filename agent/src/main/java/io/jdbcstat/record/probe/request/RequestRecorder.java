@@ -44,8 +44,8 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         }
 
         Request request = new Request(endpoint, continued, clock.nanoTime());
-        Visit visit = enter(thread, request);
-        if (!ThreadTable.isListed(thread)) {
+        Visit visit = new Visit(thread, request, false);
+        if (!enter(visit)) {
             // The thread will not find this state again, so its SQL counts under <other>.
             visit.open = false;
             outbox.addToRequests(thread, endpoint, Tally.FAILURES, 1);
@@ -57,7 +57,7 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
     /** A server comes back to a request that it has not answered. Null if this thread would not find it again. */
     public @Nullable Call resume(Request request) {
         ThreadState thread = threads.current();
-        if (!ThreadTable.isListed(thread)) {
+        if (!threads.keep(thread)) {
             noteUnseen(thread, request.endpoint);
             return null;
         }
@@ -73,15 +73,26 @@ public record RequestRecorder(Status status, Clock clock, ThreadTable threads, O
         return visit;
     }
 
-    /** The visit lasts until {@link #end}, which releases a hold on its request. */
-    public void enter(Visit visit) {
+    /**
+     * The visit lasts until {@link #end}, which releases a hold on its request.
+     *
+     * @return whether its thread will find it again
+     */
+    public boolean enter(Visit visit) {
         outbox.countSkipped(visit.thread());
         visit.thread().enter(visit);
+        try {
+            return threads.keep(visit.thread());
+        } catch (Throwable fault) {
+            // The advice will not get the visit, and so would never close it.
+            visit.open = false;
+            throw fault;
+        }
     }
 
     /** A task that has no request becomes one, unless its thread would not find it again. */
     public boolean beginWithin(Visit task, Endpoint endpoint) {
-        if (!ThreadTable.isListed(task.thread())) {
+        if (!threads.keep(task.thread())) {
             return false;
         }
         task.request = new Request(endpoint, false, clock.nanoTime());

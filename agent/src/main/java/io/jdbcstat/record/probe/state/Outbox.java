@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * stays with its thread.
  */
 @SuppressWarnings("ReferenceEquality")
-public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies tallies) {
+public record Outbox(Status status, Clock clock, ThreadTable threads, ParcelQueues queues, Tallies tallies) {
     /** A thread that has sent this many parcels is likely to fill the next one. */
     private static final int ESTABLISHED = 32;
 
@@ -84,11 +84,13 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             thread.parcel = parcel;
         }
         parcel.add(header | visit.marks, topic, start, nanos, amount);
-        if (request != null) {
-            visit.events++;
-        }
-        if (!ThreadTable.isListed(thread)) {
-            sendOrDrop(thread, parcel);
+        int own = request == null ? 0 : 1;
+        visit.events += own;
+        if (!threads.keep(thread) && !send(thread)) {
+            // Nobody would find it. The thread's earlier events have gone, so it holds no other.
+            thread.parcel = null;
+            visit.events -= own;
+            return null;
         }
         return parcel;
     }
@@ -180,15 +182,5 @@ public record Outbox(Status status, Clock clock, ParcelQueues queues, Tallies ta
             thread.queueStripe = thread.stripe;
         }
         return true;
-    }
-
-    /** Nobody would find the parcel of a thread that is not listed. */
-    private void sendOrDrop(ThreadState thread, Parcel parcel) {
-        if (!send(thread)) {
-            parcel.seal();
-            thread.parcel = null;
-            queues.countDropped(parcel.unreadExecutions());
-            status.missedAnywhere.raise();
-        }
     }
 }

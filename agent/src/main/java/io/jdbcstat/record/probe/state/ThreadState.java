@@ -15,7 +15,7 @@ public final class ThreadState extends Sampler {
     private static final AtomicReferenceFieldUpdater<ThreadState, @Nullable Thread> THREAD =
             AtomicReferenceFieldUpdater.newUpdater(ThreadState.class, Thread.class, "thread");
 
-    /** Null once the {@link ThreadTable} has let this state go, so that a dead thread and its class loader can go too. */
+    /** Null while the {@link ThreadTable} has let this state go, so that a dead thread and its class loader can go too. */
     private volatile @Nullable Thread thread;
 
     public final Frame frame = new Frame(this, null);

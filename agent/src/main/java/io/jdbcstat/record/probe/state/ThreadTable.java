@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code ThreadLocal} would cost each of a million virtual threads a few hundred bytes for as long as it lives,
  * and could not show the aggregator what is not queued yet. Here a state that holds nothing of value gives way to a
- * newcomer; its thread simply gets a new one next time. A state is never handed from one thread to another, so using it
- * needs no atomic operation. The second table exists only once the first has been too small.
+ * newcomer; its thread simply gets a new one next time. A state is never handed from one thread to another, so using one
+ * of the first table needs no atomic operation. The second table exists only once the first has been too small.
  */
 public final class ThreadTable {
     private static final int FIRST_SLOTS = 1 << 9;
@@ -67,8 +67,24 @@ public final class ThreadTable {
         return more == null ? known : find(more, home);
     }
 
-    /** Whether the thread will find this state again. That fails only with 40,000 threads inside requests or calls. */
-    public static boolean isListed(ThreadState state) {
+    /**
+     * For a thread that has just put its state to use. The state was idle when the thread looked it up, so it may have
+     * given way since; then this puts it back, unless the thread has a newer one by now.
+     *
+     * @return whether the thread will find it again, as it does until about 40,000 are inside requests or calls
+     */
+    public boolean keep(ThreadState state) {
+        return state.inFirstTable || keepInSecond(state);
+    }
+
+    private boolean keepInSecond(ThreadState state) {
+        Thread self = Thread.currentThread();
+        // This swap is a fence: either letGo sees the use, or this sees that it has let go.
+        boolean gaveWay = !state.swapThread(self, self);
+        if (gaveWay && existing() == null && state.swapThread(null, self) && !insert(second(), state, true, false)) {
+            state.swapThread(self, null);
+            channel.status().missedAnywhere.raise();
+        }
         return state.listed && state.thread() != null;
     }
 

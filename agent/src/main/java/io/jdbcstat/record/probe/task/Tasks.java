@@ -241,8 +241,7 @@ public final class Tasks implements TaskProbe {
         ThreadState thread = known != null ? known : threads.current();
         Object named = task == null ? null : delegates.beforeRun(task);
         TaskVisit visit = new TaskVisit(this, thread, request, hops, key, named);
-        requests.enter(visit);
-        if (request != null && !ThreadTable.isListed(thread)) {
+        if (!requests.enter(visit) && request != null) {
             requests.noteUnseen(thread, request.endpoint);
             close(visit);
         }
