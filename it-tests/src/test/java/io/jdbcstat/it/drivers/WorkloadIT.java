@@ -1,6 +1,7 @@
 package io.jdbcstat.it.drivers;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.jdbcstat.it.drivers.Product.Target;
 import io.jdbcstat.it.harness.Dump;
@@ -136,8 +137,10 @@ class WorkloadIT {
 
         Entry row = Audit.watched(fork, "sample_rate=0.25").snapshot().row(Workload.LOOK_UP);
 
-        // Six standard deviations; a second draw would give 250 or 1,750.
-        assertThat(row.count("samples")).isBetween(835L, 1165L);
+        // A stretch of 32 events has eight transactions, which are drawn together.
+        double deviation = Math.sqrt(8 * executions * 0.25 * 0.75);
+        // A second draw would give 250 or 1,750.
+        assertThat(row.number("samples")).isCloseTo(executions * 0.25, within(5 * deviation));
         assertThat(row.calls()).isEqualTo(4 * row.count("samples"));
     }
 
